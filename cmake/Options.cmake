@@ -1,0 +1,24 @@
+set(PARALLAX_CPU_ARCH native CACHE STRING "The -march of all host code, such as x86-64-v3")
+set(PARALLAX_GPU_BACKEND openmp CACHE STRING "Back end of parallax-gpu: openmp, openacc or none")
+set_property(CACHE PARALLAX_GPU_BACKEND PROPERTY STRINGS openmp openacc none)
+set(PARALLAX_GPU_ARCH auto CACHE STRING
+    "Target of parallax-gpu: auto (this machine's GPU, else virtual), virtual, or such as sm_90")
+option(PARALLAX_BENCHMARKS "Build the benchmark programs" ${BUILD_TESTING})
+option(PARALLAX_WARNINGS_ARE_ERRORS "Stop at a compiler warning" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# Installed programs keep finding a site's libraries without its modules loaded.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
+# No contraction: a fused multiply-add happens where the source says so, on every compiler.
+set(PARALLAX_COMMON_FLAGS -march=${PARALLAX_CPU_ARCH} -ffp-contract=off -fno-math-errno)
+
+add_library(parallax_options INTERFACE)
+target_include_directories(parallax_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(parallax_options INTERFACE ${PARALLAX_COMMON_FLAGS} -Wall -Wextra
+                       $<$<BOOL:${PARALLAX_WARNINGS_ARE_ERRORS}>:-Werror>)

@@ -1,0 +1,18 @@
+get_filename_component(outside_default ${PROJECT_SOURCE_DIR}/../shared/data ABSOLUTE)
+set(PARALLAX_OUTSIDE_DATA_DIR ${outside_default} CACHE PATH
+    "Outside ground truth; the `outside` tests are registered when it exists")
+set(PARALLAX_OUTSIDE_DATA "")
+if(EXISTS ${PARALLAX_OUTSIDE_DATA_DIR}/gadget4_box64)
+  set(PARALLAX_OUTSIDE_DATA ${PARALLAX_OUTSIDE_DATA_DIR})
+endif()
+
+# parallax_add_test(NAME SOURCES ... LIBRARIES ... [LABELS ...]): one GoogleTest program.
+function(parallax_add_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;LABELS")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${name} PRIVATE parallax_options ${arg_LIBRARIES}
+                        GTest::gmock GTest::gtest_main rapidcheck)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=1")
+endfunction()

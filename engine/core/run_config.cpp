@@ -1,0 +1,161 @@
+#include "engine/core/run_config.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "engine/core/settings.hpp"
+
+namespace parallax {
+namespace {
+
+constexpr std::size_t kMaxOutputs = 100000;
+
+std::vector<std::string_view> known_keys() {
+  return {"ic.file",           "units.length",
+          "box.size",          "box.periodic",
+          "cosmology.omega_m", "cosmology.omega_b",
+          "cosmology.h",       "gravity.method",
+          "gravity.mesh",      "gravity.softening",
+          "gravity.tolerance", "gravity.max_physical_softening",
+          "gravity.deconvolve", "hydro.gamma",
+          "hydro.mhd",         "time.start",
+          "time.end",          "time.max_step",
+          "time.accuracy",     "time.global_step",
+          "output.dir",        "output.times",
+          "output.extra_fields", "output.overwrite",
+          "output.energy_every", "run.exact",
+          "run.checkpoint_seconds"};
+}
+
+std::optional<std::array<double, 3>> read_box(const Settings& settings) {
+  if (!settings.has("box.size")) return {};
+  const std::vector<double> sides = settings.numbers("box.size", kPositive);
+  if (sides.size() == 1) return {{sides[0], sides[0], sides[0]}};
+  if (sides.size() == 3) return {{sides[0], sides[1], sides[2]}};
+  throw InputError("box.size must be one number or three, not {}", sides.size());
+}
+
+std::vector<double> read_per_type(const Settings& settings, std::string_view key) {
+  std::vector<double> values = settings.numbers(key, kNotNegative);
+  if (values.size() > kParticleTypes) {
+    throw InputError("{} has {} values, but there are {} particle types", key, values.size(),
+                     kParticleTypes);
+  }
+  return values;
+}
+
+GravityConfig read_gravity(const Settings& settings) {
+  GravityConfig gravity;
+  const auto method =
+      settings.choice("gravity.method", {kGravityMethodNames.begin(), kGravityMethodNames.end()});
+  const bool open = settings.flag("box.periodic") == false;
+  gravity.method = method ? static_cast<GravityMethod>(*method)
+                          : (open ? GravityMethod::kTree : GravityMethod::kTreePm);
+  gravity.mesh =
+      static_cast<int>(settings.integer("gravity.mesh", {kMinMesh, kMaxMesh}).value_or(0));
+  gravity.softening = read_per_type(settings, "gravity.softening");
+  gravity.max_physical_softening = read_per_type(settings, "gravity.max_physical_softening");
+  gravity.tolerance = settings.number("gravity.tolerance", {0, 1})
+                          .value_or(gravity.method == GravityMethod::kTree ? 0.001 : 0.006);
+  gravity.deconvolve = settings.flag("gravity.deconvolve").value_or(true);
+  if (gravity.uses_tree() && gravity.softening.empty()) {
+    throw InputError("gravity.softening is required");
+  }
+  if (!gravity.deconvolve && gravity.method == GravityMethod::kTreePm) {
+    throw InputError("gravity.deconvolve = false needs gravity.method = \"pm\"");
+  }
+  return gravity;
+}
+
+bool read_periodic(const Settings& settings, const GravityConfig& gravity) {
+  const bool open_tree = gravity.method == GravityMethod::kTree;
+  const bool periodic = settings.flag("box.periodic").value_or(!open_tree);
+  if (periodic && open_tree) {
+    throw InputError("gravity.method = \"tree\" has open boundaries, but box.periodic is true");
+  }
+  if (!periodic && gravity.uses_mesh()) {
+    throw InputError("a mesh needs box.periodic = true; gravity.method = \"tree\" is open");
+  }
+  return periodic;
+}
+
+TimeConfig read_time(const Settings& settings, Range times) {
+  return {.start = settings.number("time.start", times),
+          .end = required(settings.number("time.end", times), "time.end"),
+          .max_step = settings.number("time.max_step", kPositive),
+          .accuracy = settings.number("time.accuracy", kPositive).value_or(0.025),
+          .global_step = settings.flag("time.global_step").value_or(false)};
+}
+
+OutputConfig read_output(const Settings& settings, Range times) {
+  OutputConfig output{
+      .dir = *settings.path("output.dir", "out"),
+      .times = settings.numbers("output.times", times),
+      .acceleration = !settings.choices("output.extra_fields", {"Acceleration"}).empty(),
+      .overwrite = settings.flag("output.overwrite").value_or(false),
+      .energy_every =
+          static_cast<int>(settings.integer("output.energy_every", {1, 1e9}).value_or(4))};
+  if (output.times.size() > kMaxOutputs) {
+    throw InputError("output.times has {} values; the limit is {}", output.times.size(),
+                     kMaxOutputs);
+  }
+  const auto disorder = std::ranges::adjacent_find(output.times, std::greater_equal());
+  if (disorder != output.times.end()) {
+    throw InputError("output.times must increase, but {} follows {}", disorder[1], disorder[0]);
+  }
+  return output;
+}
+
+// These keys are part of the configuration format, but the engine has no physics behind them.
+void check_reserved(const Settings& settings) {
+  if (settings.flag("hydro.mhd") == true) throw InputError("hydro.mhd: this version has no MHD");
+  if (settings.flag("run.exact") == true) {
+    throw InputError("run.exact: this version has no exact mode");
+  }
+  if (settings.number("hydro.gamma", {.low = 1, .excludes_low = true})) {
+    spdlog::warn("hydro.gamma has no effect: this version has no gas");
+  }
+  if (settings.number("run.checkpoint_seconds", kNotNegative)) {
+    spdlog::warn("run.checkpoint_seconds has no effect: this version writes no checkpoints");
+  }
+}
+
+}  // namespace
+
+std::optional<CosmologicalParameters> read_cosmology(const Settings& settings) {
+  if (!settings.has("cosmology")) return {};
+  const auto value = [&](std::string_view key, Range range) {
+    return required(settings.number(key, range), key);
+  };
+  const double omega_m = value("cosmology.omega_m", {0, 1, true});
+  return {{omega_m, value("cosmology.omega_b", {0, omega_m}), value("cosmology.h", {0, 2, true})}};
+}
+
+std::optional<LengthUnit> read_length_unit(const Settings& settings) {
+  const auto unit =
+      settings.choice("units.length", {kLengthUnitNames.begin(), kLengthUnitNames.end()});
+  if (!unit) return {};
+  return static_cast<LengthUnit>(*unit);
+}
+
+RunConfig read_run_config(const std::filesystem::path& file,
+                          const std::vector<std::string>& overrides) {
+  const Settings settings(file, overrides, known_keys());
+  RunConfig config;
+  config.file = std::filesystem::absolute(file);
+  config.ic_file = required(settings.path("ic.file"), "ic.file");
+  config.length_unit = read_length_unit(settings);
+  config.box = read_box(settings);
+  config.cosmology = read_cosmology(settings);
+  config.gravity = read_gravity(settings);
+  config.periodic = read_periodic(settings, config.gravity);
+  const Range times = config.cosmology ? Range{1e-6, 1e6} : Range{};
+  config.time = read_time(settings, times);
+  config.output = read_output(settings, times);
+  check_reserved(settings);
+  return config;
+}
+
+}  // namespace parallax

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/cosmological_parameters.hpp"
+
+namespace parallax {
+
+class Settings;
+
+inline constexpr int kParticleTypes = 6;
+inline constexpr int kMinMesh = 8;
+inline constexpr int kMaxMesh = 4096;
+
+enum class LengthUnit : std::uint8_t { kKpc, kMpc, kCode };
+inline constexpr std::array<std::string_view, 3> kLengthUnitNames{"kpc/h", "Mpc/h", "code"};
+
+enum class GravityMethod : std::uint8_t { kTreePm, kPm, kTree, kNone };
+inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "pm", "tree", "none"};
+
+struct GravityConfig {
+  GravityMethod method = GravityMethod::kTreePm;
+  int mesh = 0;  ///< Cells along the longest side; zero until chosen from the particles.
+  std::vector<double> softening;  ///< One value, or one per type.
+  std::vector<double> max_physical_softening;
+  double tolerance = 0;  ///< Of the tree's opening criterion.
+  bool deconvolve = false;
+
+  [[nodiscard]] bool uses_mesh() const {
+    return method == GravityMethod::kTreePm || method == GravityMethod::kPm;
+  }
+  [[nodiscard]] bool uses_tree() const {
+    return method == GravityMethod::kTreePm || method == GravityMethod::kTree;
+  }
+};
+
+struct TimeConfig {
+  std::optional<double> start;
+  double end = 0;
+  std::optional<double> max_step;
+  double accuracy = 0;
+  bool global_step = false;
+};
+
+struct OutputConfig {
+  std::filesystem::path dir;
+  std::vector<double> times;
+  bool acceleration = false;
+  bool overwrite = false;
+  int energy_every = 0;
+};
+
+/// A run's configuration as the user gave it. What depends on the IC is left empty, until
+/// `resolve` (run/problem.hpp) fills it in and converts the lengths.
+struct RunConfig {
+  std::filesystem::path file;
+  std::filesystem::path ic_file;
+  std::optional<LengthUnit> length_unit;
+  std::optional<std::array<double, 3>> box;
+  bool periodic = true;
+  std::optional<CosmologicalParameters> cosmology;
+  GravityConfig gravity;
+  TimeConfig time;
+  OutputConfig output;
+};
+
+RunConfig read_run_config(const std::filesystem::path& file,
+                          const std::vector<std::string>& overrides);
+
+/// The tables that a run's configuration shares with an IC recipe.
+std::optional<CosmologicalParameters> read_cosmology(const Settings& settings);
+std::optional<LengthUnit> read_length_unit(const Settings& settings);
+
+}  // namespace parallax

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <list>
+#include <string>
+#include <string_view>
+
+namespace parallax {
+
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Nested wall-clock timers. Every launch and transform has finished when it returns, so a timer
+/// never stops ahead of the device.
+class Timers {
+ public:
+  struct Node {
+    std::string name;
+    double seconds = 0;
+    std::int64_t calls = 0;
+    std::list<Node> children;
+
+    /// The child of this name, made on first use.
+    Node& operator[](std::string_view child_name);
+  };
+
+  /// Times its own lifetime, as a child of the innermost open scope.
+  class Scope {
+   public:
+    Scope(Timers& timers, std::string_view name);
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope();
+
+   private:
+    Timers& timers_;
+    Node* parent_;
+    Stopwatch stopwatch_;
+  };
+
+  Timers() = default;
+  Timers(const Timers&) = delete;
+  Timers& operator=(const Timers&) = delete;
+
+  /// Books time that was measured elsewhere under the innermost open scope.
+  void add(std::string_view name, double seconds);
+
+  /// The whole tree; the root holds the time since construction.
+  Node& root();
+
+ private:
+  Node root_{.name = "run", .calls = 1, .children = {}};
+  Node* open_ = &root_;
+  Stopwatch stopwatch_;
+};
+
+}  // namespace parallax

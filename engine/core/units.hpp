@@ -1,0 +1,26 @@
+#pragma once
+
+namespace parallax {
+
+/// Cgs values of a file's units of length, mass and velocity, factors of h apart.
+struct UnitSystem {
+  double length_cm;
+  double mass_g;
+  double velocity_cm_per_s;
+};
+
+inline constexpr double kKiloparsecCm = 3.085678e21;
+inline constexpr double kKpcPerMpc = 1000.0;
+
+/// kpc/h, 1e10 Msun/h and km/s with GADGET's constants, so that its files keep their meaning.
+inline constexpr UnitSystem kEngineUnits{kKiloparsecCm, 1.989e43, 1e5};
+
+/// Newton's constant (GADGET-4's value, 6.6738e-8 cgs) in engine units: 43018.7.
+inline constexpr double kGravity =
+    6.6738e-8 * kEngineUnits.mass_g /
+    (kEngineUnits.length_cm * kEngineUnits.velocity_cm_per_s * kEngineUnits.velocity_cm_per_s);
+
+/// 100 h km/s/Mpc in engine units.
+inline constexpr double kHubble = 0.1;
+
+}  // namespace parallax

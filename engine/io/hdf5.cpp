@@ -1,0 +1,132 @@
+#include "engine/io/hdf5.hpp"
+
+namespace parallax::io::hdf5 {
+namespace {
+
+[[noreturn]] void fail(const std::string& action) {
+  std::string reason;
+  const auto keep_innermost = [](unsigned depth, const H5E_error2_t* error, void* text) {
+    if (depth == 0) *static_cast<std::string*>(text) = error->desc;
+    return herr_t{0};
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &reason);
+  throw Error("cannot " + action + ": " + reason);
+}
+
+void check(herr_t status, const std::string& action) {
+  if (status < 0) fail(action);
+}
+
+// The library's own exit handler crashes on a file whose close failed, as on a full disk.
+void initialise() {
+  H5dont_atexit();
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+// Without time stamps, equal contents give equal files.
+Object timeless(hid_t property_class) {
+  Object properties(H5Pcreate(property_class), "make properties");
+  check(H5Pset_obj_track_times(properties.id(), false), "switch time stamps off");
+  return properties;
+}
+
+Object make_space(const std::vector<hsize_t>& shape) {
+  return {shape.empty() ? H5Screate(H5S_SCALAR)
+                        : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr),
+          "make a dataspace"};
+}
+
+}  // namespace
+
+Object Object::open_file(const std::filesystem::path& path) {
+  initialise();
+  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "open it as HDF5"};
+}
+
+Object Object::create_file(const std::filesystem::path& path) {
+  initialise();
+  const Object properties = timeless(H5P_FILE_CREATE);
+  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, properties.id(), H5P_DEFAULT), "create the file"};
+}
+
+Object::Object(hid_t id, const std::string& action) : id_(id) {
+  if (id < 0) fail(action);
+}
+
+Object::~Object() {
+  if (id_ >= 0) H5Idec_ref(id_);
+}
+
+void Object::close() { check(H5Fclose(std::exchange(id_, H5I_INVALID_HID)), "close the file"); }
+
+bool Object::has(const std::string& name) const {
+  return H5Lexists(id_, name.c_str(), H5P_DEFAULT) > 0;
+}
+
+Object Object::open(const std::string& name) const {
+  return {H5Oopen(id_, name.c_str(), H5P_DEFAULT), "open " + name};
+}
+
+Object Object::create_group(const std::string& name) const {
+  const Object properties = timeless(H5P_GROUP_CREATE);
+  return {H5Gcreate2(id_, name.c_str(), H5P_DEFAULT, properties.id(), H5P_DEFAULT),
+          "create " + name};
+}
+
+Object Object::create_dataset(const std::string& name, hid_t type,
+                              const std::vector<hsize_t>& shape) const {
+  const Object properties = timeless(H5P_DATASET_CREATE);
+  const Object space = make_space(shape);
+  return {
+      H5Dcreate2(id_, name.c_str(), type, space.id(), H5P_DEFAULT, properties.id(), H5P_DEFAULT),
+      "create " + name};
+}
+
+std::vector<double> Object::attribute(const std::string& name) const {
+  if (H5Aexists(id_, name.c_str()) <= 0) return {};
+  const Object attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT), "open " + name);
+  const Object space(H5Aget_space(attribute.id()), "size " + name);
+  std::vector<double> values(H5Sget_simple_extent_npoints(space.id()));
+  check(H5Aread(attribute.id(), H5T_NATIVE_DOUBLE, values.data()), "read " + name + " as numbers");
+  return values;
+}
+
+void Object::write_attribute(const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
+                             const void* values) const {
+  const Object space = make_space(shape);
+  const Object attribute(H5Acreate2(id_, name.c_str(), type, space.id(), H5P_DEFAULT, H5P_DEFAULT),
+                         "create " + name);
+  check(H5Awrite(attribute.id(), type, values), "write " + name);
+}
+
+void Object::set_text_attribute(const std::string& name, const std::string& text) const {
+  const Object type(H5Tcopy(H5T_C_S1), "make a string type");
+  check(H5Tset_size(type.id(), text.size() + 1), "size " + name);
+  write_attribute(name, type.id(), {}, text.c_str());
+}
+
+std::vector<hsize_t> Object::shape() const {
+  const Object space(H5Dget_space(id_), "size a dataset");
+  std::vector<hsize_t> extents(H5Sget_simple_extent_ndims(space.id()));
+  H5Sget_simple_extent_dims(space.id(), extents.data(), nullptr);
+  return extents;
+}
+
+void Object::read_as(hid_t type, void* values) const {
+  check(H5Dread(id_, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), "read a dataset");
+}
+
+void Object::write_rows_as(hid_t type, hsize_t first, hsize_t rows, const void* values) const {
+  std::vector<hsize_t> count = shape();
+  std::vector<hsize_t> start(count.size(), 0);
+  start[0] = first;
+  count[0] = rows;
+  const Object in_memory = make_space(count);
+  const Object in_file(H5Dget_space(id_), "size a dataset");
+  check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, count.data(),
+                            nullptr),
+        "select rows");
+  check(H5Dwrite(id_, type, in_memory.id(), in_file.id(), H5P_DEFAULT, values), "write a dataset");
+}
+
+}  // namespace parallax::io::hdf5

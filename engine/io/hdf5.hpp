@@ -1,0 +1,91 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+/// A thin owner of HDF5's C handles; clusters often lack its C++ interface.
+namespace parallax::io::hdf5 {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+template <class T>
+hid_t native_type() {
+  if constexpr (std::is_same_v<T, double>) return H5T_NATIVE_DOUBLE;
+  else if constexpr (std::is_same_v<T, float>) return H5T_NATIVE_FLOAT;
+  else if constexpr (std::is_same_v<T, std::uint64_t>) return H5T_NATIVE_UINT64;
+  else if constexpr (std::is_same_v<T, std::int64_t>) return H5T_NATIVE_INT64;
+  else if constexpr (std::is_same_v<T, std::uint32_t>) return H5T_NATIVE_UINT32;
+  else {
+    static_assert(std::is_same_v<T, std::int32_t>);
+    return H5T_NATIVE_INT32;
+  }
+}
+
+/// A file, group or dataset. Every failure throws Error with the library's own reason.
+class Object {
+ public:
+  static Object open_file(const std::filesystem::path& path);
+  static Object create_file(const std::filesystem::path& path);
+
+  Object(hid_t id, const std::string& action);
+  Object(Object&& other) noexcept : id_(std::exchange(other.id_, H5I_INVALID_HID)) {}
+  Object& operator=(Object&&) = delete;
+  ~Object();
+
+  [[nodiscard]] hid_t id() const { return id_; }
+  [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] Object open(const std::string& name) const;
+  [[nodiscard]] Object create_group(const std::string& name) const;
+  [[nodiscard]] Object create_dataset(const std::string& name, hid_t type,
+                                      const std::vector<hsize_t>& shape) const;
+
+  /// Closes a file, so that a failed write is reported.
+  void close();
+
+  /// A numeric attribute of any stored type and shape; empty if absent.
+  [[nodiscard]] std::vector<double> attribute(const std::string& name) const;
+
+  template <class T>
+  void set_attribute(const std::string& name, const T& value) const {
+    write_attribute(name, native_type<T>(), {}, &value);
+  }
+  template <class T>
+  void set_array_attribute(const std::string& name, std::span<const T> values) const {
+    write_attribute(name, native_type<T>(), {values.size()}, values.data());
+  }
+  void set_text_attribute(const std::string& name, const std::string& text) const;
+
+  [[nodiscard]] std::vector<hsize_t> shape() const;
+
+  /// Reads the whole dataset; `values` must have room for it.
+  template <class T>
+  void read(T* values) const {
+    read_as(native_type<T>(), values);
+  }
+  template <class T>
+  void write_rows(hsize_t first, hsize_t rows, const T* values) const {
+    write_rows_as(native_type<T>(), first, rows, values);
+  }
+
+ private:
+  void write_attribute(const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
+                       const void* values) const;
+  void read_as(hid_t type, void* values) const;
+  void write_rows_as(hid_t type, hsize_t first, hsize_t rows, const void* values) const;
+
+  hid_t id_;
+};
+
+}  // namespace parallax::io::hdf5

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "engine/core/cosmological_parameters.hpp"
+#include "engine/core/units.hpp"
+
+namespace parallax::io {
+
+struct SnapshotHeader {
+  double time = 0;              ///< The scale factor in a cosmological file.
+  std::array<double, 3> box{};  ///< Zero where the file gives none.
+  std::optional<CosmologicalParameters> cosmology;
+  std::optional<UnitSystem> units;  ///< Empty where the file does not say.
+  bool code_units = false;          ///< The file says that G = 1.
+};
+
+/// Particles on the host as a GADGET file stores them: nothing is converted.
+struct ParticleArrays {
+  std::vector<std::array<double, 3>> coordinates;
+  std::vector<std::array<float, 3>> velocities;
+  std::vector<std::array<float, 3>> accelerations;  ///< Empty where the file has none.
+  std::vector<float> masses;
+  std::vector<std::uint64_t> ids;
+  std::vector<std::uint8_t> types;
+
+  [[nodiscard]] std::size_t size() const { return ids.size(); }
+};
+
+struct Snapshot {
+  SnapshotHeader header;
+  ParticleArrays particles;
+  std::vector<std::filesystem::path> files;  ///< The files that were read.
+};
+
+/// Reads a GADGET HDF5 file, or the set that `path` names, in file order. Throws InputError for a
+/// missing or damaged file, a missing field, a non-finite value or a duplicate ID.
+Snapshot read_snapshot(const std::filesystem::path& path);
+
+/// Writes one file, in engine units unless `header.code_units` is set. It appears under its name
+/// only when it is whole.
+void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& header,
+                    const ParticleArrays& particles);
+
+}  // namespace parallax::io

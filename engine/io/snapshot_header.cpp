@@ -1,0 +1,98 @@
+#include "engine/io/snapshot_header.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/snapshot_writer.hpp"
+
+namespace parallax::io {
+namespace {
+
+// Codes disagree on the group that holds a value.
+std::vector<double> find_values(const hdf5::Object& file, const std::string& name) {
+  for (const char* group : {"Header", "Parameters", "Units"}) {
+    if (!file.has(group)) continue;
+    std::vector<double> values = file.open(group).attribute(name);
+    if (!std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) {
+      throw InputError("{}/{} is not finite", group, name);
+    }
+    if (!values.empty()) return values;
+  }
+  return {};
+}
+
+double find_value(const hdf5::Object& file, const std::string& name) {
+  const std::vector<double> values = find_values(file, name);
+  return values.empty() ? 0 : values[0];
+}
+
+std::vector<std::uint64_t> find_counts(const hdf5::Object& file, const std::string& name) {
+  std::vector<std::uint64_t> counts;
+  for (const double count : find_values(file, name)) {
+    if (count < 0 || count > 0x1p53) throw InputError("{} holds {}", name, count);
+    counts.push_back(static_cast<std::uint64_t>(count));
+  }
+  return counts;
+}
+
+std::array<double, 3> read_box(const hdf5::Object& file) {
+  const std::vector<double> sides = find_values(file, "BoxSize");
+  if (sides.size() == 3) return {sides[0], sides[1], sides[2]};
+  if (sides.size() > 1) throw InputError("BoxSize has {} values, not one or three", sides.size());
+  const double side = sides.empty() ? 0 : sides[0];
+  return {side, side, side};
+}
+
+std::optional<UnitSystem> read_units(const hdf5::Object& file) {
+  if (const double length = find_value(file, "UnitLength_in_cm"); length > 0) {
+    const auto stated_or = [&](const char* name, double usual) {
+      const double value = find_value(file, name);
+      return value > 0 ? value : usual;
+    };
+    return {{length, stated_or("UnitMass_in_g", kEngineUnits.mass_g),
+             stated_or("UnitVelocity_in_cm_per_s", kEngineUnits.velocity_cm_per_s)}};
+  }
+  // SWIFT's names.
+  const double length = find_value(file, "Unit length in cgs (U_L)");
+  const double mass = find_value(file, "Unit mass in cgs (U_M)");
+  const double time = find_value(file, "Unit time in cgs (U_t)");
+  if (length > 0 && mass > 0 && time > 0) return {{length, mass, length / time}};
+  return {};
+}
+
+}  // namespace
+
+FileHeader read_file_header(const hdf5::Object& file) {
+  if (!file.has("Header")) throw InputError("no /Header group, so not a GADGET HDF5 file");
+  if (const double version = find_value(file, "ParallaxFormatVersion");
+      version > kSnapshotFormatVersion) {
+    throw InputError("format version {} needs a newer Parallax", version);
+  }
+
+  FileHeader header;
+  header.snapshot.time = find_value(file, "Time");
+  header.snapshot.box = read_box(file);
+  header.snapshot.code_units = find_value(file, "GravityConstantInternal") == 1;
+  if (!header.snapshot.code_units) header.snapshot.units = read_units(file);
+  if (const double omega_m = find_value(file, "Omega0"); omega_m > 0) {
+    header.snapshot.cosmology = {omega_m, find_value(file, "OmegaBaryon"),
+                                 find_value(file, "HubbleParam")};
+  }
+  header.files_in_set =
+      static_cast<int>(std::clamp(find_value(file, "NumFilesPerSnapshot"), 1.0, 1e9));
+
+  header.in_file = find_counts(file, "NumPart_ThisFile");
+  const std::size_t types = header.in_file.size();
+  if (types == 0) throw InputError("Header/NumPart_ThisFile is missing");
+  header.in_set = find_counts(file, "NumPart_Total");
+  header.in_set.resize(types);
+  std::vector<std::uint64_t> high_words = find_counts(file, "NumPart_Total_HighWord");
+  high_words.resize(types);
+  for (std::size_t type = 0; type < types; ++type) header.in_set[type] |= high_words[type] << 32;
+  header.mass_table = find_values(file, "MassTable");
+  header.mass_table.resize(types);
+  return header;
+}
+
+}  // namespace parallax::io

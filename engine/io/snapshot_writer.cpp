@@ -1,0 +1,158 @@
+#include "engine/io/snapshot_writer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/errors.hpp"
+
+namespace parallax::io {
+namespace {
+
+/// A dataset, with the powers of a, h and the three units that make its values physical.
+struct Field {
+  const char* name;
+  hsize_t columns;
+  double a, h, length, mass, velocity;
+};
+
+constexpr Field kCoordinates{"Coordinates", 3, 1, -1, 1, 0, 0};
+constexpr Field kVelocities{"Velocities", 3, 0.5, 0, 0, 0, 1};
+constexpr Field kMasses{"Masses", 1, 0, -1, 0, 1, 0};
+constexpr Field kIds{"ParticleIDs", 1, 0, 0, 0, 0, 0};
+constexpr Field kAcceleration{"Acceleration", 3, 0, 1, -1, 0, 2};
+
+std::string group_name(int type) { return fmt::format("PartType{}", type); }
+
+template <class T>
+void create_field(const hdf5::Object& group, const Field& field, hsize_t rows,
+                  const SnapshotHeader& header) {
+  std::vector<hsize_t> shape{rows};
+  if (field.columns > 1) shape.push_back(field.columns);
+  const hdf5::Object dataset = group.create_dataset(field.name, hdf5::native_type<T>(), shape);
+  const UnitSystem units = header.code_units ? UnitSystem{1, 1, 1} : kEngineUnits;
+  dataset.set_attribute("a_scaling", header.cosmology ? field.a : 0.0);
+  dataset.set_attribute("h_scaling", header.cosmology ? field.h : 0.0);
+  dataset.set_attribute("length_scaling", field.length);
+  dataset.set_attribute("mass_scaling", field.mass);
+  dataset.set_attribute("velocity_scaling", field.velocity);
+  dataset.set_attribute("to_cgs", std::pow(units.length_cm, field.length) *
+                                      std::pow(units.mass_g, field.mass) *
+                                      std::pow(units.velocity_cm_per_s, field.velocity));
+}
+
+void write_box_and_cosmology(const hdf5::Object& group, const SnapshotHeader& header) {
+  if (header.box[0] == header.box[1] && header.box[0] == header.box[2]) {
+    group.set_attribute("BoxSize", header.box[0]);
+  } else {
+    group.set_array_attribute<double>("BoxSize", header.box);
+  }
+  if (!header.cosmology) return;
+  group.set_attribute("Omega0", header.cosmology->omega_m);
+  group.set_attribute("OmegaLambda", 1 - header.cosmology->omega_m);
+  group.set_attribute("OmegaBaryon", header.cosmology->omega_b);
+  group.set_attribute("HubbleParam", header.cosmology->h);
+}
+
+void write_header(const hdf5::Object& file, const SnapshotHeader& header, const TypeCounts& counts) {
+  const hdf5::Object group = file.create_group("Header");
+  group.set_array_attribute<std::uint64_t>("NumPart_ThisFile", counts);
+  group.set_array_attribute<std::uint64_t>("NumPart_Total", counts);
+  group.set_array_attribute<double>("MassTable", std::array<double, kParticleTypes>{});
+  group.set_attribute("Time", header.time);
+  group.set_attribute("Redshift", header.cosmology ? 1 / header.time - 1 : 0.0);
+  group.set_attribute("NumFilesPerSnapshot", std::int32_t{1});
+  group.set_attribute("ParallaxFormatVersion", std::int32_t{kSnapshotFormatVersion});
+  write_box_and_cosmology(group, header);
+
+  const hdf5::Object parameters = file.create_group("Parameters");
+  write_box_and_cosmology(parameters, header);
+  const UnitSystem units = header.code_units ? UnitSystem{1, 1, 1} : kEngineUnits;
+  parameters.set_attribute("UnitLength_in_cm", units.length_cm);
+  parameters.set_attribute("UnitMass_in_g", units.mass_g);
+  parameters.set_attribute("UnitVelocity_in_cm_per_s", units.velocity_cm_per_s);
+  parameters.set_attribute("GravityConstantInternal", header.code_units ? 1.0 : 0.0);
+  parameters.set_attribute("ComovingIntegrationOn", std::int32_t{header.cosmology.has_value()});
+}
+
+template <class Scalar, class Row>
+void append_field(const hdf5::Object& group, const Field& field, hsize_t first,
+                  const std::vector<Row>& values, const std::vector<std::size_t>& chosen) {
+  std::vector<Row> rows(chosen.size());
+  std::ranges::transform(chosen, rows.begin(), [&](std::size_t i) { return values[i]; });
+  group.open(field.name).write_rows(first, rows.size(), reinterpret_cast<const Scalar*>(rows.data()));
+}
+
+template <class Action>
+void naming_file(const std::filesystem::path& path, const Action& action) {
+  try {
+    action();
+  } catch (const hdf5::Error& error) {
+    throw RunError("{}: {}", path.string(), error.what());
+  }
+}
+
+}  // namespace
+
+TypeCounts count_types(const ParticleArrays& particles) {
+  TypeCounts counts{};
+  for (const std::uint8_t type : particles.types) ++counts.at(type);
+  return counts;
+}
+
+SnapshotWriter::PartialFile::~PartialFile() {
+  std::error_code ignored;
+  std::filesystem::remove(path, ignored);
+}
+
+SnapshotWriter::SnapshotWriter(std::filesystem::path path, const SnapshotHeader& header,
+                               const TypeCounts& counts, bool with_accelerations)
+    : path_(std::move(path)), partial_{path_.string() + ".partial"} {
+  naming_file(path_, [&] {
+    file_.emplace(hdf5::Object::create_file(partial_.path));
+    write_header(*file_, header, counts);
+    for (int type = 0; type < kParticleTypes; ++type) {
+      if (counts[type] == 0) continue;
+      const hdf5::Object group = file_->create_group(group_name(type));
+      create_field<double>(group, kCoordinates, counts[type], header);
+      create_field<float>(group, kVelocities, counts[type], header);
+      create_field<float>(group, kMasses, counts[type], header);
+      create_field<std::uint64_t>(group, kIds, counts[type], header);
+      if (with_accelerations) create_field<float>(group, kAcceleration, counts[type], header);
+    }
+  });
+}
+
+void SnapshotWriter::append(const ParticleArrays& piece) {
+  std::array<std::vector<std::size_t>, kParticleTypes> by_type;
+  for (std::size_t i = 0; i < piece.size(); ++i) by_type.at(piece.types[i]).push_back(i);
+  naming_file(path_, [&] {
+    for (int type = 0; type < kParticleTypes; ++type) {
+      const std::vector<std::size_t>& chosen = by_type[type];
+      if (chosen.empty()) continue;
+      const hdf5::Object group = file_->open(group_name(type));
+      const hsize_t first = written_[type];
+      append_field<double>(group, kCoordinates, first, piece.coordinates, chosen);
+      append_field<float>(group, kVelocities, first, piece.velocities, chosen);
+      append_field<float>(group, kMasses, first, piece.masses, chosen);
+      append_field<std::uint64_t>(group, kIds, first, piece.ids, chosen);
+      if (!piece.accelerations.empty()) {
+        append_field<float>(group, kAcceleration, first, piece.accelerations, chosen);
+      }
+      written_[type] += chosen.size();
+    }
+  });
+}
+
+void SnapshotWriter::finish() {
+  naming_file(path_, [&] { file_->close(); });
+  std::filesystem::rename(partial_.path, path_);
+}
+
+void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& header,
+                    const ParticleArrays& particles) {
+  SnapshotWriter writer(path, header, count_types(particles), !particles.accelerations.empty());
+  writer.append(particles);
+  writer.finish();
+}
+
+}  // namespace parallax::io

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "engine/core/run_config.hpp"
+#include "engine/io/hdf5.hpp"
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::io {
+
+inline constexpr int kSnapshotFormatVersion = 1;
+
+using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
+
+TypeCounts count_types(const ParticleArrays& particles);
+
+/// Writes a snapshot piece by piece, so that the host never holds a copy of all particles. The
+/// file gets its name in `finish`; an unfinished one is removed.
+class SnapshotWriter {
+ public:
+  SnapshotWriter(std::filesystem::path path, const SnapshotHeader& header, const TypeCounts& counts,
+                 bool with_accelerations);
+
+  void append(const ParticleArrays& piece);
+  void finish();
+
+ private:
+  struct PartialFile {
+    std::filesystem::path path;
+    ~PartialFile();
+  };
+
+  std::filesystem::path path_;
+  PartialFile partial_;
+  std::optional<hdf5::Object> file_;
+  TypeCounts written_{};
+};
+
+}  // namespace parallax::io
