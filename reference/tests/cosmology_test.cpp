@@ -1,0 +1,67 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "reference/growth.hpp"
+#include "reference/linear_spectrum.hpp"
+#include "reference/zeldovich_wave.hpp"
+
+namespace parallax::reference {
+namespace {
+
+constexpr Cosmology kCosmology{0.3, 0.05, 0.7, 0.96, 0.8};
+
+TEST(Growth, IsTheScaleFactorWithoutLambda) {
+  EXPECT_NEAR(growth_factor(1, 0.02), 0.02, 1e-14);
+  EXPECT_NEAR(growth_rate(1, 0.5), 1, 1e-12);
+}
+
+TEST(Growth, SolvesTheGrowthEquation) {
+  // df/dln a + f^2 + (2 - 3 Omega / 2) f = 3 Omega / 2
+  constexpr double kStep = 1e-4;
+  for (const double a : {0.1, 0.5, 1.0, 2.0}) {
+    const double later = a * std::exp(kStep);
+    const double earlier = a * std::exp(-kStep);
+    const double f = growth_rate(0.3, a);
+    const double slope = (growth_rate(0.3, later) - growth_rate(0.3, earlier)) / (2 * kStep);
+    const double omega = 0.3 / (0.3 + 0.7 * a * a * a);
+    EXPECT_NEAR(slope + f * f + (2 - 1.5 * omega) * f, 1.5 * omega, 1e-7);
+    EXPECT_NEAR(std::log(growth_factor(0.3, later) / growth_factor(0.3, earlier)) / (2 * kStep), f,
+                1e-7);
+  }
+}
+
+TEST(LinearSpectrum, TopHatVarianceMatchesTheClosedFormOfAPowerLaw) {
+  // For P = 1 / k, sigma^2 = 9 / (8 pi^2 R^2).
+  const double sigma = top_hat_sigma([](double k) { return 1 / k; }, 8);
+  EXPECT_NEAR(sigma * 8 * std::numbers::pi * std::sqrt(8.0) / 3, 1, 1e-4);
+}
+
+TEST(LinearSpectrum, IsNormalisedAndPrimordialOnLargeScales) {
+  const LinearSpectrum spectrum(kCosmology);
+  EXPECT_NEAR(top_hat_sigma(spectrum, 8), 0.8, 1e-12);
+  EXPECT_NEAR(spectrum.transfer(1e-5), 1, 1e-4);
+  EXPECT_NEAR(std::log2(spectrum(2e-5) / spectrum(1e-5)), 0.96, 1e-3);
+}
+
+TEST(LinearSpectrum, BaryonsSuppressSmallScales) {
+  const LinearSpectrum few_baryons({0.3, 0.001, 0.7, 0.96, 0.8});
+  EXPECT_LT(LinearSpectrum(kCosmology).transfer(1), 0.8 * few_baryons.transfer(1));
+}
+
+TEST(ZeldovichWave, VelocityIsTheRateOfDisplacement) {
+  constexpr double kStep = 1e-5;
+  const auto at = [](double a) { return ZeldovichWave(0.3, 10, 0.5, a); };
+  const double per_a =
+      (at(0.6 + kStep).displacement(2) - at(0.6 - kStep).displacement(2)) / (2 * kStep);
+  EXPECT_NEAR(at(0.6).velocity(2), 0.6 * 0.6 * expansion_rate(0.3, 0.6) * per_a, 1e-8);
+  EXPECT_NEAR(at(1).displacement(2.5), -0.5 * 10 / (2 * std::numbers::pi), 1e-12);
+}
+
+TEST(ZeldovichWave, EndsAtShellCrossing) {
+  EXPECT_THROW(ZeldovichWave(0.3, 10, 1.01, 1), std::domain_error);
+}
+
+}  // namespace
+}  // namespace parallax::reference
