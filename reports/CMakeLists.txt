@@ -1,0 +1,31 @@
+# `parallax` looks for the package at this place relative to its own folder.
+set(relative_place ../share/parallax/reports)
+
+cmake_path(SET link NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${relative_place})
+cmake_path(GET link PARENT_PATH link_folder)
+file(MAKE_DIRECTORY ${link_folder})
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${link} SYMBOLIC)
+
+cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/${relative_place})
+install(FILES draw_report.py DESTINATION ${destination})
+install(DIRECTORY parallax_report DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)
+
+if(BUILD_TESTING)
+  function(parallax_can_test_reports usable python)
+    execute_process(COMMAND ${python} -c "import h5py, jinja2, matplotlib, pytest"
+                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+      set(${usable} FALSE PARENT_SCOPE)
+    endif()
+  endfunction()
+  find_program(PARALLAX_TEST_PYTHON python3 VALIDATOR parallax_can_test_reports)
+  if(NOT PARALLAX_TEST_PYTHON)
+    message(WARNING "No python3 with h5py, Jinja2, matplotlib and pytest: its tests will fail")
+  endif()
+
+  set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)
+  add_test(NAME report_test COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/tests)
+  add_test(NAME command_line_test COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/suites/tests)
+  set_tests_properties(command_line_test PROPERTIES ENVIRONMENT
+    "PARALLAX_PROGRAM=$<TARGET_FILE:parallax>;PARALLAX_BUILD=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
+endif()

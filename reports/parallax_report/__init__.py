@@ -1,0 +1,1 @@
+"""Draws Parallax results as pages and figures. Every verdict comes from results.json."""

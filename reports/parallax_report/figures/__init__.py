@@ -1,0 +1,39 @@
+"""Chooses a suite's figures by the arrays that it left: a run that failed leaves fewer."""
+
+from __future__ import annotations
+
+import matplotlib
+
+from parallax_report.figures import agreement, performance, truth
+from parallax_report.figures.canvas import STYLE, Picture, literal
+from parallax_report.results import Suite
+
+PHYSICS_FIGURES = {
+    "maps/box/cpu": agreement.box_maps,
+    "maps/densest_region/cpu": agreement.region_maps,
+    "spectra/a": agreement.spectra,
+    "forces/fraction_above": truth.forces,
+    "initial_spectrum/k": truth.initial_spectrum,
+    "growth/a": truth.growth,
+    "plane_wave/velocity/theory": truth.plane_wave,
+    "energy/cpu/a": truth.energy,
+}
+
+
+def draw_physics(suite: Suite) -> list[Picture]:
+    with matplotlib.rc_context(STYLE):
+        return [draw(suite.arrays) for key, draw in PHYSICS_FIGURES.items() if key in suite.arrays]
+
+
+def draw_performance(suite: Suite) -> list[Picture]:
+    if suite.performance is None:
+        return []
+    device = suite.runs["gpu"]["provenance"]["device"]
+    where = device["name"] if device["kind"] == "gpu" else f"{device['kind']} device, not a GPU"
+    labels = {"cpu": "CPU build", "gpu": literal(f"GPU build ({where})")}
+    with matplotlib.rc_context(STYLE):
+        return [
+            performance.stages(suite.performance, labels),
+            performance.epochs(suite.performance, labels),
+            performance.steps(suite.arrays, labels),
+        ]

@@ -1,0 +1,59 @@
+"""What all figures share: their size, colours and units."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from parallax_report.results import Array
+from parallax_report.tables import BUILD_NAMES
+
+KPC_PER_MPC = 1e3
+K_LABEL = "$k$ [$h$/Mpc]"
+POWER_LABEL = "$P(k)$ [(Mpc/$h$)$^3$]"
+
+COLOURS = {"cpu": "#0072b2", "gpu": "#d55e00"}
+THEORY: dict[str, Any] = {"color": "0.25", "linewidth": 1}
+STYLE: dict[Any, Any] = {
+    "font.size": 10,
+    "axes.titlesize": 10,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+}
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    title: str
+    caption: str
+    png: bytes
+
+
+def new_figure(columns: int, height: float = 3.3, **sharing: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(10.5, height), constrained_layout=True)
+    return figure, figure.subplots(1, columns, squeeze=False, **sharing)[0]
+
+
+def finish(figure: Figure, name: str, title: str, caption: str) -> Picture:
+    png = io.BytesIO()
+    figure.savefig(png, format="png", dpi=130)
+    return Picture(name, title, caption, png.getvalue())
+
+
+def literal(text: str) -> str:
+    """Keeps matplotlib from reading a name as mathematics."""
+    return text.replace("$", r"\$")
+
+
+def each_build(arrays: dict[str, Array], pattern: str) -> Iterator[tuple[Array, dict[str, Any]]]:
+    """Each build's array, with a line style that lets one show through the other."""
+    for build, line in (("cpu", {"linewidth": 2.5}), ("gpu", {"linestyle": "--"})):
+        if (path := pattern.format(build)) in arrays:
+            yield arrays[path], {"color": COLOURS[build], "label": BUILD_NAMES[build], **line}

@@ -1,0 +1,87 @@
+"""Where the time goes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from parallax_report.figures.canvas import COLOURS, THEORY, Picture, finish, literal, new_figure
+from parallax_report.results import Array, Record
+
+
+def speedups(timings: list[Record]) -> tuple[Array, Array]:
+    """The speedups and the lengths of their error bars; NaN where there is none."""
+    value, low, high = (
+        np.array([timing["speedup"][key] if timing["speedup"] else np.nan for timing in timings])
+        for key in ("value", "low", "high")
+    )
+    return value, np.array([value - low, high - value])
+
+
+def stages(performance: Record, labels: dict[str, str]) -> Picture:
+    timings = [*performance["stages"], {**performance["total"], "name": "whole run"}]
+    earned = not performance["withheld"]
+    figure, panels = new_figure(2 if earned else 1, height=1.2 + 0.3 * len(timings), sharey=True)
+    rows = np.arange(len(timings))
+    for build, offset in (("cpu", -0.2), ("gpu", 0.2)):
+        seconds = [timing[f"{build}_seconds"] for timing in timings]
+        panels[0].barh(rows + offset, seconds, 0.4, color=COLOURS[build], label=labels[build])
+    panels[0].set_yticks(rows, [literal(timing["name"]) for timing in timings])
+    panels[0].invert_yaxis()
+    panels[0].set(xlabel="wall time [s]")
+    panels[0].legend(loc="upper right")
+    if earned:
+        value, bars = speedups(timings)
+        panels[1].errorbar(value, rows, xerr=bars, fmt="o", color="0.15", capsize=3)
+        panels[1].axvline(1, ls=":", **THEORY)
+        panels[1].set(xlabel="speedup", xscale="log")
+    return finish(figure, "stages", "Time per stage", "Wall time of each stage of the main run.")
+
+
+def epochs(performance: Record, labels: dict[str, str]) -> Picture:
+    timings = performance["epochs"]
+    earned = not performance["withheld"]
+    figure, panels = new_figure(2 if earned else 1, height=3, sharex=True)
+    middles = [np.sqrt(timing["start"] * timing["end"]) for timing in timings]
+    for build, colour in COLOURS.items():
+        seconds = [timing[f"{build}_seconds"] for timing in timings]
+        panels[0].loglog(middles, seconds, "o-", color=colour, label=labels[build])
+    panels[0].set(xlabel="scale factor", ylabel="wall time per interval [s]")
+    panels[0].legend()
+    if earned:
+        value, bars = speedups(timings)
+        panels[1].errorbar(middles, value, yerr=bars, fmt="o-", color="0.15", capsize=3)
+        panels[1].axhline(1, ls=":", **THEORY)
+        panels[1].set(xlabel="scale factor", ylabel="speedup", ylim=(0, None))
+    caption = "The steps of the main run, summed over equal intervals of ln a."
+    return finish(figure, "epochs", "Time against scale factor", caption)
+
+
+def steps(arrays: dict[str, Array], labels: dict[str, str]) -> Picture:
+    figure, (time, launches, transfers) = new_figure(3, height=3.6, sharex=True)
+
+    def column(build: str, name: str) -> Array:
+        return arrays[f"steps/{build}/{name}"]
+
+    for build, colour in COLOURS.items():
+        active = column(build, "active")
+        dots = {"color": colour, "s": 9, "alpha": 0.5, "linewidths": 0}
+        time.scatter(active, 1e3 * column(build, "seconds"), label=labels[build], **dots)
+        launches.scatter(active, column(build, "launches"), **dots)
+    copied = column("gpu", "bytes_to_device") + column("gpu", "bytes_from_device")
+    transfers.scatter(active, copied, **dots)
+    wrote = column("gpu", "wrote_output") > 0
+    transfers.plot(active[wrote], copied[wrote], "ko", mfc="none", label="wrote a snapshot")
+
+    time.set(xscale="log", yscale="log", ylabel="wall time of the step [ms]")
+    launches.set(ylabel="kernel launches", ylim=(0, None))
+    transfers.set(ylabel="bytes to and from the device", yscale="symlog", ylim=(0, None))
+    transfers.legend(loc="upper left")
+    for panel in (time, launches, transfers):
+        panel.set(xlabel="active particles")
+    figure.legend(*time.get_legend_handles_labels(), loc="upper center", ncol=2, markerscale=2)
+    figure.suptitle(" ")  # Makes room for the legend.
+    caption = (
+        "One dot for each step of the main run. With few active particles the launches set the "
+        "cost. A step that writes no snapshot should copy only scalars."
+    )
+    return finish(figure, "steps", "Cost of a step", caption)

@@ -1,0 +1,58 @@
+"""Fills the templates and writes the two pages."""
+
+from __future__ import annotations
+
+import base64
+import re
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+from parallax_report import tables
+from parallax_report.figures import draw_performance, draw_physics
+from parallax_report.results import ResultsError, read_results
+
+# An underscore between two letters or digits is plain text.
+MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|#&!~$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def escape_markdown(value: object) -> Markup:
+    """Marks its result as safe, and lets through what is so marked: the output of a macro."""
+    if isinstance(value, Markup):
+        return value
+    return Markup(MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split())))
+
+
+def render(page: str, context: dict[str, object]) -> str:
+    """Every value that a template prints is escaped for that page's language."""
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("parallax_report"),
+        autoescape=True,
+        finalize=escape_markdown if page.endswith(".md") else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    return environment.get_template(page + ".j2").render(context, tables=tables)
+
+
+def write_pages(folder: Path) -> None:
+    results = read_results(folder)
+    try:
+        physics = {suite.name: draw_physics(suite) for suite in results.suites}
+        timings = {suite.name: draw_performance(suite) for suite in results.suites}
+        context: dict[str, object] = {"results": results, "physics": physics, "timings": timings}
+        pages = {page: render(page, context) for page in ("report.html", "report.md")}
+    except (KeyError, jinja2.UndefinedError) as error:
+        raise ResultsError(f"the results in {folder} are incomplete: {error}") from error
+
+    for suite in results.suites:
+        figure_folder = folder / suite.name / "figures"
+        figure_folder.mkdir(parents=True, exist_ok=True)
+        for picture in physics[suite.name] + timings[suite.name]:
+            (figure_folder / f"{picture.name}.png").write_bytes(picture.png)
+    for page, text in pages.items():
+        (folder / page).write_text(text, encoding="utf-8")

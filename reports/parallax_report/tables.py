@@ -1,0 +1,73 @@
+"""Turns results into the rows of text that both pages show."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from parallax_report.results import Record
+
+BUILD_NAMES = {"cpu": "CPU build", "gpu": "GPU build"}
+ABSENT = "n/a"
+
+
+def number(value: float | None) -> str:
+    return ABSENT if value is None else f"{value:.3g}"
+
+
+def seconds(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def speedup(interval: Record | None) -> str:
+    if interval is None:
+        return ABSENT
+    return f"{interval['value']:.3g} ({interval['low']:.3g} to {interval['high']:.3g})"
+
+
+def percent_of_limit(check: Record) -> int:
+    """The length of a check's bar, from 0 to 100."""
+    if check["value"] is None or not check["limit"]:
+        return 0 if check["value"] == 0 else 100
+    return int(round(100 * min(1, check["value"] / check["limit"])))
+
+
+def group_checks(checks: list[Record]) -> list[list[Record]]:
+    """Puts together the checks that make the same measurement on different builds."""
+    groups: dict[tuple[str, str], list[Record]] = {}
+    for check in checks:
+        groups.setdefault((check["description"], check["basis"]), []).append(check)
+    return list(groups.values())
+
+
+def timing_rows(performance: Record) -> list[list[str]]:
+    """A header row, a row for each stage, and the total."""
+    stages = [*performance["stages"], {**performance["total"], "name": "whole run"}]
+    rows = [["Stage", "CPU build, s", "GPU build, s", "Speedup"]] + [
+        [s["name"], seconds(s["cpu_seconds"]), seconds(s["gpu_seconds"]), speedup(s["speedup"])]
+        for s in stages
+    ]
+    return [row[:-1] for row in rows] if performance["withheld"] else rows
+
+
+def describe_provenance(provenance: Record) -> dict[str, str]:
+    phrases: dict[str, Callable[[Record], str]] = {
+        "device": lambda device: f"{device['name']} ({device['kind']})",
+        "libraries": lambda found: ", ".join(f"{name} {found[name]}" for name in found),
+    }
+    described = {
+        key: phrases.get(key, str)(value) for key, value in provenance.items() if key != "inputs"
+    }
+    described["input SHA-256"] = ", ".join(file["sha256"] for file in provenance["inputs"])
+    return described
+
+
+def provenance_rows(runs: dict[str, Record]) -> list[list[str]]:
+    """A header row, and then each fact with a column for each build."""
+    columns = [
+        describe_provenance(run["provenance"])
+        | {key.replace("_", " "): f"{count:,}" for key, count in run["counters"].items()}
+        for run in runs.values()
+    ]
+    keys = dict.fromkeys(key for column in columns for key in column)
+    header = ["", *(BUILD_NAMES[build] for build in runs)]
+    return [header] + [[key, *(column.get(key, ABSENT) for column in columns)] for key in keys]

@@ -1,0 +1,71 @@
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+import pytest
+
+from parallax_report.results import Record, ResultsError
+
+Draw = Callable[[Record], list[str]]
+
+
+def test_a_gpu_run_shows_the_verdict_and_then_its_speedup(
+    draw: Draw, results: Record, tmp_path: Path
+) -> None:
+    html, markdown = draw(results)
+    for page in (html, markdown):
+        wanted = ["PASSED", "1 of 1 checks", "Speedup 8 (7.2 to 8.8)", "one Some GPU", "95%"]
+        wanted += ["3 runs", "0.00123", "Theory: a reason.", "10 (9 to 11)", "1,234,567"]
+        places = [page.index(text) for text in wanted]
+        assert places == sorted(places)
+    assert re.findall(r'src="(.{5})', html) == ["data:"] * 3
+    links = re.findall(r"!\[.*\]\((.*)\)", markdown)
+    assert [(tmp_path / link).is_file() for link in links] == [True] * 3
+
+
+def test_a_withheld_speedup_is_explained_and_appears_nowhere(draw: Draw, results: Record) -> None:
+    results["suites"][0]["performance"]["withheld"] = "It ran on the virtual device."
+    for page in draw(results):
+        assert "No speedup is shown. It ran on the virtual device." in page
+        assert "Speedup" not in page
+
+
+def test_the_status_is_copied_and_never_decided(draw: Draw, results: Record) -> None:
+    results["status"] = "fail"
+    results["checks"][0] |= {"status": "fail", "reason": "the engine crashed", "value": None}
+    results["suites"][0] |= {"status": "fail", "performance": None, "runs": {}}
+    for page in draw(results):
+        assert "PASSED" not in page
+        assert page.index("FAILED") < page.index("the engine crashed") < page.index("Checks")
+
+
+def test_names_stay_text(draw: Draw, results: Record) -> None:
+    text = "<i>a</i> | [b](c) _d_ $\\frac$\n# e"
+    suite = results["suites"][0]
+    results["checks"][0] |= {"status": "fail", "name": text, "reason": text, "basis": text}
+    suite["performance"]["divides"] = suite["performance"]["stages"][0]["name"] = text
+    suite["runs"]["gpu"]["provenance"]["device"]["name"] = text
+    html, markdown = draw(results)
+    assert "<i>" not in html
+    assert html.count("&lt;i&gt;a&lt;/i&gt;") == 8
+    assert markdown.count(r"\<i\>a\</i\> \| \[b\](c) \_d\_ \$\\frac\$ \# e") == 8
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda record: record.update(format_version=2), "format_version is 2"),
+        (lambda record: record.pop("checks"), "lacks the field 'checks'"),
+        (lambda record: record["suites"][0].update(arrays="gone.hdf5"), "gone.hdf5"),
+        (lambda record: record["suites"][0].update(name="../up"), "not the name of a folder"),
+        (lambda record: record["suites"][0]["performance"].pop("stages"), "incomplete"),
+    ],
+)
+def test_damaged_results_are_refused(
+    draw: Draw, results: Record, change: Callable[[Record], object], message: str
+) -> None:
+    change(results)
+    with pytest.raises(ResultsError, match=message):
+        draw(results)

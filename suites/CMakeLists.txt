@@ -1,0 +1,44 @@
+add_library(parallax_suites STATIC
+  analysis/force_errors.cpp
+  analysis/particles.cpp
+  analysis/performance.cpp
+  analysis/power_spectrum.cpp
+  analysis/projected_map.cpp
+  analysis/statistics.cpp
+  commands.cpp
+  dmo_box/agreement.cpp
+  dmo_box/box.cpp
+  dmo_box/dmo_box.cpp
+  dmo_box/energy.cpp
+  dmo_box/forces.cpp
+  dmo_box/linear_theory.cpp
+  dmo_box/observables.cpp
+  dmo_box/plane_wave.cpp
+  harness/array_file.cpp
+  harness/check.cpp
+  harness/common_checks.cpp
+  harness/junit.cpp
+  harness/output_folder.cpp
+  harness/report.cpp
+  harness/results_json.cpp
+  harness/suite_result.cpp
+  launch/engines.cpp
+  launch/launcher.cpp
+  launch/run_output.cpp
+  launch/table.cpp
+  registry.cpp)
+target_link_libraries(parallax_suites
+  PUBLIC parallax_host parallax_reference OpenMP::OpenMP_CXX
+  PRIVATE FFTW3::double GSL::gsl nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+
+add_executable(parallax main.cpp)
+target_link_libraries(parallax PRIVATE parallax_suites CLI11::CLI11)
+target_compile_definitions(parallax PRIVATE PARALLAX_VERSION="${PROJECT_VERSION}")
+# The command line's parser is large and runs once; optimising it would only slow the build.
+set_source_files_properties(main.cpp harness/results_json.cpp launch/run_output.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
+install(TARGETS parallax)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

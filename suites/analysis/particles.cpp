@@ -1,0 +1,69 @@
+#include "suites/analysis/particles.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+#include <span>
+
+#include "engine/core/errors.hpp"
+
+namespace parallax::suites {
+namespace {
+
+template <class T>
+void reorder(std::vector<T>& field, const std::vector<std::size_t>& order) {
+  if (field.empty()) return;
+  std::vector<T> sorted(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) sorted[i] = field[order[i]];
+  field = std::move(sorted);
+}
+
+template <class T>
+void mark_differences(const std::vector<T>& a, const std::vector<T>& b, std::vector<bool>& marks) {
+  if (a.size() != b.size()) throw RunError("the snapshots hold different particles or fields");
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (!std::ranges::equal(std::as_bytes(std::span(&a[i], 1)),
+                            std::as_bytes(std::span(&b[i], 1)))) {
+      marks[i] = true;
+    }
+  }
+}
+
+}  // namespace
+
+io::Snapshot read_in_id_order(const std::filesystem::path& path) {
+  io::Snapshot snapshot = io::read_snapshot(path);
+  io::ParticleArrays& particles = snapshot.particles;
+  std::vector<std::size_t> order(particles.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return particles.ids[i]; });
+  reorder(particles.coordinates, order);
+  reorder(particles.velocities, order);
+  reorder(particles.accelerations, order);
+  reorder(particles.masses, order);
+  reorder(particles.ids, order);
+  reorder(particles.types, order);
+  return snapshot;
+}
+
+double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b) {
+  std::vector<bool> marks(a.size());
+  mark_differences(a.ids, b.ids, marks);
+  mark_differences(a.coordinates, b.coordinates, marks);
+  mark_differences(a.velocities, b.velocities, marks);
+  mark_differences(a.accelerations, b.accelerations, marks);
+  mark_differences(a.masses, b.masses, marks);
+  return marks.empty() ? std::nan("") : static_cast<double>(std::ranges::count(marks, true));
+}
+
+void perturb_at_rounding_level(io::Snapshot& snapshot, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::uniform_real_distribution<double> shift(-0x1p-24, 0x1p-24);
+  for (auto& position : snapshot.particles.coordinates) {
+    for (int axis = 0; axis < 3; ++axis)
+      position[axis] += shift(random) * snapshot.header.box[axis];
+  }
+}
+
+}  // namespace parallax::suites

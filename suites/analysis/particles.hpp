@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::suites {
+
+/// Reads a snapshot with its particles in the order of their IDs.
+io::Snapshot read_in_id_order(const std::filesystem::path& path);
+
+/// The number of particles of which any stored bit differs. NaN if there are none to compare.
+double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b);
+
+/// Moves each coordinate at random by at most 2^-24 of the box, the most by which a file in single
+/// precision rounds it.
+void perturb_at_rounding_level(io::Snapshot& snapshot, std::uint64_t seed);
+
+}  // namespace parallax::suites

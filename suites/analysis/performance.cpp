@@ -1,0 +1,101 @@
+#include "suites/analysis/performance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace parallax::suites {
+namespace {
+
+constexpr int kEpochs = 10;
+
+Timing time_part(const TimedRuns& runs, bool with_speedup,
+                 const std::function<double(const RunOutput&)>& seconds_of) {
+  PerBuild<std::vector<double>> samples;
+  for (const Build build : kBuilds) {
+    for (const RunOutput& run : runs[build]) samples[build].push_back(seconds_of(run));
+  }
+  Timing timing{{mean(samples.cpu), mean(samples.gpu)}, std::nullopt};
+  const Interval speedup = ratio_interval(samples.cpu, samples.gpu, kSpeedupConfidence);
+  if (with_speedup && std::isfinite(speedup.value)) timing.speedup = speedup;
+  return timing;
+}
+
+std::vector<StageTiming> time_stages(const TimedRuns& runs, bool with_speedup) {
+  std::vector<StageTiming> stages;
+  for (const Build build : kBuilds) {
+    for (const auto& stage : runs[build].front().stage_seconds) {
+      const std::string& name = stage.first;
+      if (std::ranges::find(stages, name, &StageTiming::name) != stages.end()) continue;
+      stages.push_back({name, time_part(runs, with_speedup, [&](const RunOutput& run) {
+                          double total = 0;
+                          for (const auto& part : run.stage_seconds) {
+                            if (part.first == name) total += part.second;
+                          }
+                          return total;
+                        })});
+    }
+  }
+  return stages;
+}
+
+std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {
+  const auto span = std::ranges::minmax(runs.cpu.front().steps.column("time"));
+  if (!(span.min > 0 && span.max > span.min)) return {};
+  const double width = std::log(span.max / span.min) / kEpochs;
+  std::vector<EpochTiming> epochs;
+  for (int epoch = 0; epoch < kEpochs; ++epoch) {
+    const auto seconds_within = [&](const RunOutput& run) {
+      const std::vector<double>& times = run.steps.column("time");
+      const std::vector<double>& seconds = run.steps.column("seconds");
+      double total = 0;
+      for (std::size_t step = 0; step < times.size(); ++step) {
+        const double position = std::floor(std::log(times[step] / span.min) / width);
+        if (std::clamp(position, 0.0, kEpochs - 1.0) == epoch) total += seconds[step];
+      }
+      return total;
+    };
+    epochs.push_back({span.min * std::exp(epoch * width), span.min * std::exp((epoch + 1) * width),
+                      time_part(runs, with_speedup, seconds_within)});
+  }
+  return epochs;
+}
+
+}  // namespace
+
+std::optional<std::string> objection_to_speedup(const Hardware& device, bool accurate) {
+  if (device.device_kind == "virtual") {
+    return "The GPU build ran on the virtual device, which runs GPU kernels on the host's cores. "
+           "It tests the code, but its times say nothing about a GPU.";
+  }
+  if (device.device_kind != "gpu") return "The GPU build did not run on a GPU.";
+  if (!accurate) return "A check failed, and a speedup is shown only for correct results.";
+  return std::nullopt;
+}
+
+Performance compare_performance(const TimedRuns& runs, bool accurate) {
+  const Hardware& host = runs.cpu.front().hardware;
+  const Hardware& device = runs.gpu.front().hardware;
+  const std::size_t repeats = std::min(runs.cpu.size(), runs.gpu.size());
+  const std::string withheld =
+      objection_to_speedup(device, accurate)
+          .value_or(repeats < 2 ? "A confidence interval needs two or more runs of each build."
+                                : "");
+  const bool earned = withheld.empty();
+  const std::string divides =
+      earned ? fmt::format(
+                   "the wall time of the CPU build on {} thread{} of {}, divided by that of "
+                   "the GPU build on one {}",
+                   host.threads, host.threads == 1 ? "" : "s", host.cpu, device.device_name)
+             : "";
+  return {repeats,
+          withheld,
+          divides,
+          time_part(runs, earned, [](const RunOutput& run) { return run.seconds; }),
+          time_stages(runs, earned),
+          time_epochs(runs, earned)};
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,74 @@
+#include "suites/analysis/projected_map.hpp"
+
+#include <algorithm>
+
+#include "suites/analysis/periodic.hpp"
+
+namespace parallax::suites {
+
+std::vector<double> project_mass(const io::Snapshot& snapshot, const MapFrame& frame) {
+  const double box = cube_side(snapshot);
+  const double pixel = frame.width / frame.pixels;
+  const io::ParticleArrays& particles = snapshot.particles;
+  const bool wraps = frame.width >= box;
+  std::vector<double> map(static_cast<std::size_t>(frame.pixels) * frame.pixels);
+  const auto add = [&](double x, double y, double mass) {
+    if (!wraps && (std::min(x, y) < 0 || std::max(x, y) >= frame.pixels)) return;
+    map[wrapped_cell(y, frame.pixels) * frame.pixels + wrapped_cell(x, frame.pixels)] +=
+        mass / (pixel * pixel);
+  };
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const auto offset = [&](int axis) {
+      return std::remainder(particles.coordinates[i][axis] - frame.centre[axis], box);
+    };
+    if (std::abs(offset(2)) > frame.width / 2) continue;
+    const double x = offset(0) / pixel + (frame.pixels - 1) / 2.0;
+    const double y = offset(1) / pixel + (frame.pixels - 1) / 2.0;
+    const double left = std::floor(x), right_share = x - left;
+    const double low = std::floor(y), high_share = y - low;
+    const double mass = particles.masses[i];
+    add(left, low, mass * (1 - right_share) * (1 - high_share));
+    add(left + 1, low, mass * right_share * (1 - high_share));
+    add(left, low + 1, mass * (1 - right_share) * high_share);
+    add(left + 1, low + 1, mass * right_share * high_share);
+  }
+  return map;
+}
+
+std::array<double, 3> densest_point(const io::Snapshot& snapshot, int cells) {
+  const double box = cube_side(snapshot);
+  const io::ParticleArrays& particles = snapshot.particles;
+  const auto cell_of = [&](std::size_t i) {
+    std::size_t cell = 0;
+    for (const double x : particles.coordinates[i]) {
+      cell = cell * cells + wrapped_cell(x / box * cells, cells);
+    }
+    return cell;
+  };
+  std::vector<double> mass(static_cast<std::size_t>(cells) * cells * cells);
+  for (std::size_t i = 0; i < particles.size(); ++i) mass[cell_of(i)] += particles.masses[i];
+  const std::size_t heaviest = std::ranges::max_element(mass) - mass.begin();
+
+  std::array<double, 3> centre{};
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (cell_of(i) != heaviest) continue;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double x = particles.coordinates[i][axis];
+      centre[axis] += (x - box * std::floor(x / box)) * particles.masses[i] / mass[heaviest];
+    }
+  }
+  return centre;
+}
+
+double map_difference(const std::vector<double>& map, const std::vector<double>& reference) {
+  if (map.size() != reference.size()) throw RunError("cannot compare maps of different sizes");
+  double difference = 0;
+  double total = 0;
+  for (std::size_t i = 0; i < map.size(); ++i) {
+    difference += std::abs(map[i] - reference[i]);
+    total += reference[i];
+  }
+  return difference / total;
+}
+
+}  // namespace parallax::suites

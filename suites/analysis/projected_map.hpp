@@ -1,0 +1,26 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::suites {
+
+/// A cube within a periodic box, seen along z on `pixels` by `pixels` pixels.
+struct MapFrame {
+  std::array<double, 3> centre;
+  double width;
+  int pixels;
+};
+
+/// Mass per unit area by cloud-in-cell assignment, in rows of constant y.
+std::vector<double> project_mass(const io::Snapshot& snapshot, const MapFrame& frame);
+
+/// The centre of mass of the heaviest cell on a grid of `cells` a side.
+std::array<double, 3> densest_point(const io::Snapshot& snapshot, int cells);
+
+/// The sum of |map - reference| over the sum of `reference`. NaN for an empty comparison.
+double map_difference(const std::vector<double>& map, const std::vector<double>& reference);
+
+}  // namespace parallax::suites

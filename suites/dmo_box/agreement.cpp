@@ -1,0 +1,129 @@
+#include "suites/dmo_box/agreement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "suites/analysis/statistics.hpp"
+
+namespace parallax::suites::dmo_box {
+namespace {
+
+// The chance that a correct build leaves any band of the spectra, and likewise of the maps.
+constexpr double kFalseAlarms = 0.001;
+
+// Differences between the builds of OpenGadget3, from section 3.1 of its GPU paper.
+constexpr double kPublishedSpectrumDifference = 1e-4;
+constexpr double kPublishedMapDifference = 2e-4;
+
+/// The larger of the two, or NaN if the noise could not be measured.
+double allowed_difference(double published, double noise) {
+  return noise <= published ? published : noise;
+}
+
+Limit limit_with_basis(double allowed, double published, std::size_t members) {
+  const std::string band =
+      fmt::format("the prediction band of {} CPU runs whose ICs differ at rounding level", members);
+  const std::string figure =
+      fmt::format("{:g}% between the builds of OpenGadget3", 100 * published);
+  return {allowed,
+          allowed <= published
+              ? fmt::format("Published: {}. It exceeds {}.", figure, band)
+              : fmt::format("Measured noise: {}. It exceeds the published {}.", band, figure)};
+}
+
+/// The index of the difference that is largest beside what is allowed, or of the first NaN.
+std::size_t worst_shell(const std::vector<double>& differences,
+                        const std::vector<double>& allowed) {
+  std::size_t worst = 0;
+  for (std::size_t shell = 0; shell < allowed.size(); ++shell) {
+    const double share = std::abs(differences.at(shell)) / allowed[shell];
+    if (std::isnan(share)) return shell;
+    if (share > std::abs(differences[worst]) / allowed[worst]) worst = shell;
+  }
+  return worst;
+}
+
+void check_spectrum(const Box& box, std::size_t output, const PerBuild<Observables>& builds,
+                    const std::vector<Observables>& ensemble, SuiteResult& result) {
+  const PowerSpectrum& cpu = builds.cpu.spectra.at(output);
+  const PowerSpectrum& gpu = builds.gpu.spectra.at(output);
+  const std::size_t shells = cpu.below(box.side / 8).k.size();
+
+  std::vector<double> scatter;
+  for (const Observables& member : ensemble) {
+    const auto row = relative_differences(member.spectra.at(output).power, cpu.power);
+    scatter.insert(scatter.end(), row.begin(), row.end());
+  }
+  std::vector<double> allowed(shells);
+  for (std::size_t shell = 0; shell < shells; ++shell) {
+    std::vector<double> sample;
+    for (std::size_t i = shell; i < scatter.size(); i += cpu.k.size()) sample.push_back(scatter[i]);
+    allowed[shell] = allowed_difference(
+        kPublishedSpectrumDifference,
+        predicted_difference(sample, kFalseAlarms / (shells * kOutputTimes.size())));
+  }
+
+  const std::vector<double> differences = relative_differences(gpu.power, cpu.power);
+  const std::size_t worst = worst_shell(differences, allowed);
+  const double redshift = 1 / kOutputTimes[output] - 1;
+  result.add_check(
+      fmt::format("gpu_vs_cpu.spectrum_z{:g}", redshift),
+      fmt::format("Relative difference of P(k) at z = {:g} in the worst of {} shells below a "
+                  "quarter of the particle Nyquist frequency (k = {:.2f} h/Mpc)",
+                  redshift, shells, cpu.k.at(worst) * kKpcPerMpc),
+      std::abs(differences.at(worst)),
+      limit_with_basis(allowed.at(worst), kPublishedSpectrumDifference, ensemble.size()));
+
+  const std::string path = fmt::format("spectra/{}/", output);
+  result.add_array("spectra/k", cpu.k);
+  result.add_array(path + "cpu", cpu.power);
+  result.add_array(path + "gpu", gpu.power);
+  result.add_array(path + "theory", box.linear_spectrum(kOutputTimes[output]).power);
+  result.add_array(path + "allowed", allowed);
+  result.add_array(path + "ensemble", scatter, cpu.k.size());
+}
+
+}  // namespace
+
+void check_spectra_agree(const Box& box, const PerBuild<Observables>& builds,
+                         const std::vector<Observables>& ensemble, SuiteResult& result) {
+  for (std::size_t output = 0; output < kOutputTimes.size(); ++output) {
+    check_spectrum(box, output, builds, ensemble, result);
+  }
+  result.add_array("spectra/a", {kOutputTimes.begin(), kOutputTimes.end()});
+  result.add_array("spectra/nyquist", {std::numbers::pi / box.spacing()});
+}
+
+void check_maps_agree(const MapFrames& frames, const PerBuild<Observables>& builds,
+                      const std::vector<Observables>& ensemble, SuiteResult& result) {
+  constexpr std::array kNames{"box", "densest_region"};
+  constexpr std::array kSubjects{"the box", "its densest region"};
+  for (std::size_t map = 0; map < frames.size(); ++map) {
+    const std::vector<double>& cpu = builds.cpu.maps[map];
+    std::vector<double> scatter(ensemble.size());
+    for (std::size_t i = 0; i < ensemble.size(); ++i) {
+      scatter[i] = map_difference(ensemble[i].maps[map], cpu);
+    }
+    const double allowed = allowed_difference(
+        kPublishedMapDifference, predicted_maximum(scatter, kFalseAlarms / frames.size()));
+    result.add_check(fmt::format("gpu_vs_cpu.map_{}", kNames[map]),
+                     fmt::format("Summed absolute difference of the projected mass of {} at z = 0, "
+                                 "over that mass",
+                                 kSubjects[map]),
+                     map_difference(builds.gpu.maps[map], cpu),
+                     limit_with_basis(allowed, kPublishedMapDifference, ensemble.size()));
+
+    const MapFrame& frame = frames[map];
+    const std::string path = fmt::format("maps/{}/", kNames[map]);
+    result.add_array(path + "centre", {frame.centre.begin(), frame.centre.end()});
+    result.add_array(path + "width", {frame.width});
+    result.add_array(path + "cpu", cpu, frame.pixels);
+    result.add_array(path + "gpu", builds.gpu.maps[map], frame.pixels);
+    result.add_array(path + "perturbed", ensemble.at(0).maps[map], frame.pixels);
+  }
+}
+
+}  // namespace parallax::suites::dmo_box

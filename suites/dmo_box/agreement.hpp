@@ -1,0 +1,38 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "suites/analysis/projected_map.hpp"
+#include "suites/dmo_box/box.hpp"
+#include "suites/harness/common_checks.hpp"
+
+namespace parallax::suites::dmo_box {
+
+/// The whole box, and its densest region.
+using MapFrames = std::array<MapFrame, 2>;
+
+/// What is compared between runs of the box.
+struct Observables {
+  std::vector<PowerSpectrum> spectra;       ///< One for each of kOutputTimes.
+  std::array<std::vector<double>, 2> maps;  ///< At z = 0, one for each of the frames.
+};
+
+/// The run from `ic` to z = 0, with a snapshot at each of kOutputTimes.
+Problem evolution_of(const Box& box, const std::filesystem::path& ic);
+
+MapFrames choose_frames(const Box& box, const RunOutput& run);
+
+Observables observe(const Box& box, const MapFrames& frames, const RunOutput& run);
+
+/// CPU runs of `problem` whose initial conditions differ at rounding level.
+std::vector<Observables> observe_ensemble(const Box& box, const MapFrames& frames,
+                                          const Engines& engines, const Problem& problem);
+
+/// GPU against CPU. The scatter of `ensemble` says how far rounding alone moves each statistic.
+void check_spectra_agree(const Box& box, const PerBuild<Observables>& builds,
+                         const std::vector<Observables>& ensemble, SuiteResult& result);
+void check_maps_agree(const MapFrames& frames, const PerBuild<Observables>& builds,
+                      const std::vector<Observables>& ensemble, SuiteResult& result);
+
+}  // namespace parallax::suites::dmo_box

@@ -1,0 +1,125 @@
+#include "suites/dmo_box/dmo_box.hpp"
+
+#include <unistd.h>
+
+#include "engine/core/errors.hpp"
+#include "suites/dmo_box/agreement.hpp"
+#include "suites/dmo_box/checks.hpp"
+
+namespace parallax::suites::dmo_box {
+namespace {
+
+void describe(const Box& box, SuiteResult& result) {
+  result.setup = {
+      {"Particles", fmt::format("{}³ of dark matter", box.side)},
+      {"Box", fmt::format("{:.4g} Mpc/h, periodic", box.length / kKpcPerMpc)},
+      {"Softening", fmt::format("{:g} kpc/h, comoving, Plummer-equivalent", box.softening)},
+      {"Cosmology", fmt::format("WMAP7: Ωm = {}, Ωb = {}, h = {}, ns = {}, σ8 = {}", kWmap7.omega_m,
+                                kWmap7.omega_b, kWmap7.h, kWmap7.n_s, kWmap7.sigma8)},
+      {"Initial conditions",
+       fmt::format("2LPT at z = {:g}, fixed amplitudes, seed {}", kStartRedshift, box.seed)}};
+}
+
+/// The checks that need no evolved box. Returns the CPU build's initial conditions.
+std::filesystem::path check_against_theory(const Box& box, const Engines& engines,
+                                           SuiteResult& result) {
+  // A larger lattice would add cost and no insight to problems that stay smooth.
+  const Box smooth_box = box.at_most(128);
+  PerBuild<std::filesystem::path> ics;
+  for (const Build build : kBuilds) {
+    const std::string name = name_of(build);
+    result.attempt(name + ".initial_spectrum",
+                   [&] { ics[build] = check_initial_spectrum(box, engines, build, result); });
+    result.attempt(name + ".linear_growth",
+                   [&] { check_linear_growth(smooth_box, engines, build, result); });
+    result.attempt(name + ".plane_wave",
+                   [&] { check_plane_wave(smooth_box, engines, build, result); });
+  }
+  return ics.cpu;
+}
+
+void evolve(const Engines& engines, const Problem& evolution, SuiteResult& result) {
+  for (const Build build : kBuilds) {
+    result.attempt(name_of(build) + ".evolution", [&] {
+      const RunOutput run =
+          engines.run(build, name_of(build) + "-box", evolution.ic, evolution.settings);
+      result.add_timed_run(build, run);
+      if (build == Build::kGpu) check_device(run, result);
+      check_energy(run, build, result);
+    });
+  }
+}
+
+/// The checks that start from the CPU build's particles at z = 0.
+void check_clustered_state(const Box& box, const Engines& engines,
+                           const std::filesystem::path& particles, SuiteResult& result) {
+  result.attempt("force_z0", [&] { check_forces(box, engines, Epoch::kLate, particles, result); });
+  // Long enough for every time bin to take a step.
+  const Problem short_run{particles, box.run_until(1.03)};
+  for (const Build build : kBuilds) {
+    result.attempt(name_of(build) + ".repeatability",
+                   [&] { check_repeatability(engines, build, short_run, result); });
+  }
+}
+
+void compare_builds(const Box& box, const Engines& engines, const Problem& evolution,
+                    SuiteResult& result) {
+  const TimedRuns& runs = result.timed_runs;
+  if (runs.cpu.empty() || runs.gpu.empty()) throw RunError("a build did not reach z = 0");
+  const MapFrames frames = choose_frames(box, runs.cpu.front());
+  const PerBuild<Observables> builds{observe(box, frames, runs.cpu.front()),
+                                     observe(box, frames, runs.gpu.front())};
+  const std::vector<Observables> ensemble = observe_ensemble(box, frames, engines, evolution);
+  check_spectra_agree(box, builds, ensemble, result);
+  check_maps_agree(frames, builds, ensemble, result);
+}
+
+class DmoBox : public Suite {
+ public:
+  [[nodiscard]] std::string name() const override { return "dmo-box"; }
+
+  void validate(const SuiteOptions& options) const override {
+    const Box box = box_of_size(options.size);
+    if (box.particles() >= std::uint64_t{1} << 31) {
+      throw InputError(
+          "dmo-box at size '{}' has {}^3 = {} particles, but the engine is one process, which "
+          "holds fewer than 2^31",
+          options.size, box.side, box.particles());
+    }
+    // The CPU build and the analysis each need about this much, at different times.
+    constexpr double kBytesPerParticle = 180;
+    const double needed = kBytesPerParticle * box.particles();
+    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+    if (needed > memory) {
+      throw InputError(
+          "dmo-box at size '{}' needs {:.0f} GB of host memory; this machine has {:.0f}",
+          options.size, needed / 1e9, memory / 1e9);
+    }
+  }
+
+  void run(const SuiteOptions& options, const Engines& engines,
+           SuiteResult& result) const override {
+    Box box = box_of_size(options.size);
+    box.seed = options.seed;
+    describe(box, result);
+
+    const std::filesystem::path ic = check_against_theory(box, engines, result);
+    if (ic.empty()) throw RunError("the CPU build made no initial conditions to evolve");
+    result.attempt("force_z63", [&] { check_forces(box, engines, Epoch::kEarly, ic, result); });
+
+    const Problem evolution = evolution_of(box, ic);
+    evolve(engines, evolution, result);
+    if (!result.timed_runs.cpu.empty()) {
+      check_clustered_state(box, engines, result.timed_runs.cpu.front().snapshots.back(), result);
+    }
+    result.attempt("gpu_vs_cpu.evolution",
+                   [&] { compare_builds(box, engines, evolution, result); });
+    repeat_for_speedup(engines, evolution, options.repeats, result);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Suite> make_suite() { return std::make_unique<DmoBox>(); }
+
+}  // namespace parallax::suites::dmo_box

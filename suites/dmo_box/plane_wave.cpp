@@ -1,0 +1,108 @@
+#include <cmath>
+#include <numbers>
+
+#include "engine/core/errors.hpp"
+#include "reference/zeldovich_wave.hpp"
+#include "suites/analysis/particles.hpp"
+#include "suites/dmo_box/checks.hpp"
+
+namespace parallax::suites::dmo_box {
+namespace {
+
+using Triple = std::array<double, 3>;
+
+constexpr double kWaveStart = 0.1;
+constexpr double kFinalContrast = 0.5;
+
+reference::ZeldovichWave wave_at(const Box& box, double a) {
+  return {kWmap7.omega_m, box.length, kFinalContrast, a};
+}
+
+/// The lattice with the exact wave along x at the scale factor `a`, in the order of the IDs.
+io::Snapshot exact_snapshot(const Box& box, double a) {
+  const reference::ZeldovichWave wave = wave_at(box, a);
+  const double density = kWmap7.omega_m * 3 * kHubble * kHubble / (8 * std::numbers::pi * kGravity);
+  io::Snapshot snapshot;
+  snapshot.header.time = a;
+  snapshot.header.box.fill(box.length);
+  snapshot.header.cosmology = {kWmap7.omega_m, kWmap7.omega_b, kWmap7.h};
+  io::ParticleArrays& particles = snapshot.particles;
+  for (int i = 0; i < box.side; ++i) {
+    const double q = i * box.spacing();
+    const auto velocity = static_cast<float>(kHubble * wave.velocity(q) / std::sqrt(a));
+    for (int j = 0; j < box.side; ++j) {
+      for (int k = 0; k < box.side; ++k) {
+        particles.coordinates.push_back(
+            {q + wave.displacement(q), j * box.spacing(), k * box.spacing()});
+        particles.velocities.push_back({velocity, 0, 0});
+        particles.ids.push_back(particles.size() + 1);
+      }
+    }
+  }
+  particles.masses.assign(particles.size(), density * std::pow(box.spacing(), 3));
+  particles.types.assign(particles.size(), 1);
+  return snapshot;
+}
+
+/// Sums over the particles of one field of the wave: its displacement or its velocity.
+class Residual {
+ public:
+  explicit Residual(const Box& box) : exact_(box.side), sheet_errors_(box.side) {}
+
+  void add(std::size_t sheet, double exact, const Triple& error) {
+    exact_[sheet] = exact;
+    sheet_errors_[sheet] += error[0] / (exact_.size() * exact_.size());
+    squared_signal_ += exact * exact;
+    for (const double component : error) squared_error_ += component * component;
+  }
+
+  void record(const std::string& field, Build build, const Limit& limit,
+              SuiteResult& result) const {
+    result.add_check(fmt::format("{}.plane_wave_{}", name_of(build), field),
+                     fmt::format("Rms error of the {} in a Zel'dovich plane wave halfway to shell "
+                                 "crossing, over the rms {}",
+                                 field, field),
+                     std::sqrt(squared_error_ / squared_signal_), limit);
+    result.add_array(fmt::format("plane_wave/{}/theory", field), exact_);
+    result.add_array(fmt::format("plane_wave/{}/{}_error", field, name_of(build)), sheet_errors_);
+  }
+
+ private:
+  std::vector<double> exact_;
+  std::vector<double> sheet_errors_;
+  double squared_signal_ = 0;
+  double squared_error_ = 0;
+};
+
+}  // namespace
+
+void check_plane_wave(const Box& box, const Engines& engines, Build build, SuiteResult& result) {
+  const std::string name = name_of(build) + "-wave";
+  const std::filesystem::path ic = engines.folder / (name + "-ic.hdf5");
+  const io::Snapshot start = exact_snapshot(box, kWaveStart);
+  io::write_snapshot(ic, start.header, start.particles);
+  const RunOutput run = engines.run(build, name, ic, box.run_until(1));
+
+  const io::ParticleArrays found = read_in_id_order(run.snapshots.back()).particles;
+  const io::ParticleArrays exact = exact_snapshot(box, 1).particles;
+  if (found.ids != exact.ids) throw RunError("{} ends with other particles than it began", name);
+  Residual displacement(box);
+  Residual velocity(box);
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    Triple position_error{};
+    Triple velocity_error{};
+    for (int axis = 0; axis < 3; ++axis) {
+      position_error[axis] =
+          std::remainder(found.coordinates[i][axis] - exact.coordinates[i][axis], box.length);
+      velocity_error[axis] = found.velocities[i][axis] - exact.velocities[i][axis];
+    }
+    const std::size_t sheet = i / box.side / box.side;
+    displacement.add(sheet, exact.coordinates[i][0] - sheet * box.spacing(), position_error);
+    velocity.add(sheet, exact.velocities[i][0], velocity_error);
+  }
+  const Limit limit{0.01, "Theory: TBD"};
+  displacement.record("displacement", build, limit, result);
+  velocity.record("velocity", build, limit, result);
+}
+
+}  // namespace parallax::suites::dmo_box

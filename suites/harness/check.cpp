@@ -1,0 +1,19 @@
+#include "suites/harness/check.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace parallax::suites {
+
+bool Check::passed() const { return reason().empty(); }
+
+std::string Check::reason() const {
+  if (!error.empty()) return error;
+  if (!std::isfinite(value)) return "the value is not finite, or there was nothing to compare";
+  if (!std::isfinite(limit.value)) return "the limit could not be determined";
+  if (value > limit.value) return fmt::format("{:.4g} exceeds {:.4g}", value, limit.value);
+  return "";
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+#include "suites/harness/suite_result.hpp"
+#include "suites/launch/engines.hpp"
+
+// Parts of a suite that do not depend on its physics.
+namespace parallax::suites {
+
+/// An engine run, short of the build that makes it.
+struct Problem {
+  std::filesystem::path ic;
+  Settings settings;
+};
+
+/// Fails a GPU build that ran its kernels as plain host code.
+void check_device(const RunOutput& gpu_run, SuiteResult& result);
+
+/// Runs `problem` on two numbers of threads, and demands the same bits.
+void check_repeatability(const Engines& engines, Build build, const Problem& problem,
+                         SuiteResult& result);
+
+/// If the checks so far have earned a speedup, reruns `problem` on both builds in turn until each
+/// has been timed `repeats` times.
+void repeat_for_speedup(const Engines& engines, const Problem& problem, int repeats,
+                        SuiteResult& result);
+
+}  // namespace parallax::suites

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace parallax::suites {
+
+/// The first interpreter that can import what the report needs: $PARALLAX_PYTHON alone if it is
+/// set, and otherwise each python3 on PATH and then the system's.
+std::optional<std::filesystem::path> find_report_python();
+
+/// Draws report.html and report.md from the results.json in `folder`. Throws InputError if the
+/// results cannot be read, and RunError for any other failure.
+void draw_report(const std::filesystem::path& python, const std::filesystem::path& folder);
+
+}  // namespace parallax::suites

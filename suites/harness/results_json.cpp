@@ -1,0 +1,99 @@
+#include "suites/harness/results_json.hpp"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+namespace parallax::suites {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char* status_name(bool passed) { return passed ? "pass" : "fail"; }
+
+Json json_of(const std::string& suite, const Check& check) {
+  Json json;
+  json["suite"] = suite;
+  json["name"] = check.name;
+  json["description"] = check.description;
+  json["value"] = check.value;
+  json["limit"] = check.limit.value;
+  json["basis"] = check.limit.basis;
+  json["status"] = status_name(check.passed());
+  if (!check.passed()) json["reason"] = check.reason();
+  return json;
+}
+
+Json json_of(const Timing& timing) {
+  Json json;
+  json["cpu_seconds"] = timing.seconds.cpu;
+  json["gpu_seconds"] = timing.seconds.gpu;
+  json["speedup"] = nullptr;
+  if (timing.speedup) {
+    json["speedup"]["value"] = timing.speedup->value;
+    json["speedup"]["low"] = timing.speedup->low;
+    json["speedup"]["high"] = timing.speedup->high;
+  }
+  return json;
+}
+
+Json json_of(const Performance& performance) {
+  Json json;
+  json["repeats"] = performance.repeats;
+  json["confidence"] = kSpeedupConfidence;
+  json["withheld"] = performance.withheld;
+  json["divides"] = performance.divides;
+  json["total"] = json_of(performance.total);
+  json["stages"] = Json::array();
+  for (const StageTiming& stage : performance.stages) {
+    json["stages"].emplace_back(json_of(stage.timing))["name"] = stage.name;
+  }
+  json["epochs"] = Json::array();
+  for (const EpochTiming& epoch : performance.epochs) {
+    Json& entry = json["epochs"].emplace_back(json_of(epoch.timing));
+    entry["start"] = epoch.start;
+    entry["end"] = epoch.end;
+  }
+  return json;
+}
+
+Json json_of(const SuiteResult& result) {
+  Json json;
+  json["name"] = result.name;
+  json["status"] = status_name(result.passed());
+  json["setup"] = Json::object();
+  for (const auto& [label, text] : result.setup) json["setup"][label] = text;
+  json["arrays"] = arrays_file(result);
+  const TimedRuns& runs = result.timed_runs;
+  json["performance"] = runs.cpu.empty() || runs.gpu.empty()
+                            ? Json()
+                            : json_of(compare_performance(runs, result.passed()));
+  json["runs"] = Json::object();
+  for (const Build build : kBuilds) {
+    if (!runs[build].empty())
+      json["runs"][name_of(build)] = Json::parse(runs[build].front().record);
+  }
+  return json;
+}
+
+}  // namespace
+
+bool all_passed(const std::vector<SuiteResult>& results) {
+  return !results.empty() && std::ranges::all_of(results, &SuiteResult::passed);
+}
+
+std::string to_json(const std::vector<SuiteResult>& results, const SuiteOptions& options) {
+  Json json;
+  json["format_version"] = 1;
+  json["status"] = status_name(all_passed(results));
+  json["size"] = options.size;
+  json["seed"] = options.seed;
+  json["checks"] = Json::array();
+  json["suites"] = Json::array();
+  for (const SuiteResult& result : results) {
+    for (const Check& check : result.checks) json["checks"].push_back(json_of(result.name, check));
+    json["suites"].push_back(json_of(result));
+  }
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,45 @@
+#include "suites/harness/suite_result.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace parallax::suites {
+
+void SuiteResult::add_check(std::string check_name, std::string description, double value,
+                            Limit limit) {
+  checks.push_back({std::move(check_name), std::move(description), value, std::move(limit), ""});
+}
+
+void SuiteResult::add_array(const std::string& path, std::vector<double> values,
+                            std::size_t columns) {
+  arrays[path] = {std::move(values), columns};
+}
+
+void SuiteResult::attempt(const std::string& part, const std::function<void()>& body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    checks.push_back({part,
+                      "This part of the suite did not finish",
+                      std::nan(""),
+                      {std::nan(""), "Every run must finish and leave complete output."},
+                      error.what()});
+  }
+}
+
+void SuiteResult::add_timed_run(Build build, const RunOutput& run) {
+  for (const char* column : {"time", "active", "seconds", "launches", "bytes_to_device",
+                             "bytes_from_device", "wrote_output"}) {
+    arrays.try_emplace(fmt::format("steps/{}/{}", name_of(build), column),
+                       Array{run.steps.column(column)});
+  }
+  timed_runs[build].push_back(run);
+}
+
+bool SuiteResult::passed() const {
+  return !checks.empty() && std::ranges::all_of(checks, &Check::passed);
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,88 @@
+#include "suites/launch/engines.hpp"
+
+#include <toml++/toml.h>
+
+#include <fstream>
+
+#include "engine/core/errors.hpp"
+#include "suites/launch/text_file.hpp"
+
+namespace parallax::suites {
+namespace {
+
+template <class T>
+T toml_value(const T& value) {
+  return value;
+}
+
+template <class T>
+toml::array toml_value(const std::vector<T>& values) {
+  toml::array array;
+  array.insert(array.end(), values.begin(), values.end());
+  return array;
+}
+
+std::string to_toml(const Settings& settings) {
+  toml::table root;
+  for (const auto& setting : settings) {
+    const std::size_t dot = setting.first.find('.');
+    const std::string key = setting.first.substr(dot + 1);
+    toml::table& table =
+        *root.emplace<toml::table>(setting.first.substr(0, dot)).first->second.as_table();
+    std::visit([&](const auto& value) { table.insert(key, toml_value(value)); }, setting.second);
+  }
+  std::ostringstream text;
+  text << root << '\n';
+  return text.str();
+}
+
+std::string last_line_of(const std::filesystem::path& path) {
+  std::ifstream file(path);
+  std::string last = "nothing";
+  for (std::string line; std::getline(file, line);) {
+    if (!line.empty()) last = line;
+  }
+  return last;
+}
+
+void launch(const Engines& engines, Build build, const std::string& name, const Settings& settings,
+            std::vector<std::string> arguments) {
+  std::filesystem::create_directories(engines.folder);
+  const std::filesystem::path config = std::filesystem::absolute(engines.folder / (name + ".toml"));
+  write_text_file(config, to_toml(settings));
+  arguments.push_back(config.string());
+  const Command command{engines.programs[build],
+                        std::move(arguments),
+                        {{"OMP_NUM_THREADS", std::to_string(engines.threads)}},
+                        engines.folder / (name + ".log")};
+  fmt::print("running {}\n", name);
+  const ExitStatus status = engines.launcher->run(command);
+  if (!status.succeeded()) {
+    throw RunError("{} {}; {} ends with: {}", command.program.filename().string(),
+                   status.describe(), command.log.string(), last_line_of(command.log));
+  }
+}
+
+}  // namespace
+
+std::filesystem::path Engines::make_ic(Build build, const std::string& name,
+                                       Settings recipe) const {
+  const std::string file = name + ".hdf5";
+  recipe["ic.file"] = file;
+  launch(*this, build, name, recipe, {"--make-ic"});
+  return folder / file;
+}
+
+RunOutput Engines::run(Build build, const std::string& name, const std::filesystem::path& ic,
+                       Settings settings) const {
+  settings["ic.file"] = std::filesystem::proximate(ic, std::filesystem::absolute(folder)).string();
+  settings["output.dir"] = name;
+  launch(*this, build, name, settings, {});
+  return read_run_output(folder / name);
+}
+
+void remove_snapshots(const RunOutput& run) {
+  for (const std::filesystem::path& snapshot : run.snapshots) std::filesystem::remove(snapshot);
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "suites/launch/build.hpp"
+#include "suites/launch/launcher.hpp"
+#include "suites/launch/run_output.hpp"
+
+namespace parallax::suites {
+
+using Setting =
+    std::variant<std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+
+/// A configuration, with keys of the form "table.key".
+using Settings = std::map<std::string, Setting>;
+
+/// Runs both builds in one folder. A run called NAME leaves NAME.toml, NAME.log and NAME/ there,
+/// so that it can be repeated by hand. A run that fails throws RunError.
+struct Engines {
+  const Launcher* launcher;
+  PerBuild<std::filesystem::path> programs;
+  std::filesystem::path folder;
+  int threads;
+
+  /// Generates and returns NAME.hdf5.
+  [[nodiscard]] std::filesystem::path make_ic(Build build, const std::string& name,
+                                              Settings recipe) const;
+
+  [[nodiscard]] RunOutput run(Build build, const std::string& name, const std::filesystem::path& ic,
+                              Settings settings) const;
+};
+
+/// Frees the disk space of a run whose particles are no longer needed.
+void remove_snapshots(const RunOutput& run);
+
+}  // namespace parallax::suites

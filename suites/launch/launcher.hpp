@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace parallax::suites {
+
+struct Command {
+  std::filesystem::path program;
+  std::vector<std::string> arguments;
+  std::map<std::string, std::string> environment;  ///< Set on top of this process's own.
+  std::filesystem::path log;  ///< Takes stdout and stderr. If empty, they are inherited.
+};
+
+struct ExitStatus {
+  int code = 0;
+  int signal = 0;  ///< What killed the program, or zero.
+
+  [[nodiscard]] bool succeeded() const { return code == 0 && signal == 0; }
+  [[nodiscard]] std::string describe() const;
+};
+
+/// Decides where and how a program runs.
+class Launcher {
+ public:
+  virtual ~Launcher() = default;
+
+  /// Waits for the program's end. Throws RunError if it cannot be started.
+  [[nodiscard]] virtual ExitStatus run(const Command& command) const = 0;
+};
+
+/// Starts a child process, without a shell.
+class LocalLauncher : public Launcher {
+ public:
+  [[nodiscard]] ExitStatus run(const Command& command) const override;
+};
+
+bool is_executable(const std::filesystem::path& path);
+
+/// The folder of the running program.
+std::filesystem::path program_folder();
+
+}  // namespace parallax::suites

@@ -1,0 +1,57 @@
+#include "suites/launch/run_output.hpp"
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "engine/core/errors.hpp"
+
+namespace parallax::suites {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Hardware hardware_of(const Json& provenance) {
+  const Json& device = provenance.at("device");
+  return {provenance.at("cpu"), provenance.at("threads"), device.at("kind"), device.at("name")};
+}
+
+/// The parts of the run, with "steps" replaced by the stages of a step.
+void add_stages(const Json& timer, RunOutput& run) {
+  for (const Json& child : timer.at("children")) {
+    if (child.at("name") == "steps") {
+      add_stages(child, run);
+    } else {
+      run.stage_seconds.emplace_back(child.at("name"), child.at("seconds"));
+    }
+  }
+}
+
+}  // namespace
+
+RunOutput read_run_output(const std::filesystem::path& folder) {
+  const std::filesystem::path path = folder / "run.json";
+  std::ifstream file(path);
+  if (!file) throw RunError("{} is missing", path.string());
+  RunOutput run;
+  try {
+    const Json record = Json::parse(file);
+    if (record.at("format_version") != 1 || record.at("status") != "completed") {
+      throw RunError("{} is not the record of a completed run in format version 1", path.string());
+    }
+    for (const Json& snapshot : record.at("snapshots")) {
+      run.snapshots.push_back(folder / snapshot.at("file").get<std::string>());
+    }
+    run.hardware = hardware_of(record.at("provenance"));
+    run.seconds = record.at("timers").at("seconds");
+    add_stages(record.at("timers"), run);
+    run.record = record.dump();
+  } catch (const Json::exception& error) {
+    throw RunError("{}: {}", path.string(), error.what());
+  }
+  if (run.snapshots.empty()) throw RunError("{} lists no snapshot", path.string());
+  run.steps = read_table(folder / "steps.csv");
+  run.energy = read_table(folder / "energy.csv");
+  return run;
+}
+
+}  // namespace parallax::suites

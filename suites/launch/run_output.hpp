@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "suites/launch/table.hpp"
+
+namespace parallax::suites {
+
+struct Hardware {
+  std::string cpu;
+  int threads = 0;
+  std::string device_kind;  ///< "host", "virtual" or "gpu".
+  std::string device_name;
+};
+
+/// What a finished run left behind.
+struct RunOutput {
+  std::vector<std::filesystem::path> snapshots;
+  Hardware hardware;
+  double seconds = 0;
+  std::vector<std::pair<std::string, double>> stage_seconds;
+  Table steps;
+  Table energy;
+  std::string record;  ///< The text of run.json.
+};
+
+/// Throws RunError unless the folder holds a completed run with at least one snapshot.
+RunOutput read_run_output(const std::filesystem::path& folder);
+
+}  // namespace parallax::suites

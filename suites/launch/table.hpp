@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace parallax::suites {
+
+/// The named columns of numbers in one of the engine's logs.
+struct Table {
+  std::map<std::string, std::vector<double>> columns;
+
+  /// Throws RunError if the column is missing or has no rows.
+  [[nodiscard]] const std::vector<double>& column(const std::string& name) const;
+};
+
+/// Reads comma-separated numbers below a version line and a header line.
+Table read_table(const std::filesystem::path& path);
+
+}  // namespace parallax::suites

@@ -1,0 +1,38 @@
+#include "suites/registry.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "engine/core/errors.hpp"
+#include "suites/dmo_box/dmo_box.hpp"
+
+namespace parallax::suites {
+namespace {
+
+std::vector<std::unique_ptr<Suite>> all_suites() {
+  std::vector<std::unique_ptr<Suite>> suites;
+  suites.push_back(dmo_box::make_suite());
+  return suites;
+}
+
+}  // namespace
+
+std::vector<std::unique_ptr<Suite>> select_suites(const std::vector<std::string>& names) {
+  std::vector<std::unique_ptr<Suite>> selected;
+  std::vector<std::string> known;
+  for (std::unique_ptr<Suite>& suite : all_suites()) {
+    known.push_back(suite->name());
+    if (names.empty() || std::ranges::count(names, known.back()) > 0) {
+      selected.push_back(std::move(suite));
+    }
+  }
+  for (const std::string& name : names) {
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError("there is no suite '{}'; the suites are: {}", name, fmt::join(known, ", "));
+    }
+  }
+  return selected;
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,30 @@
+parallax_add_test(suites_test
+  SOURCES agreement_test.cpp analysis_test.cpp harness_test.cpp speedup_test.cpp statistics_test.cpp
+  LIBRARIES parallax_suites)
+# The work is done in the library, and tests compile much faster without optimisation.
+target_compile_options(suites_test PRIVATE -O0)
+
+function(parallax_add_engine_test name)
+  parallax_add_test(${name} ${ARGN} LIBRARIES parallax_suites)
+  target_compile_options(${name} PRIVATE -O0)
+  target_compile_definitions(${name} PRIVATE
+    PARALLAX_CPU_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/parallax-cpu"
+    PARALLAX_GPU_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/parallax-gpu")
+endfunction()
+
+parallax_add_engine_test(planted_faults_test SOURCES faults_test.cpp)
+
+if(NOT PARALLAX_GPU_BACKEND STREQUAL none)
+  add_test(NAME dmo_box_smoke
+    COMMAND parallax suite dmo-box --size smoke --out ${PROJECT_BINARY_DIR}/smoke --overwrite)
+  set_tests_properties(dmo_box_smoke PROPERTIES LABELS suite RUN_SERIAL ON)
+
+  if(PARALLAX_OUTSIDE_DATA)
+    parallax_add_engine_test(outside_test
+      SOURCES outside/gadget4_box_test.cpp outside/linear_theory_test.cpp LABELS outside)
+    target_compile_definitions(outside_test PRIVATE PARALLAX_OUTSIDE_DATA="${PARALLAX_OUTSIDE_DATA}")
+    add_test(NAME outside_gpu_evolution CONFIGURATIONS long
+      COMMAND outside_test --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_*)
+    set_tests_properties(outside_test outside_gpu_evolution PROPERTIES LABELS outside RUN_SERIAL ON)
+  endif()
+endif()

@@ -1,0 +1,109 @@
+#include <gmock/gmock.h>
+
+#include "suites/dmo_box/agreement.hpp"
+#include "suites/dmo_box/checks.hpp"
+#include "suites/tests/fixtures.hpp"
+
+// The CPU engine stands in for a faulty GPU build, by running with settings that the suite did not
+// ask for. Each check must notice.
+namespace parallax::suites::dmo_box {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsSupersetOf;
+
+class FaultyLauncher : public Launcher {
+ public:
+  [[nodiscard]] ExitStatus run(const Command& command) const override {
+    Command changed = command;
+    const bool makes_ic = command.arguments.front() == "--make-ic";
+    const std::string& fault = makes_ic ? ic_fault : run_fault;
+    const bool strikes =
+        only_on_threads.empty() || command.environment.at("OMP_NUM_THREADS") == only_on_threads;
+    if (command.program == kFaulty && strikes && !fault.empty()) {
+      changed.arguments.insert(changed.arguments.end(), {"--set", fault});
+    }
+    changed.program = PARALLAX_CPU_PROGRAM;
+    return LocalLauncher().run(changed);
+  }
+
+  static constexpr const char* kFaulty = "faulty";
+  std::string ic_fault;
+  std::string run_fault;
+  std::string only_on_threads;
+};
+
+class PlantedFault : public testing::Test {
+ protected:
+  [[nodiscard]] std::filesystem::path make_ic(const Box& of) const {
+    return engines.make_ic(Build::kCpu, "ic", of.recipe(kStartRedshift, kWmap7.sigma8));
+  }
+
+  ScratchFolder folder;
+  FaultyLauncher launcher;
+  Engines engines{&launcher, {"sound", FaultyLauncher::kFaulty}, folder.path(), 1};
+  Box box = box_of_size("smoke");
+  Box small_box = box.at_most(16);
+  SuiteResult result;
+};
+
+TEST_F(PlantedFault, Sigma8TwoPerCentHigh) {
+  launcher.ic_fault = "spectrum.sigma8=0.825";
+  for (const Build build : kBuilds) check_initial_spectrum(box, engines, build, result);
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.initial_spectrum"));
+}
+
+TEST_F(PlantedFault, StepsFarTooLongSpoilGrowthAndThePlaneWave) {
+  launcher.run_fault = "time.max_step=0.5";
+  check_linear_growth(box, engines, Build::kGpu, result);
+  check_plane_wave(box, engines, Build::kGpu, result);
+  EXPECT_THAT(failed_checks(result),
+              IsSupersetOf({"gpu.linear_growth", "gpu.plane_wave_velocity"}));
+}
+
+TEST_F(PlantedFault, NoShortRangeForce) {
+  launcher.run_fault = "gravity.method=\"pm\"";
+  check_forces(box, engines, Epoch::kEarly, make_ic(box), result);
+  EXPECT_THAT(failed_checks(result),
+              ElementsAre("gpu.force_median_z63", "gpu.force_p99_z63",
+                          "gpu_vs_cpu.force_median_z63", "gpu_vs_cpu.force_worst_z63"));
+}
+
+TEST_F(PlantedFault, ABuildThatStopsLeavesTheOtherJudged) {
+  launcher.run_fault = "no.such_key=1";
+  check_forces(box, engines, Epoch::kEarly, make_ic(box), result);
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.force_z63"));
+  EXPECT_EQ(result.checks.size(), 3U);
+  EXPECT_THAT(result.checks.back().reason(), testing::HasSubstr("exited with status 2"));
+}
+
+TEST_F(PlantedFault, NoSmallTimeBins) {
+  launcher.run_fault = "time.accuracy=10.0";
+  const Problem problem = evolution_of(small_box, make_ic(small_box));
+  PerBuild<RunOutput> runs;
+  for (const Build build : kBuilds) {
+    runs[build] = engines.run(build, name_of(build), problem.ic, problem.settings);
+    check_energy(runs[build], build, result);
+  }
+  const MapFrames frames = choose_frames(small_box, runs.cpu);
+  const PerBuild<Observables> builds{observe(small_box, frames, runs.cpu),
+                                     observe(small_box, frames, runs.gpu)};
+  const auto ensemble = observe_ensemble(small_box, frames, engines, problem);
+  check_spectra_agree(small_box, builds, ensemble, result);
+  check_maps_agree(frames, builds, ensemble, result);
+  check_forces(small_box, engines, Epoch::kLate, runs.cpu.snapshots.back(), result);
+  EXPECT_THAT(failed_checks(result),
+              IsSupersetOf({"gpu.energy", "gpu_vs_cpu.spectrum_z0", "gpu_vs_cpu.map_box",
+                            "gpu_vs_cpu.map_densest_region"}));
+}
+
+TEST_F(PlantedFault, AResultThatDependsOnTheThreads) {
+  launcher.run_fault = "gravity.tolerance=0.00599";
+  launcher.only_on_threads = "2";
+  const Problem problem{make_ic(small_box), small_box.run_until(1.2 * kStartTime)};
+  for (const Build build : kBuilds) check_repeatability(engines, build, problem, result);
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.repeatability"));
+}
+
+}  // namespace
+}  // namespace parallax::suites::dmo_box

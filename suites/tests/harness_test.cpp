@@ -1,0 +1,106 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <csignal>
+#include <fstream>
+
+#include "suites/harness/junit.hpp"
+#include "suites/harness/output_folder.hpp"
+#include "suites/harness/results_json.hpp"
+#include "suites/launch/text_file.hpp"
+#include "suites/tests/fixtures.hpp"
+
+namespace parallax::suites {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Check, PassesOnlyAFiniteValueWithinAFiniteLimit) {
+  SuiteResult result;
+  EXPECT_FALSE(result.passed());
+  result.add_check("at the limit", "", 1, {1, ""});
+  EXPECT_TRUE(result.passed());
+  result.add_check("above", "", 1.0001, {1, ""});
+  result.add_check("nan", "", std::nan(""), {1, ""});
+  result.add_check("infinite", "", -INFINITY, {1, ""});
+  result.add_check("nan limit", "", 0, {std::nan(""), ""});
+  result.add_check("no limit", "", 0, {INFINITY, ""});
+  EXPECT_THAT(failed_checks(result),
+              ElementsAre("above", "nan", "infinite", "nan limit", "no limit"));
+  EXPECT_FALSE(all_passed({result}));
+  EXPECT_FALSE(all_passed({}));
+}
+
+TEST(Results, AnExceptionBecomesAFailedCheckThatAnyBytesLeaveReadable) {
+  SuiteResult result;
+  result.attempt("part", [] { throw RunError("<b> & \"\x01\xff"); });
+  EXPECT_THAT(to_junit({result}), HasSubstr(R"(message="&#60;b&#62; &#38; &#34;\x01\xff")"));
+  EXPECT_THAT(to_junit({result}), HasSubstr(R"(tests="1" failures="1")"));
+  EXPECT_THAT(to_json({result}, {}), HasSubstr(R"("value": null)"));
+  EXPECT_THAT(to_json({result}, {}), testing::Not(HasSubstr("pass")));
+}
+
+TEST(OutputFolder, OverwritesOnlyOnRequestAndOnlyWhatASuiteWrote) {
+  const ScratchFolder scratch;
+  const fs::path out = scratch.path() / "new/out";
+  prepare_output_folder(out, {"results.json", "first"}, false);
+  fs::create_directories(out / "first/runs");
+  write_text_file(out / "notes.txt", "mine");
+
+  EXPECT_THROW(prepare_output_folder(out, {"results.json", "second"}, false), InputError);
+  EXPECT_THROW(prepare_output_folder(out, {"notes.txt"}, true), InputError);
+  EXPECT_TRUE(fs::exists(out / "first/runs"));
+
+  prepare_output_folder(out, {"results.json", "second"}, true);
+  EXPECT_FALSE(fs::exists(out / "first"));
+  EXPECT_TRUE(fs::exists(out / "notes.txt"));
+}
+
+TEST(OutputFolder, ADamagedManifestRemovesNothingElse) {
+  const ScratchFolder scratch;
+  fs::create_directories(scratch.path() / "out");
+  write_text_file(scratch.path() / "sibling", "");
+  write_text_file(scratch.path() / "out/.parallax-output", "\n.\n..\n../sibling\n");
+  prepare_output_folder(scratch.path() / "out", {"results.json"}, true);
+  EXPECT_TRUE(fs::exists(scratch.path() / "sibling"));
+}
+
+TEST(LocalLauncher, PassesArgumentsAndEnvironmentUntouched) {
+  const ScratchFolder scratch;
+  const Command command{"/bin/sh",
+                        {"-c", R"(echo "$0 $HOME" >&2; exit 3)", "a b;$c"},
+                        {{"HOME", "changed"}},
+                        scratch.path() / "log"};
+  EXPECT_EQ(LocalLauncher().run(command).code, 3);
+  std::ifstream log(command.log);
+  std::string line;
+  std::getline(log, line);
+  EXPECT_EQ(line, "a b;$c changed");
+}
+
+TEST(LocalLauncher, ReportsASignalAndAMissingProgram) {
+  const ExitStatus killed = LocalLauncher().run({"/bin/sh", {"-c", "kill -TERM $$"}, {}, {}});
+  EXPECT_EQ(killed.signal, SIGTERM);
+  EXPECT_FALSE(killed.succeeded());
+  EXPECT_THROW((void)LocalLauncher().run({"/no/such/program", {}, {}, {}}), RunError);
+}
+
+TEST(Table, ReadsColumnsAndRefusesDamage) {
+  const ScratchFolder scratch;
+  const auto read = [&](const std::string& text) {
+    write_text_file(scratch.path() / "log.csv", text);
+    return read_table(scratch.path() / "log.csv");
+  };
+  const Table table = read("# format_version 1\na,b\n1,2e-3\n3,nan\n");
+  EXPECT_THAT(table.column("b"), ElementsAre(2e-3, testing::IsNan()));
+  EXPECT_THROW((void)table.column("c"), RunError);
+  EXPECT_THROW((void)read("# format_version 1\na,b\n").column("a"), RunError);
+  EXPECT_THROW(read("# format_version 1\na,b\n1\n"), RunError);
+  EXPECT_THROW(read("# format_version 1\na,b\n1,2x\n"), RunError);
+  EXPECT_THROW(read("# format_version 2\na,b\n1,2\n"), RunError);
+}
+
+}  // namespace
+}  // namespace parallax::suites

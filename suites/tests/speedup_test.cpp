@@ -1,0 +1,109 @@
+#include <gmock/gmock.h>
+
+#include "suites/harness/common_checks.hpp"
+#include "suites/harness/results_json.hpp"
+#include "suites/launch/text_file.hpp"
+#include "suites/tests/fixtures.hpp"
+
+namespace parallax::suites {
+namespace {
+
+using testing::HasSubstr;
+
+/// Writes the records of a run instead of starting one. Its GPU build is about four times as fast
+/// as its CPU build, and every run is 1% slower than the one before.
+class ImaginaryMachine : public Launcher {
+ public:
+  [[nodiscard]] ExitStatus run(const Command& command) const override {
+    const bool gpu = command.program == "gpu";
+    const double seconds = (gpu ? 1 : 4) * (1 + 0.01 * runs++);
+    const auto folder = std::filesystem::path(command.arguments.back()).replace_extension();
+    std::filesystem::create_directories(folder);
+    write_text_file(folder / "run.json",
+                    fmt::format(R"({{"format_version": 1, "status": "{3}",
+      "snapshots": [{{"file": "snapshot_000.hdf5"}}],
+      "provenance": {{"cpu": "Some CPU", "threads": 16, "device": {{"kind": "{0}", "name": "Some GPU"}}}},
+      "timers": {{"name": "run", "seconds": {1}, "children": [{{"name": "steps", "children": [
+        {{"name": "mesh", "seconds": {1}}}, {{"name": "copy", "seconds": {2}}}]}}]}}}})",
+                                gpu ? device_kind : "host", seconds, gpu ? 0.1 : 0, status));
+    write_text_file(folder / "steps.csv",
+                    fmt::format("# format_version 1\n"
+                                "time,active,seconds,launches,bytes_to_device,bytes_from_device,"
+                                "wrote_output\n0.01,8,1,5,0,0,0\n1,8,{},5,0,0,1\n",
+                                seconds));
+    write_text_file(folder / "energy.csv", "# format_version 1\ntime\n0.01\n");
+    return {};
+  }
+
+  std::string device_kind = "gpu";
+  std::string status = "completed";
+  mutable int runs = 0;
+};
+
+class Speedup : public testing::Test {
+ protected:
+  Performance measure(int repeats) {
+    const Engines engines{&machine, {"cpu", "gpu"}, folder.path(), 16};
+    const Problem problem{folder.path() / "ic.hdf5", {}};
+    for (const Build build : kBuilds) {
+      result.add_timed_run(build, engines.run(build, name_of(build), problem.ic, {}));
+    }
+    check_device(result.timed_runs.gpu.front(), result);
+    repeat_for_speedup(engines, problem, repeats, result);
+    return compare_performance(result.timed_runs, result.passed());
+  }
+
+  void expect_withheld(const Performance& performance, const std::string& why) const {
+    EXPECT_THAT(performance.withheld, HasSubstr(why));
+    EXPECT_THAT(to_json({result}, {}), testing::Not(HasSubstr(R"("low")")));
+    EXPECT_EQ(machine.runs, 2);
+  }
+
+  ScratchFolder folder;
+  ImaginaryMachine machine;
+  SuiteResult result;
+};
+
+TEST_F(Speedup, OnAGpuHasRepeatsAnIntervalAndNamedHardware) {
+  const Performance performance = measure(3);
+  EXPECT_EQ(performance.repeats, 3U);
+  const Interval total = performance.total.speedup.value();
+  EXPECT_NEAR(total.value, 4 * 1.02 / 1.03, 1e-3);
+  EXPECT_NEAR(total.high / total.value, 1.045, 2e-3);  // exp(t_4 * 1.95% * sqrt(2 / 3))
+  EXPECT_THAT(performance.divides, HasSubstr("16 threads of Some CPU"));
+  EXPECT_THAT(performance.divides, HasSubstr("one Some GPU"));
+
+  ASSERT_EQ(performance.stages.size(), 2U);
+  EXPECT_EQ(performance.stages[0].timing.speedup.value().value, total.value);
+  EXPECT_FALSE(performance.stages[1].timing.speedup);
+  EXPECT_EQ(performance.epochs.front().timing.speedup.value().value, 1);
+  EXPECT_EQ(performance.epochs.back().timing.speedup.value().value, total.value);
+  EXPECT_THAT(to_json({result}, {}), HasSubstr(R"("low")"));
+}
+
+TEST_F(Speedup, IsWithheldOnTheVirtualDevice) {
+  machine.device_kind = "virtual";
+  expect_withheld(measure(3), "virtual device");
+  EXPECT_TRUE(result.passed());
+}
+
+TEST_F(Speedup, IsWithheldAndTheSuiteFailsOnAHostFallback) {
+  machine.device_kind = "host";
+  expect_withheld(measure(3), "did not run on a GPU");
+  EXPECT_THAT(failed_checks(result), testing::ElementsAre("gpu.host_fallback"));
+}
+
+TEST_F(Speedup, IsWithheldAfterAFailedCheck) {
+  result.add_check("wrong", "", 2, {1, ""});
+  expect_withheld(measure(3), "A check failed");
+}
+
+TEST_F(Speedup, IsWithheldWithoutRepeats) { expect_withheld(measure(1), "two or more runs"); }
+
+TEST_F(Speedup, NeedsARunThatCompleted) {
+  machine.status = "failed";
+  EXPECT_THROW(measure(3), RunError);
+}
+
+}  // namespace
+}  // namespace parallax::suites
