@@ -1,14 +1,77 @@
+set(version_file ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
+add_custom_target(parallax_version BYPRODUCTS ${version_file}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
+          -DOUTPUT=${version_file} -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake)
+
+# What knows no back end is compiled once.
 add_library(parallax_host STATIC
+  ${version_file}
   core/cosmology.cpp
   core/run_config.cpp
   core/settings.cpp
   core/timers.cpp
+  ic/eisenstein_hu.cpp
+  ic/linear_spectrum.cpp
+  ic/recipe.cpp
   io/hdf5.cpp
   io/sha256.cpp
   io/snapshot_header.cpp
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
-  io/spectrum_table.cpp)
-target_link_libraries(parallax_host PUBLIC parallax_options fmt::fmt spdlog::spdlog
-  nlohmann_json::nlohmann_json GSL::gsl HDF5::HDF5
-  PRIVATE tomlplusplus::tomlplusplus OpenSSL::Crypto)
+  io/spectrum_table.cpp
+  run/command_line.cpp
+  run/progress.cpp
+  run/time_line.cpp)
+add_dependencies(parallax_host parallax_version)
+target_link_libraries(parallax_host
+  PUBLIC parallax_options fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json GSL::gsl HDF5::HDF5
+         OpenSSL::Crypto
+  PRIVATE tomlplusplus::tomlplusplus CLI11::CLI11)
+
+set(engine_sources
+  exec/allocation.cpp
+  exec/fft.cpp
+  exec/scan.cpp
+  exec/sort.cpp
+  gravity/deposit.cpp
+  gravity/influence.cpp
+  gravity/mesh.cpp
+  gravity/short_range.cpp
+  ic/displacements.cpp
+  ic/generate.cpp
+  run/active_set.cpp
+  run/energy.cpp
+  run/input_units.cpp
+  run/motion.cpp
+  run/output_folder.cpp
+  run/problem.cpp
+  run/run.cpp
+  run/run_record.cpp
+  run/simulation.cpp
+  run/time_bins.cpp
+  run/transfer.cpp
+  tree/curve_order.cpp
+  tree/groups.cpp
+  tree/hilbert.cpp
+  tree/link.cpp
+  tree/tree.cpp)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+foreach(variant IN LISTS PARALLAX_VARIANTS)
+  # Objects, not an archive, from which the offload linker may leave out device code.
+  list(TRANSFORM PARALLAX_EXEC_SOURCES_${variant} PREPEND exec/ OUTPUT_VARIABLE exec_sources)
+  add_library(parallax_engine_${variant} OBJECT ${engine_sources} ${exec_sources})
+  target_link_libraries(parallax_engine_${variant}
+    PUBLIC parallax_host parallax_backend_${variant} Random123::Random123)
+  string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}
+         ${PARALLAX_COMMON_FLAGS} ${PARALLAX_FLAGS_${variant}})
+  target_compile_definitions(parallax_engine_${variant} PRIVATE PARALLAX_FLAGS="${flags}"
+    PARALLAX_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+
+  add_executable(parallax-${variant} run/main.cpp)
+  target_link_libraries(parallax-${variant} PRIVATE parallax_engine_${variant})
+  target_compile_definitions(parallax-${variant} PRIVATE PARALLAX_PROGRAM="parallax-${variant}")
+  if(NOT variant STREQUAL checking)
+    install(TARGETS parallax-${variant})
+  endif()
+endforeach()

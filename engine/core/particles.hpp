@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/core/frame.hpp"
+#include "engine/exec/buffer.hpp"
+
+namespace parallax {
+
+/// All particles, on the device.
+///
+/// Positions refer to the last drift. A particle is at `position + velocity * D` when the drift
+/// factor since then is D, and a kick moves `position` so that this stays true.
+struct Particles {
+  Frame frame{};
+  exec::Buffer<Position> position;
+  exec::Buffer<Vec3f> velocity;  ///< a^2 dx/dt.
+  exec::Buffer<float> mass;
+  exec::Buffer<std::uint64_t> id;
+  exec::Buffer<std::uint8_t> type;
+  exec::Buffer<std::uint8_t> bin;  ///< The step is the longest step over 2^bin.
+  exec::Buffer<Vec3f> short_acceleration;  ///< Comoving, as is the next.
+  exec::Buffer<Vec3f> mesh_acceleration;
+
+  [[nodiscard]] Index size() const { return id.size(); }
+
+  /// The one list of fields, which allocation and sorting follow.
+  template <class Visitor>
+  void for_each_field(const Visitor& visit) {
+    visit(position);
+    visit(velocity);
+    visit(mass);
+    visit(id);
+    visit(type);
+    visit(bin);
+    visit(short_acceleration);
+    visit(mesh_acceleration);
+  }
+};
+
+/// Some of the particles, in increasing order: those in `list`, or all if it is empty.
+struct Selection {
+  exec::View<const LocalIndex> list;
+  Index count = 0;
+
+  static Selection all(Index count) { return {{}, count}; }
+
+  PARALLAX_KERNEL LocalIndex operator[](Index j) const {
+    return list.size() == 0 ? static_cast<LocalIndex>(j) : list[j];
+  }
+};
+
+}  // namespace parallax

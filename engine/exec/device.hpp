@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+namespace parallax::exec {
+
+struct DeviceInfo {
+  std::string backend;  ///< openmp-host, openmp-target or openacc.
+  std::string kind;     ///< host, virtual or gpu.
+  std::string name;
+  int threads = 1;  ///< On the host.
+};
+
+/// What this program was built for. Touches no device.
+std::string build_target();
+
+/// Checks that kernels run where the build promises, and throws RunError otherwise.
+DeviceInfo open_device();
+
+struct Counters {
+  std::int64_t launches = 0;
+  std::int64_t bytes_to_device = 0;
+  std::int64_t bytes_from_device = 0;
+  std::int64_t device_bytes = 0;
+  std::int64_t peak_device_bytes = 0;
+};
+
+inline Counters& counters() {
+  static Counters totals;
+  return totals;
+}
+
+/// What each back end provides to `Allocation` and the transfers in buffer.hpp.
+namespace raw {
+
+void* allocate(std::size_t bytes);  ///< Null if memory has run out.
+void release(void* memory, std::size_t bytes);
+void copy_to_device(void* to, const void* from, std::size_t bytes);
+void copy_to_host(void* to, const void* from, std::size_t bytes);
+
+}  // namespace raw
+}  // namespace parallax::exec

@@ -1,0 +1,93 @@
+#include "engine/exec/fft.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace parallax::exec {
+namespace {
+
+/// A real row is transformed as a complex one of half the length, z = even + i odd, which FFTW's
+/// repeatable plans do three times as fast as a real transform. This kernel turns that transform Z
+/// into the real one X, or back: X(k) = [Z(k) + Z*(-k)] / 2 - i w^kz [Z(k) - Z*(-k)] / 2.
+template <Direction kDirection>
+struct Untangle {
+  static constexpr const char* kName = "untangle real modes";
+  static constexpr Index kWork = 64;
+  MeshLayout layout;
+  View<Complex> modes;
+  View<const Complex> twiddles;
+
+  struct Pair {
+    Complex own, mirror;
+  };
+
+  PARALLAX_KERNEL static Pair combine(Complex own, Complex mirror, Complex twiddle) {
+    constexpr bool kForward = kDirection == Direction::kForward;
+    constexpr float kScale = kForward ? 0.5F : 1.0F;
+    const Complex turn = kForward ? twiddle.times_i() : twiddle.times_i().conjugate();
+    const Complex even = (own + mirror.conjugate()) * kScale;
+    const Complex odd = (own - mirror.conjugate()) * kScale * turn;
+    return {even - odd, (even + odd).conjugate()};
+  }
+
+  /// An item is a row y and its mirror row -y.
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const int ny = layout.cells.y;
+    const int half = layout.cells.z / 2;
+    const int x = static_cast<int>(item / (ny / 2 + 1));
+    const int y = static_cast<int>(item % (ny / 2 + 1));
+    const View<Complex> own = modes.part(layout.mode(x, y, 0), half + 1);
+    const View<Complex> mirror = modes.part(layout.mode(x, (ny - y) % ny, 0), half + 1);
+    if (kDirection == Direction::kForward) {
+      own[half] = own[0];
+      mirror[half] = mirror[0];
+    }
+    const int count = y == (ny - y) % ny ? half / 2 + 1 : half + 1;
+    PARALLAX_LANES
+    for (int z = 0; z < count; ++z) exchange(own[z], mirror[half - z], twiddles[z]);
+  }
+
+  PARALLAX_KERNEL static void exchange(Complex& own, Complex& mirror, const Complex& twiddle) {
+    const Pair pair = combine({own.re, own.im}, {mirror.re, mirror.im}, {twiddle.re, twiddle.im});
+    own.re = pair.own.re;
+    own.im = pair.own.im;
+    mirror.re = pair.mirror.re;
+    mirror.im = pair.mirror.im;
+  }
+};
+
+template <Direction kDirection>
+void untangle(const MeshLayout& layout, View<Complex> modes, View<const Complex> twiddles) {
+  launch(Index{layout.cells.x} * (layout.cells.y / 2 + 1),
+         Untangle<kDirection>{layout, modes, twiddles});
+}
+
+}  // namespace
+
+std::vector<Complex> roots_of_unity(int n) {
+  std::vector<Complex> roots(n);
+  for (int k = 0; k < n; ++k) {
+    const double angle = -2 * std::numbers::pi * k / n;
+    roots[k] = {static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
+  }
+  return roots;
+}
+
+Fft::Fft(Vec3i cells)
+    : layout_(MeshLayout::of(cells)), batches_(layout_), twiddles_(roots_of_unity(cells.z)) {}
+
+void Fft::forward(View<float> mesh) {
+  const View<Complex> modes = mesh.as<Complex>();
+  batches_.planes(modes, Direction::kForward);
+  untangle<Direction::kForward>(layout_, modes, twiddles_.view());
+  batches_.columns(modes, Direction::kForward);
+}
+
+void Fft::inverse(View<float> mesh) {
+  const View<Complex> modes = mesh.as<Complex>();
+  batches_.columns(modes, Direction::kInverse);
+  untangle<Direction::kInverse>(layout_, modes, twiddles_.view());
+  batches_.planes(modes, Direction::kInverse);
+}
+
+}  // namespace parallax::exec

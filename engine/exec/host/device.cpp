@@ -1,0 +1,32 @@
+#include "engine/exec/device.hpp"
+
+#include <omp.h>
+#include <sys/mman.h>
+
+#include <cstring>
+
+namespace parallax::exec {
+
+std::string build_target() { return "OpenMP threads on the host"; }
+
+DeviceInfo open_device() { return {"openmp-host", "host", "host CPU", omp_get_max_threads()}; }
+
+namespace raw {
+
+// Mapped directly, so that released memory goes back to the system; huge pages spare the TLB in
+// the mesh and the tree walk.
+void* allocate(std::size_t bytes) {
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return nullptr;
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  return memory;
+}
+
+void release(void* memory, std::size_t bytes) { munmap(memory, bytes); }
+
+void copy_to_device(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
+void copy_to_host(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+
+}  // namespace raw
+}  // namespace parallax::exec

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+/// Marks code that a kernel calls. GCC's OpenACC can offload only what is inlined.
+#define PARALLAX_KERNEL inline __attribute__((always_inline))
+
+/// Marks a loop inside a kernel whose iterations are independent, for a CPU to vectorise.
+#if defined(PARALLAX_BACKEND_HOST)
+#define PARALLAX_LANES _Pragma("omp simd")
+#else
+#define PARALLAX_LANES
+#endif
+
+/// Unrolls a loop of constant length, so that small arrays stay in registers.
+#define PARALLAX_UNROLL _Pragma("GCC unroll 8")
+
+namespace parallax {
+
+using Index = std::int64_t;
+
+/// Counts the particles or nodes of one process, in arrays where the width matters.
+using LocalIndex = std::int32_t;
+
+namespace exec {
+
+/// How many neighbouring elements a kernel handles at once, and the length of `View::window`.
+inline constexpr int kLanes = 8;
+
+#if defined(PARALLAX_BACKEND_HOST)
+inline constexpr bool kOffloads = false;
+#else
+inline constexpr bool kOffloads = true;
+#endif
+
+PARALLAX_KERNEL constexpr Index divide_up(Index count, Index divisor) {
+  return (count + divisor - 1) / divisor;
+}
+
+}  // namespace exec
+}  // namespace parallax

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "engine/exec/kernel.hpp"
+
+namespace parallax::exec {
+
+template <class T>
+PARALLAX_KERNEL T min(T a, T b) {
+  return a < b ? a : b;
+}
+template <class T>
+PARALLAX_KERNEL T max(T a, T b) {
+  return a > b ? a : b;
+}
+template <class To, class From>
+PARALLAX_KERNEL To bit_cast(const From& value) {
+  return __builtin_bit_cast(To, value);
+}
+
+PARALLAX_KERNEL float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+PARALLAX_KERNEL float abs(float x) { return __builtin_fabsf(x); }
+PARALLAX_KERNEL float sqrt(float x) { return __builtin_sqrtf(x); }
+PARALLAX_KERNEL double sqrt(double x) { return __builtin_sqrt(x); }
+PARALLAX_KERNEL float round(float x) { return __builtin_rintf(x); }
+PARALLAX_KERNEL double floor(double x) { return __builtin_floor(x); }
+PARALLAX_KERNEL int lowest_bit(std::uint32_t x) { return __builtin_ctz(x); }
+PARALLAX_KERNEL int highest_bit(std::uint64_t x) { return 63 - __builtin_clzll(x); }
+
+inline constexpr float kLargestFloat = 3.4028234e38F;
+
+/// The maths policy that may approximate, by a few units in the last place.
+struct FastMath {
+  PARALLAX_KERNEL static float rsqrt(float x) {
+#if defined(PARALLAX_VIRTUAL_DEVICE)
+    // A GPU's estimate is within 2 ulp. Without such noise the virtual device would share the CPU's
+    // rounding, and a comparison that is too tight would first fail on a user's GPU.
+    const std::uint32_t hash = bit_cast<std::uint32_t>(x) * 0x9E3779B1U;
+    return bit_cast<float>(bit_cast<std::uint32_t>(1 / sqrt(x)) + (hash >> 16) * 5 / 65536 - 2);
+#elif defined(__NVPTX__) && defined(__clang__)
+    return __nvvm_rsqrt_approx_ftz_f(x);
+#else
+    return 1 / sqrt(x);
+#endif
+  }
+
+  PARALLAX_KERNEL static float log(float x) { return ::logf(x); }
+  PARALLAX_KERNEL static float sin(float x) { return ::sinf(x); }
+  PARALLAX_KERNEL static float cos(float x) { return ::cosf(x); }
+};
+
+}  // namespace parallax::exec

@@ -1,0 +1,44 @@
+#include <openacc.h>
+#include <strings.h>
+
+#include <cstdlib>
+
+#include "engine/core/errors.hpp"
+#include "engine/exec/device.hpp"
+
+namespace parallax::exec {
+
+std::string build_target() { return "OpenACC, NVIDIA GPU"; }
+
+DeviceInfo open_device() {
+  const acc_device_t type = acc_get_device_type();
+  if (type != acc_device_host) {
+    const char* name = acc_get_property_string(acc_get_device_num(type), type, acc_property_name);
+    return {"openacc", "gpu", name == nullptr ? "unnamed GPU" : name, 1};
+  }
+  const char* requested = std::getenv("ACC_DEVICE_TYPE");
+  if (requested == nullptr || strcasecmp(requested, "host") != 0) {
+    throw RunError(
+        "this program is built for {}, and finds no such device. To test it on the host, set "
+        "ACC_DEVICE_TYPE=host",
+        build_target());
+  }
+  return {"openacc", "host", "host CPU, by ACC_DEVICE_TYPE", 1};
+}
+
+namespace raw {
+
+void* allocate(std::size_t bytes) { return acc_malloc(bytes); }
+
+void release(void* memory, std::size_t /*bytes*/) { acc_free(memory); }
+
+void copy_to_device(void* to, const void* from, std::size_t bytes) {
+  acc_memcpy_to_device(to, const_cast<void*>(from), bytes);
+}
+
+void copy_to_host(void* to, const void* from, std::size_t bytes) {
+  acc_memcpy_from_device(to, const_cast<void*>(from), bytes);
+}
+
+}  // namespace raw
+}  // namespace parallax::exec

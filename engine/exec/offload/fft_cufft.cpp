@@ -1,0 +1,84 @@
+#include <cuda_runtime_api.h>
+#include <cufft.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/core/errors.hpp"
+#include "engine/exec/batch_transforms.hpp"
+#include "engine/exec/buffer.hpp"
+
+namespace parallax::exec {
+namespace {
+
+void check(cufftResult result) {
+  if (result != CUFFT_SUCCESS) throw RunError("cuFFT failed with code {}", static_cast<int>(result));
+}
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw RunError("CUDA failed: {}", cudaGetErrorString(status));
+}
+
+/// A batch of transforms whose work space comes from the engine's scratch stack.
+class Plan {
+ public:
+  Plan(std::vector<long long> lengths, std::vector<long long> padded, Index stride, Index distance,
+       Index count) {
+    check(cufftCreate(&handle_));
+    check(cufftSetAutoAllocation(handle_, 0));
+    check(cufftMakePlanMany64(handle_, static_cast<int>(lengths.size()), lengths.data(),
+                              padded.data(), stride, distance, padded.data(), stride, distance,
+                              CUFFT_C2C, count, &work_bytes_));
+  }
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  ~Plan() { cufftDestroy(handle_); }
+
+  void run(View<Complex> mesh, Direction direction) const {
+    ++counters().launches;
+    const Scratch<std::byte> work(std::max<Index>(1, static_cast<Index>(work_bytes_)));
+    check(cufftSetWorkArea(handle_, work.view().device_address()));
+    auto* data = reinterpret_cast<cufftComplex*>(mesh.device_address());
+    check(cufftExecC2C(handle_, data, data,
+                       direction == Direction::kForward ? CUFFT_FORWARD : CUFFT_INVERSE));
+    check(cudaDeviceSynchronize());  // OpenMP's kernels run on other streams.
+  }
+
+ private:
+  cufftHandle handle_ = 0;
+  std::size_t work_bytes_ = 0;
+};
+
+}  // namespace
+
+struct BatchTransforms::Plans {
+  Plan planes, columns;
+};
+
+BatchTransforms::BatchTransforms(const MeshLayout& layout) : layout_(layout) {
+  check(cudaSetDevice(omp_get_default_device()));
+  const Vec3i n = layout.cells;
+  const Index row = layout.row / 2;
+  const Index plane = layout.plane / 2;
+  plans_.reset(new Plans{{{n.y, n.z / 2}, {n.y, row}, 1, plane, n.x},
+                         {{n.x}, {n.x}, plane, 1, n.y * row}});
+}
+
+BatchTransforms::~BatchTransforms() = default;
+
+std::string BatchTransforms::library() {
+  int version = 0;
+  check(cufftGetVersion(&version));
+  return fmt::format("cuFFT {}", version);
+}
+
+void BatchTransforms::planes(View<Complex> mesh, Direction direction) {
+  plans_->planes.run(mesh, direction);
+}
+
+void BatchTransforms::columns(View<Complex> mesh, Direction direction) {
+  plans_->columns.run(mesh, direction);
+}
+
+}  // namespace parallax::exec

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/exec/launch.hpp"
+
+namespace parallax::exec {
+
+struct AtomicAdder {
+  [[nodiscard]] PARALLAX_KERNEL static bool owns(int /*plane*/) { return true; }
+  PARALLAX_KERNEL static void add(std::uint32_t& cell, std::uint32_t value) {
+    __atomic_fetch_add(&cell, value, __ATOMIC_RELAXED);
+  }
+};
+
+template <class K>
+struct ScatterItem {
+  static constexpr const char* kName = K::kName;
+  K kernel;
+  PARALLAX_KERNEL void operator()(Index i) const { kernel(i, AtomicAdder{}); }
+};
+
+template <Kernel K>
+void scatter(Index count, int /*planes*/, const K& kernel) {
+  launch(count, ScatterItem<K>{kernel});
+}
+
+}  // namespace parallax::exec

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/exec/buffer.hpp"
+
+namespace parallax::exec {
+
+/// Sorts `keys` stably, and sets order[i] to the old position of the key now at i.
+void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order);
+
+template <class T>
+struct Gather {
+  static constexpr const char* kName = "gather";
+  View<const T> from;
+  View<const LocalIndex> order;
+  View<T> to;
+  PARALLAX_KERNEL void operator()(Index i) const { to[i] = from[order[i]]; }
+};
+
+/// Moves the value at order[i] to i.
+template <class T>
+void permute(View<T> values, View<const LocalIndex> order) {
+  const Scratch<T> ordered(values.size());
+  launch(values.size(), Gather<T>{values, order, ordered.view()});
+  copy<T>(ordered.view(), values);
+}
+
+}  // namespace parallax::exec

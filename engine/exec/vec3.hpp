@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/exec/kernel.hpp"
+#include "engine/exec/math.hpp"
+
+namespace parallax {
+
+template <class T>
+struct Vec3 {
+  T x, y, z;
+
+  PARALLAX_KERNEL T& operator[](int axis) { return axis == 0 ? x : axis == 1 ? y : z; }
+  PARALLAX_KERNEL T operator[](int axis) const { return axis == 0 ? x : axis == 1 ? y : z; }
+
+  template <class U>
+  [[nodiscard]] PARALLAX_KERNEL Vec3<U> as() const {
+    return {static_cast<U>(x), static_cast<U>(y), static_cast<U>(z)};
+  }
+
+  PARALLAX_KERNEL Vec3 operator+(const Vec3& b) const { return {x + b.x, y + b.y, z + b.z}; }
+  PARALLAX_KERNEL Vec3 operator-(const Vec3& b) const { return {x - b.x, y - b.y, z - b.z}; }
+  PARALLAX_KERNEL Vec3 operator*(T factor) const { return {x * factor, y * factor, z * factor}; }
+  PARALLAX_KERNEL Vec3& operator+=(const Vec3& b) { return *this = *this + b; }
+};
+
+using Vec3f = Vec3<float>;
+using Vec3d = Vec3<double>;
+using Vec3i = Vec3<std::int32_t>;
+
+template <class T>
+PARALLAX_KERNEL Vec3<T> splat(T value) {
+  return {value, value, value};
+}
+template <class T>
+PARALLAX_KERNEL Vec3<T> min(const Vec3<T>& a, const Vec3<T>& b) {
+  return {exec::min(a.x, b.x), exec::min(a.y, b.y), exec::min(a.z, b.z)};
+}
+template <class T>
+PARALLAX_KERNEL Vec3<T> max(const Vec3<T>& a, const Vec3<T>& b) {
+  return {exec::max(a.x, b.x), exec::max(a.y, b.y), exec::max(a.z, b.z)};
+}
+template <class T>
+PARALLAX_KERNEL T largest(const Vec3<T>& a) {
+  return exec::max(a.x, exec::max(a.y, a.z));
+}
+template <class T>
+PARALLAX_KERNEL T smallest(const Vec3<T>& a) {
+  return exec::min(a.x, exec::min(a.y, a.z));
+}
+
+PARALLAX_KERNEL Vec3f abs(const Vec3f& a) {
+  return {exec::abs(a.x), exec::abs(a.y), exec::abs(a.z)};
+}
+PARALLAX_KERNEL Vec3f round(const Vec3f& a) {
+  return {exec::round(a.x), exec::round(a.y), exec::round(a.z)};
+}
+
+/// a * factor + b, fused.
+PARALLAX_KERNEL Vec3f fma(const Vec3f& a, float factor, const Vec3f& b) {
+  return {exec::fma(a.x, factor, b.x), exec::fma(a.y, factor, b.y), exec::fma(a.z, factor, b.z)};
+}
+PARALLAX_KERNEL float norm2(const Vec3f& a) {
+  return exec::fma(a.z, a.z, exec::fma(a.y, a.y, a.x * a.x));
+}
+PARALLAX_KERNEL double norm2(const Vec3d& a) { return a.x * a.x + a.y * a.y + a.z * a.z; }
+
+PARALLAX_KERNEL bool is_finite(const Vec3f& a) {
+  return exec::abs(a.x) + exec::abs(a.y) + exec::abs(a.z) <= exec::kLargestFloat;
+}
+
+}  // namespace parallax

@@ -1,0 +1,107 @@
+#include "engine/gravity/mesh.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "engine/core/run_config.hpp"
+#include "engine/gravity/interpolate.hpp"
+
+namespace parallax::gravity {
+namespace {
+
+CloudScale cloud_scale(const Frame& frame, int cells) {
+  const auto along = [&](std::int64_t period) {
+    const double share = static_cast<double>(period) / kFrameQuanta;
+    return period == kFrameQuanta ? cells : fast_mesh_size(cells * share * (1 - 1e-6));
+  };
+  const Vec3i counts{along(frame.period.x), along(frame.period.y), along(frame.period.z)};
+  const Vec3d period = frame.period.as<double>();
+  return {{counts.x / period.x, counts.y / period.y, counts.z / period.z}, counts};
+}
+
+Vec3d cell_size(const Frame& frame, const CloudScale& scale) {
+  const Vec3d sides = frame.sides();
+  return {sides.x / scale.cells.x, sides.y / scale.cells.y, sides.z / scale.cells.z};
+}
+
+struct ApplyInfluence {
+  static constexpr const char* kName = "apply influence function";
+  static constexpr Index kWork = 32;
+  exec::MeshLayout layout;
+  exec::View<const float> influence;
+  float factor;
+  exec::View<exec::Complex> modes;
+
+  PARALLAX_KERNEL void operator()(Index row) const {
+    const Vec3i n = layout.cells;
+    const Vec3i at = exec::unflatten(row, n.y, 1);
+    const Index octant_row = Index{exec::min(at.x, n.x - at.x)} * (n.y / 2 + 1) + exec::min(at.y, n.y - at.y);
+    const int count = n.z / 2 + 1;
+    const Index first = layout.mode(at.x, at.y, 0);
+    PARALLAX_LANES
+    for (int z = 0; z < count; ++z) {
+      const float gain = influence[octant_row * count + z] * factor;
+      modes[first + z].re *= gain;
+      modes[first + z].im *= gain;
+    }
+  }
+};
+
+}  // namespace
+
+int fast_mesh_size(double cells) {
+  for (int size = std::max(kMinMesh, 2 * static_cast<int>(std::ceil(cells / 2)));; size += 2) {
+    int rest = size;
+    for (const int prime : {2, 3, 5}) {
+      while (rest % prime == 0) rest /= prime;
+    }
+    if (rest == 1) return size;
+  }
+}
+
+Mesh::Mesh(const Particles& particles, int cells, MeshForce force, double gravity_constant)
+    : force_(force),
+      gravity_constant_(gravity_constant),
+      scale_(cloud_scale(particles.frame, cells)),
+      cell_size_(cell_size(particles.frame, scale_)),
+      fft_(scale_.cells),
+      influence_(influence_function(scale_.cells, cell_size_, force)),
+      deposit_(particles) {}
+
+double Mesh::softening() const {
+  return force_ == MeshForce::kLongRange ? cut() / kSplitDepth : largest(cell_size_);
+}
+
+double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
+  const exec::MeshLayout& layout = fft_.layout();
+  const exec::Scratch<float> mesh(layout.floats());
+  double mass_unit = 0;
+  {
+    const Timers::Scope scope(timers, "deposit");
+    mass_unit = deposit_.assign(particles, scale_, layout, mesh.view());
+  }
+  {
+    const Timers::Scope scope(timers, "fft");
+    const Vec3d sides = particles.frame.sides();
+    const double factor = 4 * std::numbers::pi * gravity_constant_ * mass_unit *
+                          std::pow(largest(cell_size_), 2) / (sides.x * sides.y * sides.z);
+    fft_.forward(mesh.view());
+    exec::launch(layout.rows(), ApplyInfluence{layout, influence_.view(), static_cast<float>(factor),
+                                               mesh.view().as<exec::Complex>()});
+    fft_.inverse(mesh.view());
+  }
+  const Timers::Scope scope(timers, "interpolate");
+  exec::launch(layout.rows(), ExtendRows{layout, mesh.view()});
+  const Vec3d per_cell{1 / cell_size_.x, 1 / cell_size_.y, 1 / cell_size_.z};
+  exec::launch(particles.size(),
+               InterpolateGradient{particles.position.view(), scale_, layout, mesh.view(),
+                                   (per_cell * (1.0 / 12)).as<float>(),
+                                   particles.mesh_acceleration.view()});
+  if (!with_energy) return 0;
+  const SumMassTimesDepth binding{particles.position.view(), particles.mass.view(), scale_, layout,
+                                  mesh.view()};
+  return -exec::reduce(particles.size(), binding).value / 2;
+}
+
+}  // namespace parallax::gravity

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/core/particles.hpp"
+#include "engine/core/timers.hpp"
+#include "engine/exec/fft.hpp"
+#include "engine/gravity/deposit.hpp"
+#include "engine/gravity/force_split.hpp"
+#include "engine/gravity/influence.hpp"
+
+namespace parallax::gravity {
+
+/// The smallest even number, not below `cells`, that has no prime factor above 5.
+int fast_mesh_size(double cells);
+
+/// Periodic gravity on a mesh: TSC clouds, and two transforms per evaluation.
+class Mesh {
+ public:
+  /// `cells` lie along the frame's longest side; the other sides get cells at most as long.
+  Mesh(const Particles& particles, int cells, MeshForce force, double gravity_constant);
+
+  /// Where the long-range force becomes Newton's.
+  [[nodiscard]] double cut() const { return kCutInCells * largest(cell_size_); }
+
+  /// The Plummer length that gives a point mass the same depth as on this mesh.
+  [[nodiscard]] double softening() const;
+
+  /// Sets the mesh acceleration of all particles, which must have been drifted. Returns their
+  /// comoving potential energy, if asked for.
+  double accelerate(Particles& particles, bool with_energy, Timers& timers);
+
+ private:
+  MeshForce force_;
+  double gravity_constant_;
+  CloudScale scale_;
+  Vec3d cell_size_;
+  exec::Fft fft_;
+  exec::Buffer<float> influence_;
+  Deposit deposit_;
+};
+
+}  // namespace parallax::gravity

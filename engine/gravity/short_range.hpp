@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/core/particles.hpp"
+#include "engine/core/timers.hpp"
+#include "engine/exec/pair_driver.hpp"
+#include "engine/gravity/pair_force.hpp"
+#include "engine/gravity/softening.hpp"
+#include "engine/tree/groups.hpp"
+
+namespace parallax::gravity {
+
+/// The tree's part of gravity: what a mesh leaves, or all of it in an open frame.
+class ShortRange {
+ public:
+  /// `cut` is the mesh's. Without one, the opening criterion needs an earlier acceleration.
+  ShortRange(double gravity_constant, std::optional<double> cut, double tolerance)
+      : gravity_constant_(gravity_constant), cut_(cut), tolerance_(tolerance) {}
+
+  struct Request {
+    Selection active;
+    tree::Age age{};
+    Softening softening;
+    bool with_energy = false;  ///< Needs all particles active, and a new tree.
+    bool estimate = false;     ///< Opens by angle alone, to give the next call its accelerations.
+  };
+
+  struct Result {
+    std::int64_t interactions;
+    double energy;  ///< The comoving potential energy, if asked for.
+  };
+
+  /// Sets the short-range acceleration of the active particles.
+  Result accelerate(Particles& particles, const tree::Tree& tree, const Request& request,
+                    Timers& timers);
+
+ private:
+  template <bool kMoving, bool kWithPotential>
+  exec::PairStatistics sum_pairs(Particles& particles, const tree::TreeView& tree,
+                                 const tree::GroupsView& groups, const Request& request,
+                                 exec::View<float> depth);
+
+  [[nodiscard]] double energy(const Particles& particles, const Softening& softening,
+                              exec::View<const float> depth) const;
+
+  double gravity_constant_;
+  std::optional<double> cut_;
+  double tolerance_;
+  tree::Groups groups_;
+  exec::PairDriver<FarSource, NearSource> driver_;
+};
+
+}  // namespace parallax::gravity

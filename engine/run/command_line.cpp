@@ -1,0 +1,48 @@
+#include "engine/run/command_line.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <CLI/CLI.hpp>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/version.hpp"
+
+namespace parallax::run {
+
+int run_command(int argc, const char* const* argv, const std::string& program,
+                const std::string& build_target, const std::function<void(const Arguments&)>& action) {
+  spdlog::set_pattern("%l: %v");
+  const std::string version = fmt::format("{} {} ({})", program, kVersion, build_target);
+  Arguments arguments;
+  bool restart = false;
+  CLI::App app("Evolves a particle system under gravity.", program);
+  app.set_version_flag("--version", version);
+  app.add_option("config", arguments.file, "The run's TOML file")->required();
+  app.add_option("--set", arguments.overrides, "Overrides a key of that file")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  app.add_flag("--make-ic", arguments.make_ic, "Reads the file as a recipe, and writes initial conditions");
+  app.add_flag("--restart", restart)->group("");
+
+  const auto report = [](const std::exception& error, int status) {
+    fmt::print(stderr, "error: {}\n", error.what());
+    return status;
+  };
+  try {
+    app.parse(argc, argv);
+    if (restart) {
+      throw InputError("--restart: this version writes no checkpoints; give a snapshot as ic.file");
+    }
+    spdlog::info("{}", version);
+    action(arguments);
+    return kExitPassed;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? kExitPassed : kExitBadInput;
+  } catch (const InputError& error) {
+    return report(error, kExitBadInput);
+  } catch (const std::exception& error) {
+    return report(error, kExitFailed);
+  }
+}
+
+}  // namespace parallax::run

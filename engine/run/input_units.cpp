@@ -1,0 +1,95 @@
+#include "engine/run/input_units.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "engine/core/cosmology.hpp"
+#include "engine/core/errors.hpp"
+
+namespace parallax::run {
+namespace {
+
+constexpr double kDensityTolerance = 0.01;
+
+bool near(double value, double wanted, double tolerance) {
+  return std::abs(value / wanted - 1) < tolerance;
+}
+
+// Codes round the parsec and the solar mass differently; such a unit is the same unit.
+double snapped(double ratio) {
+  const double decade = std::pow(10.0, std::round(std::log10(ratio)));
+  return near(ratio, decade, 1e-3) ? decade : ratio;
+}
+
+struct Factors {
+  double length = 1, mass = 1, velocity = 1;
+};
+
+Factors conversion(const RunConfig& config, const io::SnapshotHeader& header) {
+  const double configured = config.length_unit == LengthUnit::kMpc ? kKpcPerMpc : 1;
+  if (!header.units) return {.length = configured};
+  const Factors stated{snapped(header.units->length_cm / kEngineUnits.length_cm),
+                       snapped(header.units->mass_g / kEngineUnits.mass_g),
+                       snapped(header.units->velocity_cm_per_s / kEngineUnits.velocity_cm_per_s)};
+  if (config.length_unit && stated.length != configured) {
+    throw InputError(
+        "units.length is \"{}\", but the IC says that its unit is {:g} kpc/h. Leave units.length "
+        "out, and give softening and box.size in the IC's unit",
+        kLengthUnitNames[static_cast<int>(*config.length_unit)], stated.length);
+  }
+  if (stated.length < 1e-9) {
+    throw InputError("the IC's length unit is {:g} cm; for a test problem set units.length = \"code\"",
+                     header.units->length_cm);
+  }
+  return stated;
+}
+
+std::string likely_mistake(double excess, double h, double omega_m, double omega_b) {
+  const auto is = [&](double factor) { return near(excess, factor, 0.02); };
+  if (is(1e9)) return "the IC's lengths look like Mpc/h: set units.length = \"Mpc/h\"";
+  if (is(1e-9)) return "the IC's lengths look like kpc/h: set units.length = \"kpc/h\"";
+  if (is(1e10)) return "the masses look like Msun/h, not 1e10 Msun/h";
+  if (is(1 - omega_b / omega_m)) return "the baryons' mass seems to be missing from the particles";
+  if (is(h * h)) return "lengths and masses seem to lack their factors of h";
+  if (is(h * h * h)) return "the lengths seem to lack their factor of h";
+  if (is(1 / h)) return "the masses seem to lack their factor of h";
+  return "check omega_m, box.size and units.length";
+}
+
+}  // namespace
+
+void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
+  if (ic.header.code_units && config.length_unit.value_or(LengthUnit::kCode) != LengthUnit::kCode) {
+    throw InputError("the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
+  }
+  if (ic.header.code_units || config.length_unit == LengthUnit::kCode) {
+    if (config.cosmology) throw InputError("[cosmology] needs physical units, not code units");
+    config.length_unit = LengthUnit::kCode;
+    return;
+  }
+  const Factors factors = conversion(config, ic.header);
+  config.length_unit = LengthUnit::kKpc;
+
+  const auto scale = [](auto& values, double factor) {
+    for (auto& value : values) value *= factor;
+  };
+  for (auto& point : ic.particles.coordinates) scale(point, factors.length);
+  for (auto& velocity : ic.particles.velocities) scale(velocity, factors.velocity);
+  scale(ic.particles.masses, factors.mass);
+  scale(ic.header.box, factors.length);
+  if (config.box) scale(*config.box, factors.length);
+  scale(config.gravity.softening, factors.length);
+  scale(config.gravity.max_physical_softening, factors.length);
+}
+
+void check_mean_density(const RunConfig& config, const io::ParticleArrays& particles) {
+  const auto& [omega_m, omega_b, h] = *config.cosmology;
+  const auto& box = *config.box;
+  const double mass = std::accumulate(particles.masses.begin(), particles.masses.end(), 0.0);
+  const double excess = mass / (box[0] * box[1] * box[2]) / Cosmology(*config.cosmology).mean_density();
+  if (near(excess, 1, kDensityTolerance)) return;
+  throw InputError("the particles' mass gives omega_m = {:.4g}, but cosmology.omega_m is {}; {}",
+                   excess * omega_m, omega_m, likely_mistake(excess, h, omega_m, omega_b));
+}
+
+}  // namespace parallax::run

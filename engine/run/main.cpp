@@ -1,0 +1,26 @@
+#include <spdlog/spdlog.h>
+
+#include "engine/exec/device.hpp"
+#include "engine/ic/generate.hpp"
+#include "engine/run/command_line.hpp"
+#include "engine/run/run.hpp"
+
+namespace parallax {
+namespace {
+
+void act(const run::Arguments& arguments) {
+  const exec::DeviceInfo device = exec::open_device();
+  spdlog::info("running on: {}; host threads: {}", device.name, device.threads);
+  if (arguments.make_ic) {
+    ic::write_initial_conditions(ic::read_recipe(arguments.file, arguments.overrides));
+  } else {
+    run::run_simulation(read_run_config(arguments.file, arguments.overrides), device);
+  }
+}
+
+}  // namespace
+}  // namespace parallax
+
+int main(int argc, char** argv) {
+  return parallax::run::run_command(argc, argv, PARALLAX_PROGRAM, parallax::exec::build_target(), parallax::act);
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/core/particles.hpp"
+#include "engine/run/time_line.hpp"
+
+namespace parallax::run {
+
+/// The smallest ID among the particles that went wrong, so that the message is repeatable.
+struct Offender {
+  std::uint64_t id = ~std::uint64_t{0};
+  bool found = false;
+
+  PARALLAX_KERNEL void merge(const Offender& other) {
+    id = exec::min(id, other.id);
+    found |= other.found;
+  }
+};
+
+/// Moves all particles by the drift factor. A periodic frame wraps them, and an open one grows to
+/// hold them. Returns the greatest speed.
+double drift(Particles& particles, double factor);
+
+/// For each bin.
+using KickFactors = std::array<float, kBins>;
+
+struct KickResult {
+  float speed2 = 0;         ///< The greatest, after the kick.
+  float acceleration2 = 0;  ///< The greatest.
+  Offender bad_acceleration;
+  Offender bad_velocity;
+
+  PARALLAX_KERNEL void merge(const KickResult& other) {
+    speed2 = exec::max(speed2, other.speed2);
+    acceleration2 = exec::max(acceleration2, other.acceleration2);
+    bad_acceleration.merge(other.bad_acceleration);
+    bad_velocity.merge(other.bad_velocity);
+  }
+};
+
+/// Kicks `chosen`, when the drift factor since the last drift is `drifted`.
+KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> acceleration,
+                const KickFactors& factors, double drifted);
+
+/// Adds `strength` times the position to the short-range acceleration of `chosen`: the pull of the
+/// mean density, which comoving coordinates take out. Returns the sum of m x^2.
+double add_background(Particles& particles, Selection chosen, double strength, double drifted);
+
+}  // namespace parallax::run

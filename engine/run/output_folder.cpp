@@ -1,0 +1,122 @@
+#include "engine/run/output_folder.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <regex>
+
+#include "engine/core/errors.hpp"
+#include "engine/run/transfer.hpp"
+
+namespace parallax::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kLogFormatVersion = 1;
+constexpr Index kSnapshotPiece = 1 << 15;
+
+std::vector<fs::path> earlier_output(const fs::path& folder) {
+  const std::regex ours(R"(run\.json|steps\.csv|energy\.csv|snapshot_[0-9]{3,}\.hdf5)");
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (std::regex_match(entry.path().filename().string(), ours)) files.push_back(entry.path());
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::string step_columns() {
+  std::string header =
+      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,wrote_output";
+  for (const Simulation::Stage& stage : Simulation::stages()) header += fmt::format(",{}_seconds", stage.name);
+  return header;
+}
+
+}  // namespace
+
+void prepare_output_folder(const Problem& problem) {
+  const OutputConfig& output = problem.config.output;
+  std::error_code error;
+  fs::create_directories(output.dir, error);
+  if (error) throw InputError("output.dir {}: {}", output.dir.string(), error.message());
+
+  const std::vector<fs::path> earlier = earlier_output(output.dir);
+  for (const fs::path& file : earlier) {
+    if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) { return fs::equivalent(input, file, error); })) {
+      throw InputError("{} is this run's input, and lies in its output.dir: choose another", file.string());
+    }
+  }
+  if (!earlier.empty() && !output.overwrite) {
+    throw InputError("{} exists: choose another output.dir, or replace that run with --set "
+                     "output.overwrite=true", earlier.front().string());
+  }
+  for (const fs::path& file : earlier) fs::remove(file);
+}
+
+CsvLog::CsvLog(fs::path path, const std::string& header) : path_(std::move(path)), file_(path_) {
+  add(fmt::format("# format_version {}\n{}", kLogFormatVersion, header));
+}
+
+void CsvLog::add(const std::string& row) {
+  file_ << row << '\n' << std::flush;
+  if (!file_) throw RunError("{}: cannot write: {}", path_.string(), std::strerror(errno));
+}
+
+OutputFolder::OutputFolder(const Problem& problem)
+    : config_(problem.config.output),
+      header_{.box = *problem.config.box, .cosmology = problem.config.cosmology, .units = {}, .code_units = problem.code_units()},
+      counts_(io::count_types(problem.particles)),
+      energy_log_(config_.dir / "energy.csv",
+                  "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale"),
+      step_log_(config_.dir / "steps.csv", step_columns()),
+      last_stage_seconds_(Simulation::stages().size()) {}
+
+void OutputFolder::snapshot(const Particles& particles, double time, double a) {
+  const std::string name = fmt::format("snapshot_{:03}.hdf5", snapshots_.size());
+  header_.time = time;
+  io::SnapshotWriter writer(config_.dir / name, header_, counts_, config_.acceleration);
+  for (Index first = 0; first < particles.size(); first += kSnapshotPiece) {
+    const Index count = std::min(kSnapshotPiece, particles.size() - first);
+    writer.append(download_particles(particles, first, count, a, config_.acceleration));
+  }
+  writer.finish();
+  snapshots_.push_back({name, time});
+}
+
+void OutputFolder::energy(const EnergyRecord& record) {
+  energy_log_.add(fmt::format("{},{},{},{},{},{},{},{}", record.time, record.kinetic, record.potential,
+                              record.imbalance, record.momentum.x, record.momentum.y,
+                              record.momentum.z, record.momentum_scale));
+}
+
+void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {
+  double seconds = 0;
+  std::string stage_columns;
+  for (std::size_t i = 0; i < last_stage_seconds_.size(); ++i) {
+    const double total = stage_timers[Simulation::stages()[i].name].seconds;
+    const double gained = total - std::exchange(last_stage_seconds_[i], total);
+    seconds += gained;
+    stage_columns += fmt::format(",{:.4g}", gained);
+  }
+  const exec::Counters now = exec::counters();
+  const exec::Counters before = std::exchange(last_counters_, now);
+  step_log_.add(fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}", summary.step, summary.time,
+                            summary.active, seconds, now.launches - before.launches,
+                            now.bytes_to_device - before.bytes_to_device,
+                            now.bytes_from_device - before.bytes_from_device, summary.interactions,
+                            summary.wrote_output, stage_columns));
+}
+
+void OutputFolder::write_record(const nlohmann::ordered_json& record) const {
+  const fs::path partial = config_.dir / "run.json.partial";
+  std::ofstream file(partial);
+  file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  file.close();
+  if (!file) throw RunError("{}: cannot write: {}", partial.string(), std::strerror(errno));
+  fs::rename(partial, config_.dir / "run.json");
+}
+
+}  // namespace parallax::run

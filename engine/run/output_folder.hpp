@@ -1,0 +1,63 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "engine/io/snapshot_writer.hpp"
+#include "engine/run/simulation.hpp"
+
+namespace parallax::run {
+
+/// Throws InputError if `output.dir` holds an earlier run and `output.overwrite` is not set.
+/// Otherwise makes the folder, and removes that run's files.
+void prepare_output_folder(const Problem& problem);
+
+/// A table that reaches the disk row by row, so that it can be read during the run.
+class CsvLog {
+ public:
+  CsvLog(std::filesystem::path path, const std::string& header);
+  void add(const std::string& row);
+
+ private:
+  std::filesystem::path path_;
+  std::ofstream file_;
+};
+
+/// Writes a run's snapshots and logs.
+class OutputFolder : public Observer {
+ public:
+  explicit OutputFolder(const Problem& problem);
+
+  void snapshot(const Particles& particles, double time, double a) override;
+  void energy(const EnergyRecord& record) override;
+
+  /// Logs what the counters and the stages' timers have gained since the last call.
+  void step(const StepSummary& summary, Timers::Node& stage_timers);
+
+  void write_record(const nlohmann::ordered_json& record) const;
+
+  struct Written {
+    std::string file;
+    double time;
+  };
+  [[nodiscard]] const std::vector<Written>& snapshots() const { return snapshots_; }
+
+  /// Leaves what has been counted so far out of the first step's row.
+  void start_counting() { last_counters_ = exec::counters(); }
+
+ private:
+  OutputConfig config_;
+  io::SnapshotHeader header_;
+  io::TypeCounts counts_;
+  CsvLog energy_log_;
+  CsvLog step_log_;
+  std::vector<Written> snapshots_;
+  exec::Counters last_counters_;
+  std::vector<double> last_stage_seconds_;
+};
+
+}  // namespace parallax::run

@@ -1,0 +1,163 @@
+#include "engine/run/problem.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "engine/core/cosmology.hpp"
+#include "engine/core/errors.hpp"
+#include "engine/gravity/mesh.hpp"
+#include "engine/gravity/softening.hpp"
+#include "engine/io/snapshot_writer.hpp"
+#include "engine/run/input_units.hpp"
+#include "engine/run/time_line.hpp"
+
+namespace parallax::run {
+namespace {
+
+constexpr double kDefaultLogStep = 0.025;
+constexpr int kDefaultSteps = 128;
+constexpr std::size_t kMaxParticles = std::numeric_limits<LocalIndex>::max() - 1024;
+
+struct Bounds {
+  Vec3d low = splat(std::numeric_limits<double>::max());
+  Vec3d high = splat(std::numeric_limits<double>::lowest());
+
+  explicit Bounds(const io::ParticleArrays& particles) {
+    for (const auto& [x, y, z] : particles.coordinates) {
+      low = min(low, {x, y, z});
+      high = max(high, {x, y, z});
+    }
+  }
+};
+
+Frame resolve_frame(RunConfig& config, const io::Snapshot& ic) {
+  const Bounds bounds(ic.particles);
+  const Vec3d extent = bounds.high - bounds.low;
+  if (!config.box) config.box = ic.header.box;
+  const Vec3d sides{(*config.box)[0], (*config.box)[1], (*config.box)[2]};
+  if (!config.periodic) {
+    const std::vector<double>& softening = config.gravity.softening;
+    const double size = std::max(largest(extent), softening.empty() ? 0 : std::ranges::max(softening));
+    return Frame::open_cube((bounds.low + bounds.high) * 0.5, size > 0 ? 2 * size : 1);
+  }
+  if (smallest(sides) <= 0) {
+    throw InputError("the IC gives no BoxSize: set box.size, or box.periodic = false");
+  }
+  if (smallest(sides) < 1e-6 * largest(sides)) throw InputError("box.size: sides differ over 1e6 times");
+  for (int axis = 0; axis < 3; ++axis) {
+    if (extent[axis] > 1.5 * sides[axis]) {
+      throw InputError("the particles span {:g} along {}, but the periodic box only {:g}; check "
+                       "box.size and its unit", extent[axis], "xyz"[axis], sides[axis]);
+    }
+  }
+  return Frame::periodic_box(sides);
+}
+
+void resolve_times(RunConfig& config, const io::SnapshotHeader& header) {
+  TimeConfig& time = config.time;
+  const double start = time.start.value_or(header.time);
+  if (config.cosmology && start <= 0) {
+    throw InputError("the IC's Time is {}, which is no scale factor: set time.start", start);
+  }
+  if (time.end < start) throw InputError("time.end ({}) is before the start ({})", time.end, start);
+  time.start = start;
+
+  const Expansion expansion(config.cosmology);
+  const double span = expansion.to_line(time.end) - expansion.to_line(start);
+  const double step = time.max_step.value_or(config.cosmology ? kDefaultLogStep : span / kDefaultSteps);
+  time.max_step = span > 0 ? std::min(step, span) : (step > 0 ? step : 1);
+  if (!(span / *time.max_step <= kMaxLongSteps)) {
+    throw InputError("time.max_step ({}) needs over {} steps", *time.max_step, kMaxLongSteps);
+  }
+
+  std::vector<double>& outputs = config.output.times;
+  for (const double output : outputs) {
+    if (output < start || output > time.end) {
+      throw InputError("output.times has {}, outside the run from {} to {}", output, start, time.end);
+    }
+  }
+  if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
+}
+
+// Types without particles get zero, so that they never widen a search.
+void resolve_per_type(std::vector<double>& lengths, std::string_view key, const io::TypeCounts& counts,
+                      double finest) {
+  if (lengths.empty()) return;
+  if (lengths.size() == 1) lengths.assign(kParticleTypes, lengths.front());
+  lengths.resize(kParticleTypes, 0);
+  for (int type = 0; type < kParticleTypes; ++type) {
+    if (counts[type] == 0) {
+      lengths[type] = 0;
+    } else if (lengths[type] == 0) {
+      throw InputError("{} must be above 0 for particle type {}, which the IC has", key, type);
+    } else if (lengths[type] < finest) {
+      throw InputError("{} is {:.3g} times smaller than positions resolve in a domain of this size",
+                       key, finest / lengths[type]);
+    }
+  }
+}
+
+void resolve_gravity(RunConfig& config, const io::ParticleArrays& particles, const Frame& frame) {
+  GravityConfig& gravity = config.gravity;
+  const Vec3d sides = frame.sides();
+  if (gravity.uses_mesh() && gravity.mesh == 0) {
+    const double spacing = std::cbrt(sides.x * sides.y * sides.z / static_cast<double>(particles.size()));
+    gravity.mesh = gravity::fast_mesh_size(std::min<double>(kMaxMesh, 2 * frame.length / spacing - 0.5));
+  }
+  if (gravity.mesh % 2 != 0) throw InputError("gravity.mesh must be even, not {}", gravity.mesh);
+  if (!gravity.uses_tree()) {
+    gravity.softening.clear();
+    gravity.max_physical_softening.clear();
+    return;
+  }
+  const io::TypeCounts counts = io::count_types(particles);
+  const double last_a = config.cosmology ? config.time.end : 1;
+  resolve_per_type(gravity.softening, "gravity.softening", counts, finest_softening(frame));
+  resolve_per_type(gravity.max_physical_softening, "gravity.max_physical_softening", counts,
+                   finest_softening(frame) * last_a);
+  if (!frame.periodic) return;
+  const double support = gravity::kSplineSupport * std::ranges::max(gravity.softening);
+  if (support > smallest(sides) / 2) {
+    throw InputError("gravity.softening reaches over {:.3g} of the box, and the limit is half; it "
+                     "must be in the IC's length unit", support / smallest(sides));
+  }
+  if (gravity.mesh * smallest(sides) < (kMinMesh - 1e-6) * frame.length) {
+    throw InputError("gravity.mesh ({}) leaves under {} cells along the shortest side", gravity.mesh, kMinMesh);
+  }
+}
+
+void note_header_cosmology(const RunConfig& config, const io::SnapshotHeader& header) {
+  if (!header.cosmology) return;
+  if (!config.cosmology) {
+    spdlog::warn("the IC has a cosmology, but the configuration has none: the run does not expand");
+  } else if (header.cosmology->h > 0 && std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
+    spdlog::warn("the IC has h = {}; the configuration's {} is used", header.cosmology->h,
+                 config.cosmology->h);
+  }
+}
+
+}  // namespace
+
+Problem resolve(RunConfig config, io::Snapshot ic) {
+  if (ic.particles.size() > kMaxParticles) {
+    throw InputError("{} particles; one process holds at most {}", ic.particles.size(), kMaxParticles);
+  }
+  if (const std::uint64_t gas = io::count_types(ic.particles)[0]; gas > 0) {
+    throw InputError("the IC has {} gas particles (type 0), and this version has no hydrodynamics", gas);
+  }
+  convert_to_engine_units(config, ic);
+  const Frame frame = resolve_frame(config, ic);
+  resolve_times(config, ic.header);
+  if (config.cosmology && config.periodic) check_mean_density(config, ic.particles);
+  resolve_gravity(config, ic.particles, frame);
+  note_header_cosmology(config, ic.header);
+
+  ic.particles.accelerations = {};
+  ic.files.insert(ic.files.begin(), config.file);
+  return {std::move(config), std::move(ic.particles), frame, std::move(ic.files)};
+}
+
+}  // namespace parallax::run

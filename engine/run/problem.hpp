@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "engine/core/frame.hpp"
+#include "engine/core/run_config.hpp"
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::run {
+
+/// A configuration and its particles, checked against each other.
+struct Problem {
+  /// With every default filled in, a softening for each type, and lengths in the engine's unit.
+  RunConfig config;
+  io::ParticleArrays particles;  ///< In the engine's units; velocities as a file stores them.
+  Frame frame;
+  std::vector<std::filesystem::path> inputs;
+
+  [[nodiscard]] bool code_units() const { return config.length_unit == LengthUnit::kCode; }
+};
+
+/// Throws InputError for whatever would stop or spoil the run.
+Problem resolve(RunConfig config, io::Snapshot ic);
+
+/// The smallest softening that the tree's positions resolve in this frame.
+inline double finest_softening(const Frame& frame) { return 8 * frame.length * kNarrowQuantum; }
+
+}  // namespace parallax::run

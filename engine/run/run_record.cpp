@@ -1,0 +1,122 @@
+#include "engine/run/run_record.hpp"
+
+#include <fmt/core.h>
+#include <gsl/gsl_version.h>
+#include <openssl/opensslv.h>
+#include <sys/resource.h>
+#include <sys/utsname.h>
+
+#include <fstream>
+
+#include "engine/core/version.hpp"
+#include "engine/exec/batch_transforms.hpp"
+#include "engine/io/sha256.hpp"
+
+namespace parallax::run {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kRunFormatVersion = 1;
+
+Json describe(const RunConfig& config) {
+  const GravityConfig& gravity = config.gravity;
+  Json tables = {
+      {"ic", {{"file", config.ic_file.string()}}},
+      {"units", {{"length", kLengthUnitNames[static_cast<int>(*config.length_unit)]}}},
+      {"box", {{"size", *config.box}, {"periodic", config.periodic}}},
+      {"gravity", {{"method", kGravityMethodNames[static_cast<int>(gravity.method)]}}},
+      {"time",
+       {{"start", *config.time.start}, {"end", config.time.end}, {"max_step", *config.time.max_step},
+        {"accuracy", config.time.accuracy}, {"global_step", config.time.global_step}}},
+      {"output",
+       {{"dir", config.output.dir.string()}, {"times", config.output.times},
+        {"extra_fields", Json::array()}, {"overwrite", config.output.overwrite},
+        {"energy_every", config.output.energy_every}}}};
+  if (config.output.acceleration) tables["output"]["extra_fields"].push_back("Acceleration");
+  if (const auto& cosmology = config.cosmology) {
+    tables["cosmology"] = {{"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
+  }
+  Json& forces = tables["gravity"];
+  if (gravity.uses_mesh()) forces["mesh"] = gravity.mesh;
+  if (gravity.method == GravityMethod::kPm) forces["deconvolve"] = gravity.deconvolve;
+  if (gravity.uses_tree()) {
+    forces["softening"] = gravity.softening;
+    forces["tolerance"] = gravity.tolerance;
+  }
+  if (!gravity.max_physical_softening.empty()) forces["max_physical_softening"] = gravity.max_physical_softening;
+  return tables;
+}
+
+Json describe(const Timers::Node& node) {
+  Json children = Json::array();
+  for (const Timers::Node& child : node.children) children.push_back(describe(child));
+  return {{"name", node.name}, {"seconds", node.seconds}, {"calls", node.calls}, {"children", children}};
+}
+
+std::string cpu_model(const utsname& system) {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    if (line.starts_with("model name")) return line.substr(line.find(':') + 2);
+  }
+  return system.machine;
+}
+
+Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
+  utsname system{};
+  uname(&system);
+  unsigned major = 0, minor = 0, patch = 0;
+  H5get_libversion(&major, &minor, &patch);
+  Json inputs = Json::array();
+  for (const auto& path : problem.inputs) inputs.push_back({{"path", path.string()}, {"sha256", io::sha256(path)}});
+  return {{"version", kVersion},
+          {"commit", kCommit},
+          {"compiler", PARALLAX_COMPILER},
+          {"flags", PARALLAX_FLAGS},
+          {"libraries",
+           {{"HDF5", fmt::format("{}.{}.{}", major, minor, patch)}, {"GSL", gsl_version},
+            {"OpenSSL", OPENSSL_VERSION_TEXT}, {"FFT", exec::BatchTransforms::library()}}},
+          {"host", system.nodename},
+          {"cpu", cpu_model(system)},
+          {"backend", device.backend},
+          {"device", {{"kind", device.kind}, {"name", device.name}}},
+          {"ranks", 1},
+          {"threads", device.threads},
+          {"inputs", inputs}};
+}
+
+}  // namespace
+
+RunRecord::RunRecord(const Problem& problem, const exec::DeviceInfo& device)
+    : config_(describe(problem.config)),
+      provenance_(provenance(problem, device)),
+      particles_(problem.particles.size()) {}
+
+void RunRecord::count(const StepSummary& summary) {
+  steps_ = summary.step;
+  particle_updates_ += summary.active;
+  interactions_ += summary.interactions;
+}
+
+Json RunRecord::json(std::string_view status, const OutputFolder& folder,
+                     const Timers::Node& timers) const {
+  Json snapshots = Json::array();
+  for (const auto& [file, time] : folder.snapshots()) snapshots.push_back({{"file", file}, {"time", time}});
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  const exec::Counters& device = exec::counters();
+  return {{"format_version", kRunFormatVersion},
+          {"status", status},
+          {"config", config_},
+          {"particles", particles_},
+          {"snapshots", snapshots},
+          {"provenance", provenance_},
+          {"timers", describe(timers)},
+          {"counters",
+           {{"steps", steps_}, {"particle_updates", particle_updates_}, {"interactions", interactions_},
+            {"launches", device.launches}, {"bytes_to_device", device.bytes_to_device},
+            {"bytes_from_device", device.bytes_from_device}, {"bytes_between_ranks", 0},
+            {"peak_memory_bytes", usage.ru_maxrss * 1024}, {"peak_device_bytes", device.peak_device_bytes}}}};
+}
+
+}  // namespace parallax::run

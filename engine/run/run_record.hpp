@@ -1,0 +1,32 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "engine/core/timers.hpp"
+#include "engine/exec/device.hpp"
+#include "engine/run/output_folder.hpp"
+#include "engine/run/problem.hpp"
+
+namespace parallax::run {
+
+/// Gathers run.json.
+class RunRecord {
+ public:
+  RunRecord(const Problem& problem, const exec::DeviceInfo& device);
+
+  void count(const StepSummary& summary);
+
+  /// `status` is running, completed or failed.
+  [[nodiscard]] nlohmann::ordered_json json(std::string_view status, const OutputFolder& folder,
+                                            const Timers::Node& timers) const;
+
+ private:
+  nlohmann::ordered_json config_;
+  nlohmann::ordered_json provenance_;
+  std::size_t particles_;
+  std::int64_t steps_ = 0;
+  std::int64_t particle_updates_ = 0;
+  std::int64_t interactions_ = 0;
+};
+
+}  // namespace parallax::run

@@ -1,0 +1,222 @@
+#include "engine/run/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/errors.hpp"
+#include "engine/run/time_bins.hpp"
+#include "engine/run/transfer.hpp"
+
+namespace parallax::run {
+namespace {
+
+/// The tree is rebuilt once it has served this many updates per particle. That keeps the cost of
+/// building in proportion to the active particles.
+constexpr double kUpdatesPerBuild = 0.25;
+
+/// Without a tree, the order matters only to the cache.
+constexpr int kMeshStepsPerSort = 8;
+
+gravity::MeshForce mesh_force_of(const GravityConfig& config) {
+  if (config.uses_tree()) return gravity::MeshForce::kLongRange;
+  return config.deconvolve ? gravity::MeshForce::kDeconvolved : gravity::MeshForce::kPlain;
+}
+
+}  // namespace
+
+std::span<const Simulation::Stage> Simulation::stages() {
+  static constexpr Stage kStages[] = {
+      {"plan", &Simulation::plan},
+      {"drift", &Simulation::drift_all},
+      {"sort", &Simulation::sort},
+      {"build", &Simulation::build_or_refit},
+      {"mesh", &Simulation::mesh_force},
+      {"short_range", &Simulation::short_range_force},
+      {"closing_kick", &Simulation::close_steps},
+      {"output", &Simulation::output},
+      {"opening_kick", &Simulation::open_steps},
+  };
+  return kStages;
+}
+
+Simulation::Simulation(Problem problem, Observer& observer, Timers& timers)
+    : config_(problem.config),
+      gravity_constant_(problem.code_units() ? 1 : kGravity),
+      observer_(observer),
+      timers_(timers),
+      time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,
+                 config_.output.times) {
+  particles_ = upload_particles(std::move(problem.particles), problem.frame, scale_factor());
+  const GravityConfig& gravity = config_.gravity;
+  if (gravity.uses_mesh()) {
+    mesh_.emplace(particles_, gravity.mesh, mesh_force_of(gravity), gravity_constant_);
+  }
+  if (gravity.uses_tree()) {
+    short_range_.emplace(gravity_constant_, mesh_ ? std::optional(mesh_->cut()) : std::nullopt,
+                         gravity.tolerance);
+  }
+}
+
+StepSummary Simulation::step() {
+  if (steps_ > 0) time_line_.advance(std::max(deepest_bin_, mesh_bin_));
+  for (const Stage& stage : stages()) {
+    const Timers::Scope scope(timers_, stage.name);
+    (this->*stage.run)();
+  }
+  const Index active = short_range_ ? plan_.active.count : particles_.size();
+  return {steps_++, time_line_.time(), active, plan_.interactions,
+          !time_line_.stops_reached().empty()};
+}
+
+double Simulation::scale_factor() const {
+  return time_line_.expansion().scale_factor(time_line_.time());
+}
+
+tree::Age Simulation::age() const { return {time_line_.drift_since(last_drift_), speed_}; }
+
+void Simulation::plan() {
+  const int level = time_line_.level();
+  plan_ = {.active = active_set_.at(particles_, level), .mesh = mesh_ && mesh_bin_ >= level};
+  if (level == 0) {
+    const bool output = !time_line_.stops_reached().empty();
+    if (steps_in_sync_++ % config_.output.energy_every == 0 || output) plan_.potential_energy = 0.0;
+  }
+  plan_.tree = short_range_ && plan_.active.count > 0;
+  updates_on_tree_ += plan_.active.count;
+  const tree::Age tree_age = age();
+  const bool worn = static_cast<double>(updates_on_tree_) > kUpdatesPerBuild * particles_.size() ||
+                    tree_age.drift * tree_age.speed > tree::kLongestTravel * particles_.frame.length;
+  plan_.drift = plan_.mesh || !tree_valid_ || worn;
+}
+
+void Simulation::drift_all() {
+  if (!plan_.drift) return;
+  speed_ = drift(particles_, age().drift);
+  last_drift_ = time_line_.now();
+  tree_valid_ = false;
+  if (short_range_ && !particles_.frame.periodic) check_resolution();
+}
+
+void Simulation::check_resolution() const {
+  for (const double softening : config_.gravity.softening) {
+    if (softening == 0 || softening >= finest_softening(particles_.frame)) continue;
+    throw RunError("step {}, stage drift: an escaping particle has widened the domain to {:g}, "
+                   "where positions cannot resolve the softening", steps_, particles_.frame.length);
+  }
+}
+
+void Simulation::sort() {
+  const bool for_mesh_alone = mesh_ && !short_range_ && steps_ % kMeshStepsPerSort == 0;
+  if (!(plan_.tree && !tree_valid_) && !for_mesh_alone) return;
+  keys_.emplace(particles_.size());
+  curve_.sort(particles_, keys_->view());
+  active_set_.forget();
+  plan_.active = active_set_.at(particles_, time_line_.level());
+}
+
+void Simulation::build_or_refit() {
+  if (plan_.tree && tree_valid_) {
+    tree_.refit(particles_, {last_kicked_.view(), last_kicked_.size()}, age().drift);
+  } else if (plan_.tree) {
+    tree_.build(particles_, keys_->view());
+    tree_valid_ = true;
+    updates_on_tree_ = 0;
+  }
+  keys_.reset();
+}
+
+void Simulation::mesh_force() {
+  if (!plan_.mesh) return;
+  const double energy = mesh_->accelerate(particles_, plan_.potential_energy.has_value(), timers_);
+  if (plan_.potential_energy) *plan_.potential_energy += energy;
+}
+
+void Simulation::short_range_force() {
+  if (!plan_.tree) return;
+  gravity::ShortRange::Request request{
+      .active = plan_.active,
+      .age = age(),
+      .softening = gravity::Softening::at(config_.gravity, scale_factor())};
+  if (steps_ == 0 && !mesh_) {
+    request.estimate = true;
+    plan_.interactions += short_range_->accelerate(particles_, tree_, request, timers_).interactions;
+    request.estimate = false;
+  }
+  request.with_energy = plan_.potential_energy.has_value();
+  auto [interactions, energy] = short_range_->accelerate(particles_, tree_, request, timers_);
+  plan_.interactions += interactions;
+  if (config_.cosmology && !config_.periodic) {
+    const double strength = config_.cosmology->omega_m * kHubble * kHubble / 2;
+    energy -= strength / 2 * add_background(particles_, plan_.active, strength, request.age.drift);
+  }
+  if (plan_.potential_energy) *plan_.potential_energy += energy;
+}
+
+void Simulation::close_steps() { kick_due(&TimeLine::closing_kick, "closing_kick"); }
+
+void Simulation::output() {
+  if (time_line_.level() > 0) return;
+  const double a = scale_factor();
+  const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy);
+  if (record) observer_.energy(*record);
+  for (const double time : time_line_.stops_reached()) observer_.snapshot(particles_, time, a);
+}
+
+void Simulation::open_steps() {
+  if (time_line_.finished()) return;
+  choose_bins();
+  kick_due(&TimeLine::opening_kick, "opening_kick");
+  // The first refit of a tree takes in all particles, and needs no list.
+  last_kicked_.reset(plan_.drift ? 0 : plan_.active.count);
+  if (!plan_.drift) exec::copy(plan_.active.list, last_kicked_.view());
+}
+
+void Simulation::choose_bins() {
+  const StepCriterion criterion = StepCriterion::at(time_line_, config_.time.accuracy);
+  if (plan_.tree) {
+    const BinResult bins = assign_bins(particles_, plan_.active, criterion,
+                                       gravity::Softening::at(config_.gravity, scale_factor()));
+    stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
+    deepest_bin_ = bins.deepest;
+  }
+  if (plan_.mesh) {
+    mesh_bin_ = criterion.bin(plan_.mesh_acceleration, static_cast<float>(mesh_->softening()));
+    if (mesh_bin_ == kBins) {
+      throw RunError("step {}: the mesh needs a step below 2^-30 of time.max_step", steps_);
+    }
+  }
+  if (config_.time.global_step && short_range_) {
+    deepest_bin_ = mesh_bin_ = std::max(deepest_bin_, mesh_bin_);
+    exec::fill(particles_.bin.view(), static_cast<std::uint8_t>(deepest_bin_));
+  }
+}
+
+void Simulation::kick_due(double (TimeLine::*half_step)(int) const, const char* stage) {
+  const auto apply = [&](Selection chosen, const exec::Buffer<Vec3f>& acceleration,
+                         const KickFactors& factors, const char* force_stage) {
+    const KickResult result = kick(particles_, chosen, acceleration.view(), factors, age().drift);
+    stop_at(result.bad_acceleration, force_stage, "has a non-finite acceleration");
+    stop_at(result.bad_velocity, stage, "has a non-finite or runaway velocity");
+    speed_ = std::max<double>(speed_, std::sqrt(result.speed2));
+    return std::sqrt(result.acceleration2);
+  };
+  KickFactors factors{};
+  if (plan_.mesh) {
+    factors.fill(static_cast<float>((time_line_.*half_step)(mesh_bin_)));
+    plan_.mesh_acceleration =
+        apply(Selection::all(particles_.size()), particles_.mesh_acceleration, factors, "mesh");
+  }
+  if (plan_.tree) {
+    for (int bin = time_line_.level(); bin <= deepest_bin_; ++bin) {
+      factors[bin] = static_cast<float>((time_line_.*half_step)(bin));
+    }
+    apply(plan_.active, particles_.short_acceleration, factors, "short_range");
+  }
+}
+
+void Simulation::stop_at(const Offender& offender, const char* stage, const char* problem) const {
+  if (!offender.found) return;
+  throw RunError("step {}, stage {}: particle {} {}", steps_, stage, offender.id, problem);
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "engine/core/timers.hpp"
+#include "engine/gravity/mesh.hpp"
+#include "engine/gravity/short_range.hpp"
+#include "engine/run/active_set.hpp"
+#include "engine/run/energy.hpp"
+#include "engine/run/motion.hpp"
+#include "engine/run/problem.hpp"
+#include "engine/run/time_line.hpp"
+#include "engine/tree/curve_order.hpp"
+
+namespace parallax::run {
+
+/// Receives what a run produces, at the times when all particles are in step.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void snapshot(const Particles& particles, double time, double a) = 0;
+  virtual void energy(const EnergyRecord& record) = 0;
+};
+
+struct StepSummary {
+  std::int64_t step;  ///< Step 0 evaluates the first forces.
+  double time;
+  Index active;
+  std::int64_t interactions;
+  bool wrote_output;
+};
+
+/// Kick-drift-kick integration, in which the mesh force has a time bin of its own.
+class Simulation {
+ public:
+  Simulation(Problem problem, Observer& observer, Timers& timers);
+
+  struct Stage {
+    const char* name;
+    void (Simulation::*run)();
+  };
+
+  /// What a step does, in order. Each stage has a timer of its name.
+  static std::span<const Stage> stages();
+
+  StepSummary step();
+
+  [[nodiscard]] bool finished() const { return steps_ > 0 && time_line_.finished(); }
+  [[nodiscard]] const TimeLine& time_line() const { return time_line_; }
+  [[nodiscard]] const Particles& particles() const { return particles_; }
+
+ private:
+  void plan();
+  void drift_all();
+  void sort();
+  void build_or_refit();
+  void mesh_force();
+  void short_range_force();
+  void close_steps();
+  void output();
+  void open_steps();
+
+  [[nodiscard]] double scale_factor() const;
+  [[nodiscard]] tree::Age age() const;
+  void check_resolution() const;
+  void choose_bins();
+  void kick_due(double (TimeLine::*half_step)(int) const, const char* stage);
+  void stop_at(const Offender& offender, const char* stage, const char* problem) const;
+
+  RunConfig config_;
+  double gravity_constant_;
+  Observer& observer_;
+  Timers& timers_;
+  Particles particles_;
+  TimeLine time_line_;
+  tree::CurveOrder curve_;
+  tree::Tree tree_;
+  ActiveSet active_set_;
+  std::optional<gravity::Mesh> mesh_;
+  std::optional<gravity::ShortRange> short_range_;
+  EnergyBalance energy_;
+
+  // What the next step depends on, beside the particles.
+  std::int64_t steps_ = 0;
+  std::int64_t steps_in_sync_ = 0;
+  int mesh_bin_ = 0;
+  int deepest_bin_ = 0;
+  TimeLine::Tick last_drift_ = 0;
+  double speed_ = 0;  ///< No particle has been faster since the last drift.
+  bool tree_valid_ = false;
+  Index updates_on_tree_ = 0;
+  exec::Buffer<LocalIndex> last_kicked_;
+
+  /// What the stages of one step pass on.
+  struct Plan {
+    Selection active;
+    bool mesh = false;
+    bool tree = false;
+    bool drift = false;
+    std::optional<double> potential_energy{};  ///< Summed up if it holds a value.
+    std::int64_t interactions = 0;
+    float mesh_acceleration = 0;  ///< The greatest.
+  } plan_;
+  std::optional<exec::Scratch<tree::Key>> keys_;  ///< From the sort to the build.
+};
+
+}  // namespace parallax::run

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/core/cosmology.hpp"
+
+namespace parallax::run {
+
+inline constexpr int kBins = 31;
+inline constexpr int kMaxLongSteps = 1 << 26;
+
+/// Integer time, anchored on the start and the longest step. Steps of bin b end at the multiples
+/// of the longest step over 2^b, and at every stop, where all particles are in step.
+class TimeLine {
+ public:
+  /// `stops` are the output times, increasing; the last is the end.
+  TimeLine(const Expansion& expansion, double start, double longest_step, std::vector<double> stops);
+
+  /// Moves on to the end of the current step of `bin`.
+  void advance(int bin);
+
+  /// The bins from this one on are active. It is 0 when all are.
+  [[nodiscard]] int level() const;
+
+  /// The scale factor, or the time.
+  [[nodiscard]] double time() const;
+  [[nodiscard]] const Expansion& expansion() const { return expansion_; }
+  [[nodiscard]] double longest_step() const { return longest_step_; }
+  [[nodiscard]] bool finished() const { return now_ == stop_ticks_.back(); }
+  [[nodiscard]] double fraction_done() const;
+
+  /// The output times that have been reached with this step.
+  [[nodiscard]] std::span<const double> stops_reached() const;
+
+  /// The kick factors of the half steps of an active bin that end and begin now.
+  [[nodiscard]] double closing_kick(int bin) const;
+  [[nodiscard]] double opening_kick(int bin) const;
+
+  using Tick = std::int64_t;
+  [[nodiscard]] Tick now() const { return now_; }
+  [[nodiscard]] double drift_since(Tick then) const;
+
+ private:
+  [[nodiscard]] double line(double tick) const;
+  [[nodiscard]] Tick step_end(int bin) const;
+
+  Expansion expansion_;
+  double start_;
+  double longest_step_;
+  std::vector<double> stops_;
+  std::vector<Tick> stop_ticks_;
+  Tick now_ = 0;
+};
+
+}  // namespace parallax::run

@@ -1,0 +1,72 @@
+#include "engine/run/transfer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace parallax::run {
+namespace {
+
+constexpr Index kPiece = 1 << 16;
+
+template <class From, class To, class Convert>
+void upload_converted(std::vector<From> values, exec::Buffer<To>& buffer, const Convert& convert) {
+  std::vector<To> piece;
+  for (Index first = 0; first < buffer.size(); first += kPiece) {
+    piece.resize(std::min(kPiece, buffer.size() - first));
+    std::transform(&values[first], &values[first] + piece.size(), piece.begin(), convert);
+    exec::upload<To>(piece, buffer.view().part(first, std::ssize(piece)));
+  }
+}
+
+template <class T>
+std::array<T, 3> to_array(const Vec3<T>& v) {
+  return {v.x, v.y, v.z};
+}
+
+}  // namespace
+
+Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, double a) {
+  Particles particles;
+  particles.frame = frame;
+  particles.for_each_field([&](auto& field) { field.reset(std::ssize(arrays.ids)); });
+  upload_converted(std::move(arrays.coordinates), particles.position, [&](const auto& x) {
+    return frame.to_position({x[0], x[1], x[2]});
+  });
+  upload_converted(std::move(arrays.velocities), particles.velocity, [to_momentum = std::pow(a, 1.5)](const auto& v) {
+    return (Vec3d{v[0], v[1], v[2]} * to_momentum).template as<float>();
+  });
+  upload_converted(std::move(arrays.masses), particles.mass, std::identity());
+  upload_converted(std::move(arrays.ids), particles.id, std::identity());
+  upload_converted(std::move(arrays.types), particles.type, std::identity());
+  exec::fill(particles.bin.view(), 0);
+  exec::fill(particles.short_acceleration.view(), {});
+  exec::fill(particles.mesh_acceleration.view(), {});
+  return particles;
+}
+
+io::ParticleArrays download_particles(const Particles& particles, Index first, Index count, double a,
+                                      bool with_accelerations) {
+  const auto piece = [&](const auto& field) { return exec::download(field.view().part(first, count)); };
+  io::ParticleArrays arrays;
+  arrays.masses = piece(particles.mass);
+  arrays.ids = piece(particles.id);
+  arrays.types = piece(particles.type);
+  for (const Position& position : piece(particles.position)) {
+    arrays.coordinates.push_back(to_array(particles.frame.to_space(position)));
+  }
+  const double to_stored = std::pow(a, -1.5);
+  for (const Vec3f& velocity : piece(particles.velocity)) {
+    arrays.velocities.push_back(to_array((velocity.as<double>() * to_stored).as<float>()));
+  }
+  if (!with_accelerations) return arrays;
+  const std::vector<Vec3f> on_mesh = piece(particles.mesh_acceleration);
+  const std::vector<Vec3f> from_tree = piece(particles.short_acceleration);
+  for (Index i = 0; i < count; ++i) {
+    const Vec3d comoving = on_mesh[i].as<double>() + from_tree[i].as<double>();
+    arrays.accelerations.push_back(to_array((comoving * (1 / (a * a))).as<float>()));
+  }
+  return arrays;
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/core/particles.hpp"
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::run {
+
+/// Moves an IC at scale factor `a` to the device, and empties `arrays` field by field.
+Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, double a);
+
+/// Some particles as a snapshot stores them. They must have been drifted and be in step.
+io::ParticleArrays download_particles(const Particles& particles, Index first, Index count, double a,
+                                      bool with_accelerations);
+
+}  // namespace parallax::run

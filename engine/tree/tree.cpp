@@ -1,0 +1,127 @@
+#include "engine/tree/tree.hpp"
+
+#include "engine/tree/fit.hpp"
+
+namespace parallax::tree {
+namespace {
+
+struct CopyNarrow {
+  static constexpr const char* kName = "narrow positions";
+  Selection moved;
+  exec::View<const Position> position;
+  exec::View<std::int32_t> x, y, z;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    const LocalIndex i = moved[j];
+    const Vec3i narrow = to_narrow(position[i]);
+    x[i] = narrow.x;
+    y[i] = narrow.y;
+    z[i] = narrow.z;
+  }
+};
+
+template <bool kMoving>
+struct FitLevel {
+  static constexpr const char* kName = "fit level";
+  static constexpr Index kWork = 128;
+  NodeFit<kMoving> fit;
+  LocalIndex level_start;
+  exec::View<LocalIndex> leaf_of;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Index index = level_start + item;
+    for (int k = 0; k < kOctants; ++k) fit(index, k);
+    if (!kMoving) label(index);
+  }
+
+  PARALLAX_KERNEL void label(Index index) const {
+    Block& block = fit.blocks[index];
+    std::uint32_t types = 0;
+    for (int k = 0; k < kOctants; ++k) {
+      if (block.children[k] != kNone) {
+        types |= fit.blocks[block.children[k]].types;
+        continue;
+      }
+      const LocalIndex end = block.first[k + 1];
+      for (LocalIndex i = block.first[k]; i < end; ++i) {
+        types |= 1U << fit.tree.type[i];
+        leaf_of[i] = static_cast<LocalIndex>(index * kOctants + k);
+      }
+    }
+    block.types = types;
+  }
+};
+
+/// Each kicked particle climbs from its leaf, a level per launch. Of those that meet in a node, the
+/// first refits it and climbs on.
+struct RefitAncestors {
+  static constexpr const char* kName = "refit ancestors";
+  static constexpr Index kWork = 2;
+  NodeFit<true> fit;
+  Selection kicked;
+  exec::View<const LocalIndex> leaf_of;
+  exec::View<LocalIndex> climbers;
+  LocalIndex level_start;
+  bool deepest;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    if (deepest) climbers[j] = leaf_of[kicked[j]];
+    const LocalIndex node = climbers[j];
+    if (node < level_start * kOctants) return;
+    const Block& block = fit.blocks[node / kOctants];
+    const bool leads = j == 0 || kicked[j - 1] < block.first[node % kOctants];
+    if (leads) fit(node / kOctants, node % kOctants);
+    climbers[j] = leads ? block.parent : kNone;
+  }
+};
+
+}  // namespace
+
+void Tree::build(const Particles& particles, exec::View<const Key> sorted_keys) {
+  const Index count = particles.size();
+  for (auto* per_particle : {&x_, &y_, &z_, &leaf_of_}) per_particle->reset(count);
+  motion_.reset(0);
+  link(sorted_keys);
+  fit_all<false>(particles, Selection::all(count), 0);
+}
+
+void Tree::refit(const Particles& particles, Selection kicked, double drift) {
+  if (motion_.size() == 0 || kicked.count == particles.size()) {
+    motion_.reset(blocks_.size());
+    return fit_all<true>(particles, kicked, drift);
+  }
+  exec::launch(kicked.count,
+               CopyNarrow{kicked, particles.position.view(), x_.view(), y_.view(), z_.view()});
+  const NodeFit<true> fit{view(particles, drift), blocks_.view(), motion_.view()};
+  const exec::Scratch<LocalIndex> climbers(kicked.count);
+  const Index deepest = std::ssize(level_starts_) - 2;
+  for (Index level = deepest; level >= 0; --level) {
+    exec::launch(kicked.count, RefitAncestors{fit, kicked, leaf_of(), climbers.view(),
+                                              level_starts_[level], level == deepest});
+  }
+}
+
+template <bool kMoving>
+void Tree::fit_all(const Particles& particles, Selection moved, double drift) {
+  exec::launch(moved.count,
+               CopyNarrow{moved, particles.position.view(), x_.view(), y_.view(), z_.view()});
+  const NodeFit<kMoving> fit{view(particles, drift), blocks_.view(), motion_.view()};
+  for (Index level = std::ssize(level_starts_) - 2; level >= 0; --level) {
+    exec::launch(level_starts_[level + 1] - level_starts_[level],
+                 FitLevel<kMoving>{fit, level_starts_[level], leaf_of_.view()});
+  }
+}
+
+TreeView Tree::view(const Particles& particles, double drift) const {
+  return {.blocks = blocks_.view(),
+          .motion = motion_.view(),
+          .x = x_.view(),
+          .y = y_.view(),
+          .z = z_.view(),
+          .velocity = particles.velocity.view(),
+          .mass = particles.mass.view(),
+          .type = particles.type.view(),
+          .drift = static_cast<float>(drift / particles.frame.length)};
+}
+
+}  // namespace parallax::tree

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/particles.hpp"
+#include "engine/tree/hilbert.hpp"
+#include "engine/tree/nodes.hpp"
+
+namespace parallax::tree {
+
+/// A leaf holds more only if its particles share one key.
+inline constexpr int kLeafSize = 16;
+
+/// A patch is a run of sibling cells with at most this many particles. Groups stay inside one.
+inline constexpr int kPatchSize = 256;
+
+/// How far, in frame lengths, a particle may move before the tree must be rebuilt. Within it,
+/// differences of narrow positions cannot overflow.
+inline constexpr double kLongestTravel = 1.0 / 16;
+
+/// How long ago the tree was built.
+struct Age {
+  double drift = 0;  ///< The drift factor since then.
+  double speed = 0;  ///< No particle has been faster since then.
+};
+
+/// An octree over particles in curve order, which stays valid while they move and are kicked.
+class Tree {
+ public:
+  void build(const Particles& particles, exec::View<const Key> sorted_keys);
+
+  /// Takes in the new velocities of `kicked`, at a cost in proportion to their number. The first
+  /// call after a build takes in all particles.
+  void refit(const Particles& particles, Selection kicked, double drift);
+
+  [[nodiscard]] TreeView view(const Particles& particles, double drift) const;
+  [[nodiscard]] exec::View<const LocalIndex> leaf_of() const { return leaf_of_.view(); }
+
+ private:
+  void link(exec::View<const Key> sorted_keys);
+
+  template <bool kMoving>
+  void fit_all(const Particles& particles, Selection moved, double drift);
+
+  exec::Buffer<Block> blocks_;
+  exec::Buffer<BlockMotion> motion_;  ///< Empty until the first refit.
+  exec::Buffer<std::int32_t> x_, y_, z_;
+  exec::Buffer<LocalIndex> leaf_of_;
+  std::vector<LocalIndex> level_starts_;  ///< Blocks are stored level by level.
+};
+
+}  // namespace parallax::tree
