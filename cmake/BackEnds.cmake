@@ -6,8 +6,8 @@ function(parallax_backend variant)
   set(target parallax_backend_${variant})
   add_library(${target} INTERFACE)
   target_compile_definitions(${target} INTERFACE ${arg_DEFINITIONS})
-  # A kernel may state constants that only another back end reads.
-  target_compile_options(${target} INTERFACE ${arg_FLAGS} -Wno-unused-const-variable)
+  # A kernel may state constants that only another back end reads, and vectors cross no ABI.
+  target_compile_options(${target} INTERFACE ${arg_FLAGS} -Wno-unused-const-variable -Wno-psabi)
   target_link_options(${target} INTERFACE ${arg_FLAGS} ${arg_LINK})
   target_link_libraries(${target} INTERFACE ${arg_LIBRARIES})
   set(PARALLAX_EXEC_SOURCES_${variant} ${arg_SOURCES} PARENT_SCOPE)

@@ -41,6 +41,9 @@ struct FastMath {
     return bit_cast<float>(bit_cast<std::uint32_t>(1 / sqrt(x)) + (hash >> 16) * 5 / 65536 - 2);
 #elif defined(__NVPTX__) && defined(__clang__)
     return __nvvm_rsqrt_approx_ftz_f(x);
+#elif defined(__clang__)
+#pragma float_control(precise, off)
+    return 1 / __builtin_sqrtf(x);  // An estimate and a Newton step.
 #else
     return 1 / sqrt(x);
 #endif

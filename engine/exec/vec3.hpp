@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/exec/kernel.hpp"
+#include "engine/exec/lanes.hpp"
 #include "engine/exec/math.hpp"
 
 namespace parallax {
@@ -26,6 +27,7 @@ struct Vec3 {
 using Vec3f = Vec3<float>;
 using Vec3d = Vec3<double>;
 using Vec3i = Vec3<std::int32_t>;
+using Vec3s = Vec3<exec::Floats>;  ///< Eight vectors, one per lane.
 
 template <class T>
 PARALLAX_KERNEL Vec3<T> splat(T value) {
@@ -48,7 +50,8 @@ PARALLAX_KERNEL T smallest(const Vec3<T>& a) {
   return exec::min(a.x, exec::min(a.y, a.z));
 }
 
-PARALLAX_KERNEL Vec3f abs(const Vec3f& a) {
+template <class T>
+PARALLAX_KERNEL Vec3<T> abs(const Vec3<T>& a) {
   return {exec::abs(a.x), exec::abs(a.y), exec::abs(a.z)};
 }
 PARALLAX_KERNEL Vec3f round(const Vec3f& a) {
@@ -56,16 +59,31 @@ PARALLAX_KERNEL Vec3f round(const Vec3f& a) {
 }
 
 /// a * factor + b, fused.
-PARALLAX_KERNEL Vec3f fma(const Vec3f& a, float factor, const Vec3f& b) {
+template <class T>
+PARALLAX_KERNEL Vec3<T> fma(const Vec3<T>& a, float factor, const Vec3<T>& b) {
   return {exec::fma(a.x, factor, b.x), exec::fma(a.y, factor, b.y), exec::fma(a.z, factor, b.z)};
 }
-PARALLAX_KERNEL float norm2(const Vec3f& a) {
+template <class T>
+PARALLAX_KERNEL T norm2(const Vec3<T>& a) {
   return exec::fma(a.z, a.z, exec::fma(a.y, a.y, a.x * a.x));
 }
 PARALLAX_KERNEL double norm2(const Vec3d& a) { return a.x * a.x + a.y * a.y + a.z * a.z; }
 
-PARALLAX_KERNEL bool is_finite(const Vec3f& a) {
-  return exec::abs(a.x) + exec::abs(a.y) + exec::abs(a.z) <= exec::kLargestFloat;
+PARALLAX_KERNEL Vec3s broadcast(const Vec3f& a) {
+  return {exec::broadcast(a.x), exec::broadcast(a.y), exec::broadcast(a.z)};
 }
+
+/// Eight neighbouring vectors.
+PARALLAX_KERNEL Vec3s load_columns(const Vec3f* vectors) {
+  const auto* floats = reinterpret_cast<const float*>(vectors);
+  const auto a = exec::load<exec::Floats>(floats);
+  const auto b = exec::load<exec::Floats>(floats + exec::kLanes);
+  const auto c = exec::load<exec::Floats>(floats + 2 * exec::kLanes);
+  return {exec::Floats{a[0], a[3], a[6], b[1], b[4], b[7], c[2], c[5]},
+          exec::Floats{a[1], a[4], a[7], b[2], b[5], c[0], c[3], c[6]},
+          exec::Floats{a[2], a[5], b[0], b[3], b[6], c[1], c[4], c[7]}};
+}
+
+PARALLAX_KERNEL Vec3f lane(const Vec3s& a, int k) { return {a.x[k], a.y[k], a.z[k]}; }
 
 }  // namespace parallax

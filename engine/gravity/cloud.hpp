@@ -21,7 +21,8 @@ struct CloudAxis {
   /// The point at a small offset from the centre, wrapped.
   [[nodiscard]] PARALLAX_KERNEL int point(int offset) const {
     const int index = centre + offset;
-    return index < 0 ? index + cells : index >= cells ? index - cells : index;
+    if (offset < 0) return index < 0 ? index + cells : index;
+    return index >= cells ? index - cells : index;
   }
 
   [[nodiscard]] PARALLAX_KERNEL float weight(int offset) const {

@@ -31,52 +31,51 @@ struct InterpolateGradient {
   Vec3f per_twelve_cells;
   exec::View<Vec3f> acceleration;
 
-  /// A weighted sum of `Width` cells from each of several rows.
-  template <int Width>
-  struct RowSum {
-    float lanes[Width] = {};
-
-    PARALLAX_KERNEL void add(const float* row, float weight) {
-      for (int k = 0; k < Width; ++k) lanes[k] = exec::fma(row[k], weight, lanes[k]);
-    }
-  };
-
   PARALLAX_KERNEL void operator()(Index i) const {
+    using exec::Floats;
+    using exec::Quad;
     const CloudAxis x = scale.x(position[i]);
     const CloudAxis y = scale.y(position[i]);
     const CloudAxis z = scale.z(position[i]);
-    RowSum<4> along_x;
-    RowSum<4> along_y;
-    RowSum<8> along_z;
+    Index planes[7];
+    Index rows[7];
+    PARALLAX_UNROLL
+    for (int d = -3; d <= 3; ++d) {
+      planes[d + 3] = layout.cell(x.point(d), 0, z.point(-3));
+      rows[d + 3] = layout.cell(0, y.point(d), 0);
+    }
+
+    // Each lane is a point along z: the middle three of seven for the slopes in x and y.
+    Quad along_x{};
+    Quad along_y{};
+    Floats along_z{};
     PARALLAX_UNROLL
     for (int across = -1; across <= 1; ++across) {
-      RowSum<4> for_x;
-      RowSum<4> for_y;
-      RowSum<8> for_z;
+      Quad for_x{};
+      Quad for_y{};
+      Floats for_z{};
       PARALLAX_UNROLL
       for (int d = -3; d <= 3; ++d) {
-        for_x.add(row(x.point(d), y.point(across), z) + 2, x.slope(d));
-        for_y.add(row(x.point(across), y.point(d), z) + 2, y.slope(d));
-        if (d >= -1 && d <= 1) for_z.add(row(x.point(across), y.point(d), z), y.weight(d));
+        const float* in_x = depth.window(planes[d + 3] + rows[across + 3]);
+        const float* in_y = depth.window(planes[across + 3] + rows[d + 3]);
+        for_x = exec::fma(exec::load<Quad>(in_x + 2), x.slope(d), for_x);
+        for_y = exec::fma(exec::load<Quad>(in_y + 2), y.slope(d), for_y);
+        if (d >= -1 && d <= 1) for_z = exec::fma(exec::load<Floats>(in_y), y.weight(d), for_z);
       }
-      along_x.add(for_x.lanes, y.weight(across));
-      along_y.add(for_y.lanes, x.weight(across));
-      along_z.add(for_z.lanes, x.weight(across));
+      along_x = exec::fma(for_x, y.weight(across), along_x);
+      along_y = exec::fma(for_y, x.weight(across), along_y);
+      along_z = exec::fma(for_z, x.weight(across), along_z);
     }
     Vec3f sum{};
     PARALLAX_UNROLL
     for (int d = -3; d <= 3; ++d) {
-      sum.z = exec::fma(along_z.lanes[d + 3], z.slope(d), sum.z);
+      sum.z = exec::fma(along_z[d + 3], z.slope(d), sum.z);
       if (d < -1 || d > 1) continue;
-      sum.x = exec::fma(along_x.lanes[d + 1], z.weight(d), sum.x);
-      sum.y = exec::fma(along_y.lanes[d + 1], z.weight(d), sum.y);
+      sum.x = exec::fma(along_x[d + 1], z.weight(d), sum.x);
+      sum.y = exec::fma(along_y[d + 1], z.weight(d), sum.y);
     }
     acceleration[i] = {sum.x * per_twelve_cells.x, sum.y * per_twelve_cells.y,
                        sum.z * per_twelve_cells.z};
-  }
-
-  [[nodiscard]] PARALLAX_KERNEL const float* row(int x, int y, const CloudAxis& z) const {
-    return depth.window(layout.cell(x, y, z.point(-3)));
   }
 };
 

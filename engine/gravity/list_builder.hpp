@@ -27,12 +27,6 @@ struct ListBuilder {
   exec::SourceList<FarSource> far;
   exec::SourceList<NearSource> near;
 
-  /// Eight sources, and a bit for each that belongs in either list.
-  struct Candidates {
-    FarSource sources[exec::kLanes];
-    std::uint32_t far, near;
-  };
-
   /// Squared distances within which a source may need softening, and has any effect.
   struct Ranges {
     float softened2, reach2;
@@ -44,75 +38,64 @@ struct ListBuilder {
   }
 
   PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) {
+    using exec::bits;
+    using exec::Floats;
     const tree::Block& block = tree.blocks[index];
-    const float node_support = support.largest(block.types);
-    const Ranges range = ranges(node_support);
+    if (block.types != types) {
+      types = block.types;
+      block_support = support.largest(types);
+      range = ranges(block_support);
+    }
     // A node may be softened as a whole only if the members' own lengths decide for all of it.
-    const float must_open2 = node_support > smallest_support ? range.softened2 : 0;
-    Candidates nodes;
-    std::uint32_t verdicts = 0;
-    for (int k = 0; k < tree::kOctants; ++k) {
-      const tree::Extent node = tree.node<kMoving>(index, k, origin);
-      const float gap2 = box.distance2(node.centre + node.low, node.centre + node.high);
-      const float d2 = box.distance2(node.centre);
-      const float b2 = norm2(max(Vec3f{} - node.low, node.high));
-      const bool matters = (gap2 < range.reach2) & (block.first[k] != block.first[k + 1]);
-      const bool accurate = (block.mass[k] * node.spread * node.spread <= opening.tolerance * d2 * d2) &
-                            (b2 < opening.angle2 * d2) & (gap2 >= must_open2);
-      const std::uint32_t verdict = accurate ? classify(d2, range) : kOpen;
-      verdicts |= (matters ? verdict : 0) << k;
-      nodes.sources[k] = {node.centre, block.mass[k]};
-    }
-    append_far(nodes, verdicts);
-    for (std::uint32_t rest = verdicts / kNear & 255; rest != 0; rest &= rest - 1) {
-      append_near(nodes.sources[exec::lowest_bit(rest)], node_support);
-    }
-    return verdicts / kOpen;
+    const float must_open2 = block_support > smallest_support ? range.softened2 : 0;
+
+    const tree::Extents nodes = tree.nodes<kMoving>(index, origin);
+    const auto mass = exec::load<Floats>(block.mass);
+    const Floats gap2 = box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high);
+    const Floats d2 = box.distance2(nodes.centre);
+    const Floats b2 = norm2(max(Vec3s{} - nodes.low, nodes.high));
+    const std::uint32_t matter = bits((gap2 < range.reach2) & (mass > 0));
+    const std::uint32_t accurate = bits((mass * nodes.spread * nodes.spread <= opening.tolerance * d2 * d2) &
+                                        (b2 < opening.angle2 * d2) & (gap2 >= must_open2));
+    append(nodes.centre, mass, d2, matter & accurate, nullptr);
+    return matter & ~accurate;
   }
 
-  PARALLAX_KERNEL void leaf(Index index, LocalIndex first, LocalIndex end, const Vec3i& origin) {
-    const Ranges range = ranges(support.largest(tree.blocks[index].types));
+  /// Of the block that was opened last.
+  PARALLAX_KERNEL void leaf(LocalIndex first, LocalIndex end, const Vec3i& origin) {
+    const bool mixed = (types & (types - 1)) != 0;
     for (; first < end; first += exec::kLanes) {
-      Candidates particles;
-      std::uint32_t verdicts = 0;
-      for (int k = 0; k < exec::kLanes; ++k) {
-        const Vec3f place = tree.particle<kMoving>(first, k, origin);
-        verdicts |= (k < end - first ? classify(box.distance2(place), range) : 0) << k;
-        particles.sources[k] = {place, tree.mass.window(first)[k]};
-      }
-      append_far(particles, verdicts);
-      for (std::uint32_t rest = verdicts / kNear; rest != 0; rest &= rest - 1) {
-        const int k = exec::lowest_bit(rest);
-        append_near(particles.sources[k], support.of(tree.type[first + k]));
-      }
+      const Vec3s places = tree.particles<kMoving>(first, origin);
+      append(places, exec::load<exec::Floats>(tree.mass.window(first)), box.distance2(places),
+             (1U << exec::min(end - first, exec::kLanes)) - 1, mixed ? tree.type.window(first) : nullptr);
     }
   }
 
-  // Shifted by the lane, these make three masks in one word.
-  static constexpr std::uint32_t kFar = 1;
-  static constexpr std::uint32_t kNear = 1 << 8;
-  static constexpr std::uint32_t kOpen = 1 << 16;
+  /// Lists the candidates that are in range. Without `own_types` they have the block's softening.
+  PARALLAX_KERNEL void append(const Vec3s& places, exec::Floats mass, exec::Floats distance2,
+                              std::uint32_t candidates, const std::uint8_t* own_types) {
+    const std::uint32_t softened = candidates & exec::bits(distance2 < range.softened2);
+    const std::uint32_t plain = candidates & exec::bits(distance2 < range.reach2) & ~softened;
+    exec::Quad sources[exec::kLanes];
+    exec::transpose(places.x, places.y, places.z, mass, sources);
+    far.size += exec::store_chosen(sources, plain, far.tail());
+    if (softened == 0) return;
 
-  PARALLAX_KERNEL static std::uint32_t classify(float distance2, const Ranges& range) {
-    const std::uint32_t kind = distance2 < range.softened2 ? kNear : kFar;
-    return distance2 < range.reach2 ? kind : 0;
-  }
-
-  /// Without branches, which no predictor would get right.
-  PARALLAX_KERNEL void append_far(const Candidates& candidates, std::uint32_t verdicts) {
-    FarSource* const tail = far.tail();
-    int kept = 0;
-    for (int k = 0; k < exec::kLanes; ++k) {
-      tail[kept] = candidates.sources[k];
-      kept += static_cast<int>(verdicts >> k & 1);
+    NearSource* const tail = near.tail();
+    const int count = exec::store_chosen(sources, softened, tail);
+    near.size += count;
+    PARALLAX_UNROLL
+    for (int k = 0; k < exec::kLanes; ++k) tail[k].inverse_support = 1 / block_support;
+    if (own_types == nullptr) return;
+    for (int k = 0, rest = static_cast<int>(softened); k < count; ++k, rest &= rest - 1) {
+      tail[k].inverse_support = 1 / support.of(own_types[exec::lowest_bit(rest)]);
     }
-    far.size += kept;
   }
 
-  PARALLAX_KERNEL void append_near(const FarSource& source, float source_support) {
-    *near.tail() = {source.position, source.mass, 1 / source_support};
-    ++near.size;
-  }
+  // Of the block that was opened last; they seldom change.
+  std::uint32_t types = 0;
+  float block_support = 0;
+  Ranges range{};
 };
 
 }  // namespace parallax::gravity

@@ -58,7 +58,7 @@ struct ShortRangeTask {
 
   [[nodiscard]] PARALLAX_KERNEL Target target(Index group, int member, const Anchor& centre) const {
     const LocalIndex i = groups.particle(group, member);
-    return {tree.particle<kMoving>(i, 0, centre), 1 / support.of(tree.type[i])};
+    return {tree.particle<kMoving>(i, centre), 1 / support.of(tree.type[i])};
   }
 
   PARALLAX_KERNEL void store(Index group, int member, const Field& sum) const {

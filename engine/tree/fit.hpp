@@ -58,14 +58,16 @@ struct NodeFit {
     ExtentSum pace;
     if (const LocalIndex below = block.children[k]; below == kNone) {
       for (LocalIndex i = block.first[k]; i < block.first[k + 1]; ++i) {
-        place.add(tree.mass[i], tree.particle<kMoving>(i, 0, origin));
+        place.add(tree.mass[i], tree.particle<kMoving>(i, origin));
         if (kMoving) pace.add(tree.mass[i], tree.velocity[i] - base_velocity);
       }
     } else {
       const Block& children = blocks[below];
+      const Extents parts = tree.nodes<kMoving>(below, origin);
+      PARALLAX_UNROLL
       for (int c = 0; c < kOctants; ++c) {
         if (children.first[c] == children.first[c + 1]) continue;
-        place.add(children.mass[c], tree.node<kMoving>(below, c, origin));
+        place.add(children.mass[c], Extent{lane(parts.centre, c), lane(parts.low, c), lane(parts.high, c), parts.spread[c]});
         if (!kMoving) continue;
         const BlockMotion& rate = motion[below];
         pace.add(children.mass[c],

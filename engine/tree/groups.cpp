@@ -36,7 +36,7 @@ struct CutPatch {
     Vec3f high{};
     int members = exec::kGroupSize;
     for (LocalIndex j = first; j < end; ++j) {
-      const Vec3f place = tree.particle<false>(patches.active[j], 0, origin);
+      const Vec3f place = tree.particle<false>(patches.active[j], origin);
       low = min(low, place);
       high = max(high, place);
       const bool cut = members == exec::kGroupSize || largest(high - low) > widest;

@@ -34,12 +34,12 @@ struct GroupBox {
   Vec3i centre;
   Vec3f half;
 
-  /// The squared distance to a point, or to a box, given from `centre`.
-  [[nodiscard]] PARALLAX_KERNEL float distance2(const Vec3f& point) const {
-    return norm2(max(abs(point) - half, Vec3f{}));
+  /// The squared distances to eight points, or boxes, given from `centre`.
+  [[nodiscard]] PARALLAX_KERNEL exec::Floats distance2(const Vec3s& points) const {
+    return norm2(max(abs(points) - broadcast(half), Vec3s{}));
   }
-  [[nodiscard]] PARALLAX_KERNEL float distance2(const Vec3f& low, const Vec3f& high) const {
-    return norm2(max(max(low, Vec3f{} - high) - half, Vec3f{}));
+  [[nodiscard]] PARALLAX_KERNEL exec::Floats distance2(const Vec3s& low, const Vec3s& high) const {
+    return norm2(max(max(low, Vec3s{} - high) - broadcast(half), Vec3s{}));
   }
 };
 
@@ -50,7 +50,7 @@ PARALLAX_KERNEL GroupBox bound_group(const TreeView& tree, const GroupsView& gro
   Vec3f low = splat(exec::kLargestFloat);
   Vec3f high = splat(-exec::kLargestFloat);
   for (int member = 0; member < groups.members(group); ++member) {
-    const Vec3f place = tree.particle<kMoving>(groups.particle(group, member), 0, origin);
+    const Vec3f place = tree.particle<kMoving>(groups.particle(group, member), origin);
     low = min(low, place);
     high = max(high, place);
   }

@@ -18,6 +18,9 @@ struct Vec3Lanes {
   T x[kOctants], y[kOctants], z[kOctants];
 
   PARALLAX_KERNEL Vec3<T> operator[](int k) const { return {x[k], y[k], z[k]}; }
+  [[nodiscard]] PARALLAX_KERNEL Vec3s all() const {
+    return {exec::load<exec::Floats>(x), exec::load<exec::Floats>(y), exec::load<exec::Floats>(z)};
+  }
   PARALLAX_KERNEL void set(int k, const Vec3<T>& value) {
     x[k] = value.x;
     y[k] = value.y;
@@ -46,11 +49,14 @@ struct BlockMotion {
   float spread[kOctants];
 };
 
-/// A node or a particle as it is now, relative to a nearby origin.
-struct Extent {
-  Vec3f centre, low, high;
-  float spread;
+/// A node as it is now, relative to a nearby origin; or eight of them.
+template <class Real>
+struct ExtentOf {
+  Vec3<Real> centre, low, high;
+  Real spread;
 };
+using Extent = ExtentOf<float>;
+using Extents = ExtentOf<exec::Floats>;
 
 /// What a kernel needs to read the tree. `kMoving` is false straight after a build, when nothing
 /// needs predicting.
@@ -65,33 +71,38 @@ struct TreeView {
 
   [[nodiscard]] PARALLAX_KERNEL Vec3i narrow(Index i) const { return {x[i], y[i], z[i]}; }
 
-  /// Particle first + k, for k below kLanes. Whatever the k, one particle gives the same bits, so
-  /// that it is exactly zero from itself.
   template <bool kMoving>
-  [[nodiscard]] PARALLAX_KERNEL Vec3f particle(Index first, int k, const Vec3i& origin) const {
-    const Vec3f at_build =
-        offset({x.window(first)[k], y.window(first)[k], z.window(first)[k]}, origin);
-    if constexpr (kMoving) return fma(velocity.window(first)[k], drift, at_build);
+  [[nodiscard]] PARALLAX_KERNEL Vec3f particle(Index i, const Vec3i& origin) const {
+    const Vec3f at_build = (narrow(i) - origin).as<float>() * kNarrowQuantum;
+    if constexpr (kMoving) return fma(velocity[i], drift, at_build);
+    return at_build;
+  }
+
+  /// The window from `first` on. Each lane has the bits that `particle` gives, so a particle is
+  /// exactly zero from itself.
+  template <bool kMoving>
+  [[nodiscard]] PARALLAX_KERNEL Vec3s particles(Index first, const Vec3i& origin) const {
+    const Vec3s at_build = offsets(x.window(first), y.window(first), z.window(first), origin);
+    if constexpr (kMoving) return fma(load_columns(velocity.window(first)), drift, at_build);
     return at_build;
   }
 
   template <bool kMoving>
-  [[nodiscard]] PARALLAX_KERNEL Extent node(Index block, int k, const Vec3i& origin) const {
-    const Block& nodes = blocks[block];
-    const Vec3f centre = offset(nodes.centre[k], origin);
-    if constexpr (kMoving) {
-      const BlockMotion& rate = motion[block];
-      return {fma(rate.centre[k], drift, centre), fma(rate.low[k], drift, nodes.low[k]),
-              fma(rate.high[k], drift, nodes.high[k]),
-              exec::fma(rate.spread[k], drift, nodes.spread[k])};
-    }
-    return {centre, nodes.low[k], nodes.high[k], nodes.spread[k]};
+  [[nodiscard]] PARALLAX_KERNEL Extents nodes(Index index, const Vec3i& origin) const {
+    const Block& block = blocks[index];
+    const Extents at_build{offsets(block.centre.x, block.centre.y, block.centre.z, origin),
+                           block.low.all(), block.high.all(), exec::load<exec::Floats>(block.spread)};
+    if constexpr (!kMoving) return at_build;
+    const BlockMotion& rate = motion[index];
+    return {fma(rate.centre.all(), drift, at_build.centre), fma(rate.low.all(), drift, at_build.low),
+            fma(rate.high.all(), drift, at_build.high),
+            exec::fma(exec::load<exec::Floats>(rate.spread), drift, at_build.spread)};
   }
 
-  // Unsigned, since lanes past the end of a window hold anything.
-  PARALLAX_KERNEL static Vec3f offset(const Vec3i& narrow, const Vec3i& origin) {
-    const Vec3i quanta = (narrow.as<std::uint32_t>() - origin.as<std::uint32_t>()).as<std::int32_t>();
-    return quanta.as<float>() * kNarrowQuantum;
+  PARALLAX_KERNEL static Vec3s offsets(const std::int32_t* x, const std::int32_t* y,
+                                       const std::int32_t* z, const Vec3i& origin) {
+    return {exec::difference(x, origin.x) * kNarrowQuantum, exec::difference(y, origin.y) * kNarrowQuantum,
+            exec::difference(z, origin.z) * kNarrowQuantum};
   }
 };
 

@@ -7,7 +7,7 @@ namespace parallax::tree {
 
 /// Walks the tree depth first. visitor.open(block, origin) tests a block's eight nodes against a
 /// group centred on `origin`, and returns a bit for each that must be opened; an opened leaf goes
-/// to visitor.leaf(block, first, end, origin).
+/// to visitor.leaf(first, end, origin).
 template <class Visitor>
 PARALLAX_KERNEL void walk(const TreeView& tree, const Vec3i& origin, Visitor& visitor) {
   // Each level uses up a digit of the key and leaves at most seven siblings waiting, so the stack
@@ -19,8 +19,7 @@ PARALLAX_KERNEL void walk(const TreeView& tree, const Vec3i& origin, Visitor& vi
     const LocalIndex index = stack[--waiting];
     const Block& block = tree.blocks[index];
     const std::uint32_t opened = visitor.open(index, origin);
-    std::uint32_t leaves = 0;
-    for (int k = 0; k < kOctants; ++k) leaves |= block.children[k] == kNone ? 1U << k : 0;
+    const std::uint32_t leaves = exec::bits(exec::load<exec::Ints>(block.children) == kNone);
     for (std::uint32_t rest = opened & ~leaves; rest != 0; rest &= rest - 1) {
       stack[waiting++] = block.children[exec::lowest_bit(rest)];
     }
@@ -28,7 +27,7 @@ PARALLAX_KERNEL void walk(const TreeView& tree, const Vec3i& origin, Visitor& vi
     for (std::uint32_t rest = opened & leaves; rest != 0;) {
       const int first = exec::lowest_bit(rest);
       const std::uint32_t carried = rest + (1U << first);
-      visitor.leaf(index, block.first[first], block.first[exec::lowest_bit(carried)], origin);
+      visitor.leaf(block.first[first], block.first[exec::lowest_bit(carried)], origin);
       rest &= carried;
     }
   }
