@@ -11,7 +11,8 @@ add_library(parallax_suites STATIC
   dmo_box/dmo_box.cpp
   dmo_box/energy.cpp
   dmo_box/forces.cpp
-  dmo_box/linear_theory.cpp
+  dmo_box/initial_spectrum.cpp
+  dmo_box/linear_growth.cpp
   dmo_box/observables.cpp
   dmo_box/plane_wave.cpp
   harness/array_file.cpp

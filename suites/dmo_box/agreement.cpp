@@ -100,7 +100,7 @@ void check_spectra_agree(const Box& box, const PerBuild<Observables>& builds,
 void check_maps_agree(const MapFrames& frames, const PerBuild<Observables>& builds,
                       const std::vector<Observables>& ensemble, SuiteResult& result) {
   constexpr std::array kNames{"box", "densest_region"};
-  constexpr std::array kSubjects{"the box", "its densest region"};
+  constexpr std::array kSubjects{"the box", "the densest region"};
   for (std::size_t map = 0; map < frames.size(); ++map) {
     const std::vector<double>& cpu = builds.cpu.maps[map];
     std::vector<double> scatter(ensemble.size());

@@ -16,9 +16,12 @@ void check_energy(const RunOutput& run, Build build, SuiteResult& result) {
   result.add_array("energy/" + name + "/imbalance", imbalance);
   // The first row is balanced by definition, so alone it shows nothing.
   imbalance.erase(imbalance.begin());
-  result.add_check(name + ".energy",
-                   "Largest Layzer-Irvine imbalance of the run, over its largest a K",
-                   largest_magnitude(imbalance), {0.01, "TBD"});
+  result.add_check(
+      name + ".energy", "Largest Layzer-Irvine imbalance of the run, over its largest a K",
+      largest_magnitude(imbalance),
+      {0.005,
+       "Theory: with steps of sqrt(2 η softening / acceleration) and η = 0.025, leapfrog misses "
+       "the energy of the tightest orbit by about η / 6 = 0.4%. The forces add 0.1%."});
 }
 
 }  // namespace parallax::suites::dmo_box

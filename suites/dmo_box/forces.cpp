@@ -21,7 +21,9 @@ struct EpochLimits {
 constexpr EpochLimits kEarly{"z63", kStartTime, 0.0025, 0.015};
 constexpr EpochLimits kLate{"z0", 1, 0.0006, 0.009};
 
-constexpr const char* kSolverBasis = "TBD";
+constexpr const char* kSolverBasis =
+    "The accuracy that Parallax publishes for its default settings, which is set to be tighter "
+    "than that measured for GADGET-4.";
 
 /// Keeps the errors that given fractions of the particles exceed, down to one in a thousand.
 void add_distribution(const std::string& path, const std::vector<double>& errors,

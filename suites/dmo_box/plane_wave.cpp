@@ -44,6 +44,13 @@ io::Snapshot exact_snapshot(const Box& box, double a) {
   return snapshot;
 }
 
+Limit wave_limit(const Box& box, double solver_error, double lattice_error_at_32) {
+  return {solver_error + lattice_error_at_32 * std::pow(32.0 / box.side, 2),
+          fmt::format("Theory: {:g}% from a force error of 0.25%, plus the {:g}% (32/n)² by which "
+                      "sheets of n² particles differ from a fluid.",
+                      100 * solver_error, 100 * lattice_error_at_32)};
+}
+
 /// Sums over the particles of one field of the wave: its displacement or its velocity.
 class Residual {
  public:
@@ -100,9 +107,8 @@ void check_plane_wave(const Box& box, const Engines& engines, Build build, Suite
     displacement.add(sheet, exact.coordinates[i][0] - sheet * box.spacing(), position_error);
     velocity.add(sheet, exact.velocities[i][0], velocity_error);
   }
-  const Limit limit{0.01, "Theory: TBD"};
-  displacement.record("displacement", build, limit, result);
-  velocity.record("velocity", build, limit, result);
+  displacement.record("displacement", build, wave_limit(box, 0.0025, 0.0015), result);
+  velocity.record("velocity", build, wave_limit(box, 0.004, 0.0037), result);
 }
 
 }  // namespace parallax::suites::dmo_box

@@ -35,6 +35,8 @@ class FaultyLauncher : public Launcher {
 
 class PlantedFault : public testing::Test {
  protected:
+  PlantedFault() { box.force_targets = 1000; }
+
   [[nodiscard]] std::filesystem::path make_ic(const Box& of) const {
     return engines.make_ic(Build::kCpu, "ic", of.recipe(kStartRedshift, kWmap7.sigma8));
   }
@@ -47,18 +49,30 @@ class PlantedFault : public testing::Test {
   SuiteResult result;
 };
 
-TEST_F(PlantedFault, Sigma8TwoPerCentHigh) {
-  launcher.ic_fault = "spectrum.sigma8=0.825";
+TEST_F(PlantedFault, Sigma8SlightlyHigh) {
+  launcher.ic_fault = "spectrum.sigma8=0.811";
   for (const Build build : kBuilds) check_initial_spectrum(box, engines, build, result);
-  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.initial_spectrum"));
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.initial_first_order"));
 }
 
-TEST_F(PlantedFault, StepsFarTooLongSpoilGrowthAndThePlaneWave) {
+TEST_F(PlantedFault, InitialPowerOfAnotherRedshift) {
+  launcher.ic_fault = "ic.redshift=60.0";
+  check_initial_spectrum(box, engines, Build::kGpu, result);
+  EXPECT_THAT(failed_checks(result),
+              ElementsAre("gpu.initial_spectrum", "gpu.initial_first_order"));
+}
+
+TEST_F(PlantedFault, StepsFarTooLong) {
   launcher.run_fault = "time.max_step=0.5";
   check_linear_growth(box, engines, Build::kGpu, result);
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.linear_growth"));
+}
+
+TEST_F(PlantedFault, SofteningFarTooLarge) {
+  launcher.run_fault = "gravity.softening=600.0";
   check_plane_wave(box, engines, Build::kGpu, result);
   EXPECT_THAT(failed_checks(result),
-              IsSupersetOf({"gpu.linear_growth", "gpu.plane_wave_velocity"}));
+              ElementsAre("gpu.plane_wave_displacement", "gpu.plane_wave_velocity"));
 }
 
 TEST_F(PlantedFault, NoShortRangeForce) {
@@ -91,14 +105,22 @@ TEST_F(PlantedFault, NoSmallTimeBins) {
   const auto ensemble = observe_ensemble(small_box, frames, engines, problem);
   check_spectra_agree(small_box, builds, ensemble, result);
   check_maps_agree(frames, builds, ensemble, result);
-  check_forces(small_box, engines, Epoch::kLate, runs.cpu.snapshots.back(), result);
   EXPECT_THAT(failed_checks(result),
               IsSupersetOf({"gpu.energy", "gpu_vs_cpu.spectrum_z0", "gpu_vs_cpu.map_box",
                             "gpu_vs_cpu.map_densest_region"}));
 }
 
+TEST_F(PlantedFault, SofteningFarTooLargeInHaloes) {
+  launcher.run_fault = "gravity.softening=100.0";
+  const RunOutput run = engines.run(Build::kCpu, "box", make_ic(small_box), small_box.run_until(1));
+  check_forces(small_box, engines, Epoch::kLate, run.snapshots.back(), result);
+  EXPECT_THAT(failed_checks(result),
+              IsSupersetOf({"gpu.force_median_z0", "gpu.force_p99_z0", "gpu_vs_cpu.force_median_z0",
+                            "gpu_vs_cpu.force_worst_z0"}));
+}
+
 TEST_F(PlantedFault, AResultThatDependsOnTheThreads) {
-  launcher.run_fault = "gravity.tolerance=0.00599";
+  launcher.run_fault = "time.max_step=0.02499";
   launcher.only_on_threads = "2";
   const Problem problem{make_ic(small_box), small_box.run_until(1.2 * kStartTime)};
   for (const Build build : kBuilds) check_repeatability(engines, build, problem, result);

@@ -106,7 +106,7 @@ def test_without_python_an_installed_copy_draws_the_report_later(
     for part in ("suites", "reports"):
         build = Path(os.environ["PARALLAX_BUILD"]) / part
         subprocess.run([os.environ["CMAKE"], "--install", build, "--prefix", prefix], check=True)
-    assert parallax("report", out, program=next(prefix.glob("*/parallax"))).returncode == 0
+    assert parallax("report", out, program=prefix / "bin/parallax").returncode == 0
     assert (out / "report.md").read_text("utf-8").startswith("# Parallax: FAILED")
 
 

@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 
 from parallax_report.figures.canvas import (
     COLOURS,
-    K_LABEL,
     KPC_PER_MPC,
     POWER_LABEL,
     THEORY,
@@ -18,6 +17,7 @@ from parallax_report.figures.canvas import (
     each_build,
     finish,
     new_figure,
+    set_wavenumber_axis,
 )
 from parallax_report.results import Array
 
@@ -32,7 +32,7 @@ DIFFERENCE_CAPTION = (
 
 
 def draw_maps(arrays: dict[str, Array], path: str) -> Figure:
-    figure, panels = new_figure(4, height=3.6, sharex=True, sharey=True)
+    figure, panels = new_figure(4, height=4, sharex=True, sharey=True)
     cpu, gpu, perturbed = (
         TO_SOLAR_MASSES_PER_PC2 * arrays[f"{path}/{run}"] for run in ("cpu", "gpu", "perturbed")
     )
@@ -87,7 +87,8 @@ def draw_ratio(panel: Any, k: Array, arrays: dict[str, Array], path: str) -> Non
     members[0].set_label("perturbed CPU runs")
     panel.plot(k, np.abs(ratio), ".-", color=COLOURS["gpu"], ms=4, label="GPU build")
     panel.plot(k[: allowed.size], allowed, "v-", ms=4, label="limit", **THEORY)
-    panel.set(xscale="log", yscale="log", xlabel=K_LABEL, ylim=(1e-7, 30))
+    panel.set(yscale="log", ylim=(1e-7, 30))
+    set_wavenumber_axis(panel, k)
 
 
 def spectra(arrays: dict[str, Array]) -> Picture:
@@ -98,9 +99,9 @@ def spectra(arrays: dict[str, Array]) -> Picture:
     for output, a in enumerate(times):
         path = f"spectra/{output}"
         for power, style in each_build(arrays, path + "/{}"):
-            upper[output].loglog(k, power / KPC_PER_MPC**3, **style)
+            upper[output].semilogy(k, power / KPC_PER_MPC**3, **style)
         theory = arrays[f"{path}/theory"] / KPC_PER_MPC**3
-        upper[output].loglog(k, theory, label="linear theory", **THEORY)
+        upper[output].semilogy(k, theory, label="linear theory", **THEORY)
         upper[output].set(title=f"$z$ = {1 / a - 1:.3g}")
         draw_ratio(lower[output], k, arrays, path)
         for panel in (upper[output], lower[output]):

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, NullFormatter
 
 from parallax_report.results import Array
 from parallax_report.tables import BUILD_NAMES
 
 KPC_PER_MPC = 1e3
-K_LABEL = "$k$ [$h$/Mpc]"
 POWER_LABEL = "$P(k)$ [(Mpc/$h$)$^3$]"
 
 COLOURS = {"cpu": "#0072b2", "gpu": "#d55e00"}
@@ -45,6 +45,14 @@ def finish(figure: Figure, name: str, title: str, caption: str) -> Picture:
     png = io.BytesIO()
     figure.savefig(png, format="png", dpi=130)
     return Picture(name, title, caption, png.getvalue())
+
+
+def set_wavenumber_axis(panel: Any, k: Array) -> None:
+    """A logarithmic axis with plain numbers, since k may span less than a decade."""
+    panel.set(xscale="log", xlabel="$k$ [$h$/Mpc]")
+    panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if k[-1] < 30 * k[0] else (1,)))
+    panel.xaxis.set_major_formatter("{x:g}")
+    panel.xaxis.set_minor_formatter(NullFormatter())
 
 
 def literal(text: str) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 
 from parallax_report.figures.canvas import (
-    K_LABEL,
     KPC_PER_MPC,
     POWER_LABEL,
     THEORY,
@@ -13,6 +12,7 @@ from parallax_report.figures.canvas import (
     each_build,
     finish,
     new_figure,
+    set_wavenumber_axis,
 )
 from parallax_report.results import Array
 
@@ -29,7 +29,7 @@ def forces(arrays: dict[str, Array]) -> Picture:
             panel.axhline(level, color="0.8", linewidth=0.8, zorder=0)
         panel.set(xscale="log", yscale="log", xlim=(1e-8, 0.1), title=f"$z$ = {redshift}")
         panel.set(xlabel="relative force error")
-    panels[0].set(ylabel="fraction of particles with a larger error")
+    panels[0].set(ylabel="fraction with a larger error")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="upper center", ncol=3)
     figure.suptitle(" ")  # Makes room for the legend.
     caption = (
@@ -41,20 +41,25 @@ def forces(arrays: dict[str, Array]) -> Picture:
 
 
 def initial_spectrum(arrays: dict[str, Array]) -> Picture:
-    figure, (spectrum, ratio) = new_figure(2)
+    figure, (spectrum, *ratios) = new_figure(3)
     k = arrays["initial_spectrum/k"] * KPC_PER_MPC
     theory = arrays["initial_spectrum/theory"]
     for power, style in each_build(arrays, "initial_spectrum/{}"):
         spectrum.loglog(k, power / KPC_PER_MPC**3, **style)
-        ratio.semilogx(k, 100 * (power / theory - 1), marker=".", **style)
     spectrum.loglog(k, theory / KPC_PER_MPC**3, "o", ms=4, label="linear theory", **THEORY)
-    spectrum.set(xlabel=K_LABEL, ylabel=POWER_LABEL)
+    spectrum.set(ylabel=POWER_LABEL)
     spectrum.legend()
-    ratio.axhline(0, **THEORY)
-    ratio.set(xlabel=K_LABEL, ylabel="measured / theory $-$ 1 [%]")
+    for panel, path, title in zip(ratios, ("{}", "first_order/{}"), ("particles", "first order")):
+        for power, style in each_build(arrays, f"initial_spectrum/{path}"):
+            panel.plot(k, 100 * (power / theory - 1), marker=".", **style)
+        panel.axhline(0, **THEORY)
+        panel.set(ylabel=f"{title} / theory $-$ 1 [%]")
+    for panel in figure.axes:
+        set_wavenumber_axis(panel, k)
     caption = (
-        "Each build generates the initial conditions. Linear theory is averaged over the same "
-        "modes as the measurement."
+        "Each build generates the initial conditions, and linear theory is averaged over the same "
+        "modes. The particles' spectrum scatters by second-order coupling. The last panel has the "
+        "second order removed."
     )
     return finish(figure, "initial-spectrum", "Initial spectrum", caption)
 

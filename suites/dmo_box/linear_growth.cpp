@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "reference/growth.hpp"
@@ -7,29 +5,6 @@
 #include "suites/dmo_box/checks.hpp"
 
 namespace parallax::suites::dmo_box {
-
-std::filesystem::path check_initial_spectrum(const Box& box, const Engines& engines, Build build,
-                                             SuiteResult& result) {
-  const std::string name = name_of(build);
-  std::filesystem::path ic =
-      engines.make_ic(build, name + "-ic", box.recipe(kStartRedshift, kWmap7.sigma8));
-
-  const int half_nyquist = box.side / 4;
-  const PowerSpectrum measured =
-      measure_spectrum(io::read_snapshot(ic), box.spectrum_mesh()).below(half_nyquist);
-  const PowerSpectrum theory = box.linear_spectrum(kStartTime).below(half_nyquist);
-  result.add_array("initial_spectrum/k", theory.k);
-  result.add_array("initial_spectrum/theory", theory.power);
-  result.add_array("initial_spectrum/" + name, measured.power);
-  result.add_check(name + ".initial_spectrum",
-                   "Largest relative difference of the initial P(k) from linear theory, below half "
-                   "the particle Nyquist frequency",
-                   largest_magnitude(relative_differences(measured.power, theory.power)),
-                   {0.02,
-                    "Measured noise: with fixed amplitudes only second-order coupling scatters a "
-                    "shell, by at most 0.4% rms between seeds. The limit is five times that."});
-  return ic;
-}
 
 void check_linear_growth(const Box& box, const Engines& engines, Build build, SuiteResult& result) {
   constexpr double kFaintness = 1e-3;
@@ -59,9 +34,9 @@ void check_linear_growth(const Box& box, const Engines& engines, Build build, Su
       "Largest relative error in the growth of the longest waves from z = 9 to 0, in a "
       "box with 1/1000 of the usual amplitude",
       largest_magnitude(relative_differences(measured, theory)),
-      {0.005,
-       "Theory: a force that is off by e changes this growth by 1.2 e. The limit "
-       "allows e = 0.4%: 0.25% for the solver and 0.15% for the discrete lattice."});
+      {0.0025 + 0.0037 * std::pow(32.0 / box.side, 2),
+       "Theory: a force that is off by e changes this growth by e. The limit adds 0.25% for the "
+       "solver to the 0.37% (32/n)² by which a lattice of n³ particles falls short of a fluid."});
   result.add_array("growth/a", times);
   result.add_array("growth/theory", theory);
   result.add_array("growth/" + name, measured);
