@@ -11,18 +11,6 @@ install(FILES draw_report.py DESTINATION ${destination})
 install(DIRECTORY parallax_report DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
-  function(parallax_can_test_reports usable python)
-    execute_process(COMMAND ${python} -c "import h5py, jinja2, matplotlib, pytest"
-                    RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
-    if(failed)
-      set(${usable} FALSE PARENT_SCOPE)
-    endif()
-  endfunction()
-  find_program(PARALLAX_TEST_PYTHON python3 VALIDATOR parallax_can_test_reports)
-  if(NOT PARALLAX_TEST_PYTHON)
-    message(WARNING "No python3 with h5py, Jinja2, matplotlib and pytest: its tests will fail")
-  endif()
-
   set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)
   add_test(NAME report_test COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   add_test(NAME command_line_test COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/suites/tests)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from pathlib import PurePath
 
 from parallax_report.results import Record
 
@@ -57,7 +58,9 @@ def describe_provenance(provenance: Record) -> dict[str, str]:
     described = {
         key: phrases.get(key, str)(value) for key, value in provenance.items() if key != "inputs"
     }
-    described["input SHA-256"] = ", ".join(file["sha256"] for file in provenance["inputs"])
+    described["SHA-256 of inputs"] = ", ".join(
+        f"{PurePath(file['path']).name}: {file['sha256']}" for file in provenance["inputs"]
+    )
     return described
 
 

@@ -22,8 +22,8 @@ constexpr EpochLimits kEarly{"z63", kStartTime, 0.0025, 0.015};
 constexpr EpochLimits kLate{"z0", 1, 0.0006, 0.009};
 
 constexpr const char* kSolverBasis =
-    "The accuracy that Parallax publishes for its default settings, which is set to be tighter "
-    "than that measured for GADGET-4.";
+    "The accuracy required of the default settings. Measured noise: it lies over 4 standard "
+    "deviations above the mean of 13 seeds of the smoke box.";
 
 /// Keeps the errors that given fractions of the particles exceed, down to one in a thousand.
 void add_distribution(const std::string& path, const std::vector<double>& errors,

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from parallax_report.figures.canvas import (
     COLOURS,
+    K_LABEL,
     KPC_PER_MPC,
     POWER_LABEL,
     THEORY,
@@ -17,7 +18,7 @@ from parallax_report.figures.canvas import (
     each_build,
     finish,
     new_figure,
-    set_wavenumber_axis,
+    set_log_x,
 )
 from parallax_report.results import Array
 
@@ -88,7 +89,7 @@ def draw_ratio(panel: Any, k: Array, arrays: dict[str, Array], path: str) -> Non
     panel.plot(k, np.abs(ratio), ".-", color=COLOURS["gpu"], ms=4, label="GPU build")
     panel.plot(k[: allowed.size], allowed, "v-", ms=4, label="limit", **THEORY)
     panel.set(yscale="log", ylim=(1e-7, 30))
-    set_wavenumber_axis(panel, k)
+    set_log_x(panel, K_LABEL)
 
 
 def spectra(arrays: dict[str, Array]) -> Picture:

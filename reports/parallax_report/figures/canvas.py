@@ -14,6 +14,7 @@ from parallax_report.results import Array
 from parallax_report.tables import BUILD_NAMES
 
 KPC_PER_MPC = 1e3
+K_LABEL = "$k$ [$h$/Mpc]"
 POWER_LABEL = "$P(k)$ [(Mpc/$h$)$^3$]"
 
 COLOURS = {"cpu": "#0072b2", "gpu": "#d55e00"}
@@ -47,12 +48,22 @@ def finish(figure: Figure, name: str, title: str, caption: str) -> Picture:
     return Picture(name, title, caption, png.getvalue())
 
 
-def set_wavenumber_axis(panel: Any, k: Array) -> None:
-    """A logarithmic axis with plain numbers, since k may span less than a decade."""
-    panel.set(xscale="log", xlabel="$k$ [$h$/Mpc]")
-    panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if k[-1] < 30 * k[0] else (1,)))
-    panel.xaxis.set_major_formatter("{x:g}")
-    panel.xaxis.set_minor_formatter(NullFormatter())
+def label_plainly(axis: Any) -> None:
+    """Puts plain numbers on a logarithmic axis, and enough of them if it spans few decades."""
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def set_log_x(panel: Any, label: str) -> None:
+    panel.set(xscale="log", xlabel=label)
+    label_plainly(panel.xaxis)
+
+
+def legend_on_top(figure: Figure, panel: Any, **style: Any) -> None:
+    figure.legend(*panel.get_legend_handles_labels(), loc="upper center", ncol=3, **style)
+    figure.suptitle(" ")  # Constrained layout leaves room for a title, but not for a legend.
 
 
 def literal(text: str) -> str:

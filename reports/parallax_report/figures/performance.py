@@ -4,7 +4,17 @@ from __future__ import annotations
 
 import numpy as np
 
-from parallax_report.figures.canvas import COLOURS, THEORY, Picture, finish, literal, new_figure
+from parallax_report.figures.canvas import (
+    COLOURS,
+    THEORY,
+    Picture,
+    finish,
+    label_plainly,
+    legend_on_top,
+    literal,
+    new_figure,
+    set_log_x,
+)
 from parallax_report.results import Array, Record
 
 
@@ -28,12 +38,12 @@ def stages(performance: Record, labels: dict[str, str]) -> Picture:
     panels[0].set_yticks(rows, [literal(timing["name"]) for timing in timings])
     panels[0].invert_yaxis()
     panels[0].set(xlabel="wall time [s]")
-    panels[0].legend(loc="upper right")
+    legend_on_top(figure, panels[0])
     if earned:
         value, bars = speedups(timings)
         panels[1].errorbar(value, rows, xerr=bars, fmt="o", color="0.15", capsize=3)
         panels[1].axvline(1, ls=":", **THEORY)
-        panels[1].set(xlabel="speedup", xscale="log")
+        set_log_x(panels[1], "speedup")
     return finish(figure, "stages", "Time per stage", "Wall time of each stage of the main run.")
 
 
@@ -45,13 +55,16 @@ def epochs(performance: Record, labels: dict[str, str]) -> Picture:
     for build, colour in COLOURS.items():
         seconds = [timing[f"{build}_seconds"] for timing in timings]
         panels[0].loglog(middles, seconds, "o-", color=colour, label=labels[build])
-    panels[0].set(xlabel="scale factor", ylabel="wall time per interval [s]")
+    panels[0].set(ylabel="wall time per interval [s]")
+    label_plainly(panels[0].yaxis)
     panels[0].legend()
     if earned:
         value, bars = speedups(timings)
         panels[1].errorbar(middles, value, yerr=bars, fmt="o-", color="0.15", capsize=3)
         panels[1].axhline(1, ls=":", **THEORY)
-        panels[1].set(xlabel="scale factor", ylabel="speedup", ylim=(0, None))
+        panels[1].set(ylabel="speedup", ylim=(0, None))
+    for panel in panels:
+        set_log_x(panel, "scale factor")
     caption = "The steps of the main run, summed over equal intervals of ln a."
     return finish(figure, "epochs", "Time against scale factor", caption)
 
@@ -62,24 +75,25 @@ def steps(arrays: dict[str, Array], labels: dict[str, str]) -> Picture:
     def column(build: str, name: str) -> Array:
         return arrays[f"steps/{build}/{name}"]
 
+    dots = {"s": 9, "alpha": 0.5, "linewidths": 0}
     for build, colour in COLOURS.items():
-        active = column(build, "active")
-        dots = {"color": colour, "s": 9, "alpha": 0.5, "linewidths": 0}
-        time.scatter(active, 1e3 * column(build, "seconds"), label=labels[build], **dots)
-        launches.scatter(active, column(build, "launches"), **dots)
+        active, milliseconds = column(build, "active"), 1e3 * column(build, "seconds")
+        time.scatter(active, milliseconds, color=colour, label=labels[build], **dots)
+        launches.scatter(active, column(build, "launches"), color=colour, **dots)
+    active = column("gpu", "active")
     copied = column("gpu", "bytes_to_device") + column("gpu", "bytes_from_device")
-    transfers.scatter(active, copied, **dots)
+    transfers.scatter(active, copied, color=COLOURS["gpu"], **dots)
     wrote = column("gpu", "wrote_output") > 0
     transfers.plot(active[wrote], copied[wrote], "ko", mfc="none", label="wrote a snapshot")
 
     time.set(xscale="log", yscale="log", ylabel="wall time of the step [ms]")
     launches.set(ylabel="kernel launches", ylim=(0, None))
-    transfers.set(ylabel="bytes to and from the device", yscale="symlog", ylim=(0, None))
-    transfers.legend(loc="upper left")
+    transfers.set(ylabel="bytes to and from the device", yscale="symlog")
+    transfers.set(ylim=(0, 4 * copied.max() + 1))
+    transfers.legend(loc="lower left")
     for panel in (time, launches, transfers):
         panel.set(xlabel="active particles")
-    figure.legend(*time.get_legend_handles_labels(), loc="upper center", ncol=2, markerscale=2)
-    figure.suptitle(" ")  # Makes room for the legend.
+    legend_on_top(figure, time, markerscale=2)
     caption = (
         "One dot for each step of the main run. With few active particles the launches set the "
         "cost. A step that writes no snapshot should copy only scalars."

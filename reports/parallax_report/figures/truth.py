@@ -5,14 +5,16 @@ from __future__ import annotations
 import numpy as np
 
 from parallax_report.figures.canvas import (
+    K_LABEL,
     KPC_PER_MPC,
     POWER_LABEL,
     THEORY,
     Picture,
     each_build,
     finish,
+    legend_on_top,
     new_figure,
-    set_wavenumber_axis,
+    set_log_x,
 )
 from parallax_report.results import Array
 
@@ -30,8 +32,7 @@ def forces(arrays: dict[str, Array]) -> Picture:
         panel.set(xscale="log", yscale="log", xlim=(1e-8, 0.1), title=f"$z$ = {redshift}")
         panel.set(xlabel="relative force error")
     panels[0].set(ylabel="fraction with a larger error")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="upper center", ncol=3)
-    figure.suptitle(" ")  # Makes room for the legend.
+    legend_on_top(figure, panels[0])
     caption = (
         "Both builds evaluate the forces on the same particles. Grey lines mark the median and "
         "the 99th percentile. The builds should differ from each other far less than from the "
@@ -55,7 +56,7 @@ def initial_spectrum(arrays: dict[str, Array]) -> Picture:
         panel.axhline(0, **THEORY)
         panel.set(ylabel=f"{title} / theory $-$ 1 [%]")
     for panel in figure.axes:
-        set_wavenumber_axis(panel, k)
+        set_log_x(panel, K_LABEL)
     caption = (
         "Each build generates the initial conditions, and linear theory is averaged over the same "
         "modes. The particles' spectrum scatters by second-order coupling. The last panel has the "
@@ -107,7 +108,8 @@ def energy(arrays: dict[str, Array]) -> Picture:
     for (a, _), (imbalance, style) in zip(times, each_build(arrays, "energy/{}/imbalance")):
         panel.semilogx(a, 100 * imbalance, **style)
     panel.axhline(0, **THEORY)
-    panel.set(xlabel="scale factor", ylabel="imbalance [% of largest $aK$]")
+    set_log_x(panel, "scale factor")
+    panel.set(ylabel="imbalance [% of largest $aK$]")
     panel.legend()
     caption = "The change of a (K + W) + ∫ K da, which the Layzer-Irvine equation keeps constant."
     return finish(figure, "energy", "Energy", caption)
