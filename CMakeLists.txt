@@ -17,11 +17,12 @@ include(BackEnds)
 include(Testing)
 
 add_subdirectory(engine)
-foreach(part reference suites reports benchmarks)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
-endforeach()
+add_subdirectory(reference)
+add_subdirectory(suites)
+add_subdirectory(reports)
+if(PARALLAX_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
 
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
         FILES_MATCHING PATTERN "*.md" PATTERN "*.png" PATTERN "*.toml" PATTERN out EXCLUDE)

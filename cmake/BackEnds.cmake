@@ -64,13 +64,13 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
       FLAGS -fopenmp --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
             --libomptarget-nvptx-bc-path=${llvm_lib} -fopenmp-cuda-mode
             -Wno-unknown-cuda-version -Wno-unused-command-line-argument
-      LINK ${offload_link} LIBRARIES CUDA::cufft CUDA::cudart
+      LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" LIBRARIES CUDA::cufft CUDA::cudart
       SOURCES offload/device_openmp.cpp offload/name_cuda.cpp offload/fft_cufft.cpp)
   else()
     message(FATAL_ERROR "PARALLAX_GPU_ARCH is ${gpu_arch}: use auto, virtual or sm_NN")
   endif()
 
-  if(BUILD_TESTING)
+  if(PARALLAX_CHECKING_BUILD)
     parallax_backend(checking
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_VIRTUAL_DEVICE PARALLAX_CHECKING
       FLAGS ${virtual_flags} LINK ${offload_link}

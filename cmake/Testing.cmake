@@ -16,3 +16,18 @@ function(parallax_add_test name)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
+
+# The first python3 on the PATH may not see the system's packages.
+function(parallax_can_run_tests usable python)
+  execute_process(COMMAND ${python} -c "import h5py, jinja2, matplotlib, pytest"
+                  RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+  if(failed)
+    set(${usable} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+if(BUILD_TESTING)
+  find_program(PARALLAX_TEST_PYTHON python3 VALIDATOR parallax_can_run_tests)
+  if(NOT PARALLAX_TEST_PYTHON)
+    message(WARNING "No python3 with h5py, Jinja2, matplotlib and pytest: its tests will fail")
+  endif()
+endif()

@@ -7,6 +7,7 @@ add_custom_target(parallax_version BYPRODUCTS ${version_file}
 add_library(parallax_host STATIC
   ${version_file}
   core/cosmology.cpp
+  core/log.cpp
   core/run_config.cpp
   core/settings.cpp
   core/timers.cpp
@@ -20,6 +21,7 @@ add_library(parallax_host STATIC
   io/snapshot_writer.cpp
   io/spectrum_table.cpp
   run/command_line.cpp
+  run/input_units.cpp
   run/progress.cpp
   run/time_line.cpp)
 add_dependencies(parallax_host parallax_version)
@@ -41,7 +43,6 @@ set(engine_sources
   ic/generate.cpp
   run/active_set.cpp
   run/energy.cpp
-  run/input_units.cpp
   run/motion.cpp
   run/output_folder.cpp
   run/problem.cpp
@@ -75,3 +76,7 @@ foreach(variant IN LISTS PARALLAX_VARIANTS)
     install(TARGETS parallax-${variant})
   endif()
 endforeach()
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -13,8 +13,8 @@ class Cosmology {
 
   [[nodiscard]] double hubble(double a) const;
   [[nodiscard]] double omega_m(double a) const;
-  [[nodiscard]] double mean_density() const;  ///< Comoving, of all matter.
-  [[nodiscard]] double growth(double a) const;  ///< D, with D -> a at early times.
+  [[nodiscard]] double mean_density() const;         ///< Comoving, of all matter.
+  [[nodiscard]] double growth(double a) const;       ///< D, with D -> a at early times.
   [[nodiscard]] double growth_rate(double a) const;  ///< f = d ln D / d ln a.
 
  private:

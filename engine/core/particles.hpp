@@ -18,7 +18,7 @@ struct Particles {
   exec::Buffer<float> mass;
   exec::Buffer<std::uint64_t> id;
   exec::Buffer<std::uint8_t> type;
-  exec::Buffer<std::uint8_t> bin;  ///< The step is the longest step over 2^bin.
+  exec::Buffer<std::uint8_t> bin;          ///< The step is the longest step over 2^bin.
   exec::Buffer<Vec3f> short_acceleration;  ///< Comoving, as is the next.
   exec::Buffer<Vec3f> mesh_acceleration;
 

@@ -1,10 +1,9 @@
 #include "engine/core/run_config.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <functional>
 
+#include "engine/core/log.hpp"
 #include "engine/core/settings.hpp"
 
 namespace parallax {
@@ -13,19 +12,32 @@ namespace {
 constexpr std::size_t kMaxOutputs = 100000;
 
 std::vector<std::string_view> known_keys() {
-  return {"ic.file",           "units.length",
-          "box.size",          "box.periodic",
-          "cosmology.omega_m", "cosmology.omega_b",
-          "cosmology.h",       "gravity.method",
-          "gravity.mesh",      "gravity.softening",
-          "gravity.tolerance", "gravity.max_physical_softening",
-          "gravity.deconvolve", "hydro.gamma",
-          "hydro.mhd",         "time.start",
-          "time.end",          "time.max_step",
-          "time.accuracy",     "time.global_step",
-          "output.dir",        "output.times",
-          "output.extra_fields", "output.overwrite",
-          "output.energy_every", "run.exact",
+  return {"ic.file",
+          "units.length",
+          "box.size",
+          "box.periodic",
+          "cosmology.omega_m",
+          "cosmology.omega_b",
+          "cosmology.h",
+          "gravity.method",
+          "gravity.mesh",
+          "gravity.softening",
+          "gravity.tolerance",
+          "gravity.max_physical_softening",
+          "gravity.deconvolve",
+          "hydro.gamma",
+          "hydro.mhd",
+          "time.start",
+          "time.end",
+          "time.max_step",
+          "time.accuracy",
+          "time.global_step",
+          "output.dir",
+          "output.times",
+          "output.extra_fields",
+          "output.overwrite",
+          "output.energy_every",
+          "run.exact",
           "run.checkpoint_seconds"};
 }
 
@@ -57,9 +69,9 @@ GravityConfig read_gravity(const Settings& settings) {
       static_cast<int>(settings.integer("gravity.mesh", {kMinMesh, kMaxMesh}).value_or(0));
   gravity.softening = read_per_type(settings, "gravity.softening");
   gravity.max_physical_softening = read_per_type(settings, "gravity.max_physical_softening");
-  gravity.tolerance = settings.number("gravity.tolerance", {0, 1})
-                          .value_or(gravity.method == GravityMethod::kTree ? 0.001 : 0.006);
-  gravity.deconvolve = settings.flag("gravity.deconvolve").value_or(true);
+  gravity.tolerance =
+      settings.number("gravity.tolerance", {0, 1}).value_or(default_tolerance(gravity.method));
+  gravity.deconvolve = settings.flag("gravity.deconvolve").value_or(gravity.deconvolve);
   if (gravity.uses_tree() && gravity.softening.empty()) {
     throw InputError("gravity.softening is required");
   }
@@ -85,7 +97,7 @@ TimeConfig read_time(const Settings& settings, Range times) {
   return {.start = settings.number("time.start", times),
           .end = required(settings.number("time.end", times), "time.end"),
           .max_step = settings.number("time.max_step", kPositive),
-          .accuracy = settings.number("time.accuracy", kPositive).value_or(0.025),
+          .accuracy = settings.number("time.accuracy", kPositive).value_or(TimeConfig{}.accuracy),
           .global_step = settings.flag("time.global_step").value_or(false)};
 }
 
@@ -95,8 +107,8 @@ OutputConfig read_output(const Settings& settings, Range times) {
       .times = settings.numbers("output.times", times),
       .acceleration = !settings.choices("output.extra_fields", {"Acceleration"}).empty(),
       .overwrite = settings.flag("output.overwrite").value_or(false),
-      .energy_every =
-          static_cast<int>(settings.integer("output.energy_every", {1, 1e9}).value_or(4))};
+      .energy_every = static_cast<int>(
+          settings.integer("output.energy_every", {1, 1e9}).value_or(OutputConfig{}.energy_every))};
   if (output.times.size() > kMaxOutputs) {
     throw InputError("output.times has {} values; the limit is {}", output.times.size(),
                      kMaxOutputs);
@@ -115,10 +127,10 @@ void check_reserved(const Settings& settings) {
     throw InputError("run.exact: this version has no exact mode");
   }
   if (settings.number("hydro.gamma", {.low = 1, .excludes_low = true})) {
-    spdlog::warn("hydro.gamma has no effect: this version has no gas");
+    logging::warn("hydro.gamma has no effect: this version has no gas");
   }
   if (settings.number("run.checkpoint_seconds", kNotNegative)) {
-    spdlog::warn("run.checkpoint_seconds has no effect: this version writes no checkpoints");
+    logging::warn("run.checkpoint_seconds has no effect: this version writes no checkpoints");
   }
 }
 

@@ -22,7 +22,13 @@ enum class LengthUnit : std::uint8_t { kKpc, kMpc, kCode };
 inline constexpr std::array<std::string_view, 3> kLengthUnitNames{"kpc/h", "Mpc/h", "code"};
 
 enum class GravityMethod : std::uint8_t { kTreePm, kPm, kTree, kNone };
-inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "pm", "tree", "none"};
+inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "pm", "tree",
+                                                                     "none"};
+
+/// A mesh carries most of the force exactly; a tree that carries all of it must be stricter.
+constexpr double default_tolerance(GravityMethod method) {
+  return method == GravityMethod::kTree ? 0.001 : 0.006;
+}
 
 struct GravityConfig {
   GravityMethod method = GravityMethod::kTreePm;
@@ -30,7 +36,7 @@ struct GravityConfig {
   std::vector<double> softening;  ///< One value, or one per type.
   std::vector<double> max_physical_softening;
   double tolerance = 0;  ///< Of the tree's opening criterion.
-  bool deconvolve = false;
+  bool deconvolve = true;
 
   [[nodiscard]] bool uses_mesh() const {
     return method == GravityMethod::kTreePm || method == GravityMethod::kPm;
@@ -44,7 +50,7 @@ struct TimeConfig {
   std::optional<double> start;
   double end = 0;
   std::optional<double> max_step;
-  double accuracy = 0;
+  double accuracy = 0.025;
   bool global_step = false;
 };
 
@@ -53,7 +59,7 @@ struct OutputConfig {
   std::vector<double> times;
   bool acceleration = false;
   bool overwrite = false;
-  int energy_every = 0;
+  int energy_every = 4;
 };
 
 /// A run's configuration as the user gave it. What depends on the IC is left empty, until

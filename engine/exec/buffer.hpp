@@ -15,7 +15,8 @@ namespace parallax::exec {
 template <class T>
 void upload(std::type_identity_t<std::span<const T>> from, View<T> to) {
   if (from.empty()) return;
-  raw::copy_to_device(to.part(0, std::ssize(from)).device_address(), from.data(), from.size_bytes());
+  raw::copy_to_device(to.part(0, std::ssize(from)).device_address(), from.data(),
+                      from.size_bytes());
   if (kOffloads) counters().bytes_to_device += static_cast<Index>(from.size_bytes());
 }
 

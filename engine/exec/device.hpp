@@ -21,6 +21,7 @@ DeviceInfo open_device();
 
 struct Counters {
   std::int64_t launches = 0;
+  std::int64_t work_items = 0;  ///< Summed over launches and reductions.
   std::int64_t bytes_to_device = 0;
   std::int64_t bytes_from_device = 0;
   std::int64_t device_bytes = 0;

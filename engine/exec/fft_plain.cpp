@@ -102,7 +102,8 @@ struct BatchTransforms::Plans {
 
 BatchTransforms::BatchTransforms(const MeshLayout& layout)
     : layout_(layout),
-      plans_(new Plans{Buffer(roots_of_unity(layout.cells.x)), Buffer(roots_of_unity(layout.cells.y)),
+      plans_(new Plans{Buffer(roots_of_unity(layout.cells.x)),
+                       Buffer(roots_of_unity(layout.cells.y)),
                        Buffer(roots_of_unity(layout.cells.z / 2))}) {}
 
 BatchTransforms::~BatchTransforms() = default;

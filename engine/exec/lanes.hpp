@@ -35,7 +35,8 @@ PARALLAX_KERNEL Vector fma(Vector a, Vector b, Vector c) {
 #if defined(__clang__)
   return __builtin_elementwise_fma(a, b, c);
 #else
-  for (unsigned k = 0; k < sizeof(Vector) / sizeof(float); ++k) c[k] = __builtin_fmaf(a[k], b[k], c[k]);
+  for (unsigned k = 0; k < sizeof(Vector) / sizeof(float); ++k)
+    c[k] = __builtin_fmaf(a[k], b[k], c[k]);
   return c;
 #endif
 }
@@ -86,12 +87,14 @@ PARALLAX_KERNEL void transpose(Floats a, Floats b, Floats c, Floats d, Quad (&re
 /// Stores the quads whose bit is set at the start of consecutive records, and returns their number.
 /// It may write to kLanes records: on a CPU, no predictor would get the branches right.
 template <class Record>
-PARALLAX_KERNEL int store_chosen(const Quad (&quads)[kLanes], std::uint32_t chosen, Record* records) {
+PARALLAX_KERNEL int store_chosen(const Quad (&quads)[kLanes], std::uint32_t chosen,
+                                 Record* records) {
   int count = 0;
   PARALLAX_UNROLL
   for (int k = 0; k < kLanes; ++k) {
     const int kept = static_cast<int>(chosen >> k & 1);
-    if (!kOffloads || kept != 0) __builtin_memcpy(static_cast<void*>(records + count), &quads[k], sizeof(Quad));
+    if (!kOffloads || kept != 0)
+      __builtin_memcpy(static_cast<void*>(records + count), &quads[k], sizeof(Quad));
     count += kept;
   }
   return count;

@@ -39,6 +39,7 @@ template <Kernel K>
 void launch(Index count, const K& kernel) {
   if (count <= 0) return;
   ++counters().launches;
+  counters().work_items += count;
   run_items(count, kernel);
 }
 

@@ -52,11 +52,13 @@ struct ReadPartial {
 
 }  // namespace detail
 
-/// Calls kernel(i) once for each i, and merges the results in an order that depends on `count` alone.
+/// Calls kernel(i) once for each i, and merges the results in an order that depends on `count`
+/// alone.
 template <Kernel K, class Result = decltype(std::declval<K>()(Index{}))>
 Result reduce(Index count, const K& kernel) {
   using detail::kFanIn;
   if (count <= 0) return {};
+  counters().work_items += count;
   const Index interleave = count > kFanIn ? detail::kInterleave : 1;
   const Index items = divide_up(count, kFanIn * interleave) * interleave;
   const Scratch<Result> partials(items);

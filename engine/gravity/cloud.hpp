@@ -32,14 +32,22 @@ struct CloudAxis {
   /// The weight of a point in the cloud's mean of the four-point difference, times 12 cells.
   [[nodiscard]] PARALLAX_KERNEL float slope(int offset) const {
     switch (offset) {
-      case -3: return below;
-      case -2: return exec::fma(-8.0F, below, middle);
-      case -1: return exec::fma(-8.0F, middle, above);
-      case 0: return 8 * (below - above);
-      case 1: return exec::fma(8.0F, middle, -below);
-      case 2: return exec::fma(8.0F, above, -middle);
-      case 3: return -above;
-      default: return 0;
+      case -3:
+        return below;
+      case -2:
+        return exec::fma(-8.0F, below, middle);
+      case -1:
+        return exec::fma(-8.0F, middle, above);
+      case 0:
+        return 8 * (below - above);
+      case 1:
+        return exec::fma(8.0F, middle, -below);
+      case 2:
+        return exec::fma(8.0F, above, -middle);
+      case 3:
+        return -above;
+      default:
+        return 0;
     }
   }
 };

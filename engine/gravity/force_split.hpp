@@ -16,9 +16,8 @@ inline constexpr double kSplitDepth =
     1 + kSplitPolynomial[0] / 2 + kSplitPolynomial[1] / 4 + kSplitPolynomial[2] / 6;
 
 /// The volume integral of the short-range potential, over -4 pi G m cut^2.
-inline constexpr double kShortRangeVolume =
-    0.5 - kSplitDepth / 3 + kSplitPolynomial[0] / 10 + kSplitPolynomial[1] / 28 +
-    kSplitPolynomial[2] / 54;
+inline constexpr double kShortRangeVolume = 0.5 - kSplitDepth / 3 + kSplitPolynomial[0] / 10 +
+                                            kSplitPolynomial[1] / 28 + kSplitPolynomial[2] / 54;
 
 /// The mesh's share of a pair's interaction, inside the cut. The default is no mesh.
 struct ForceSplit {

@@ -72,7 +72,8 @@ struct Influence {
                                             const AxisMode& z) const {
     const float plain = 1 / norm2(Vec3f{x.k[1], y.k[1], z.k[1]});
     if (force == MeshForce::kPlain) return plain;
-    if (force == MeshForce::kDeconvolved) return plain / (x.window2[1] * y.window2[1] * z.window2[1]);
+    if (force == MeshForce::kDeconvolved)
+      return plain / (x.window2[1] * y.window2[1] * z.window2[1]);
 
     // Hockney & Eastwood (1988), equation 8-22.
     const Vec3f difference{x.difference, y.difference, z.difference};
@@ -95,7 +96,8 @@ struct Influence {
   [[nodiscard]] PARALLAX_KERNEL float filter_at(float k) const {
     const float place = k * static_cast<float>(kFilterPointsPerUnit);
     const int below = static_cast<int>(place);
-    return exec::fma(filter[below + 1] - filter[below], place - static_cast<float>(below), filter[below]);
+    return exec::fma(filter[below + 1] - filter[below], place - static_cast<float>(below),
+                     filter[below]);
   }
 };
 

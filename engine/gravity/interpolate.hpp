@@ -96,7 +96,8 @@ struct SumMassTimesDepth {
     for (int dx = -1; dx <= 1; ++dx) {
       for (int dy = -1; dy <= 1; ++dy) {
         const float* row = depth.window(layout.cell(x.point(dx), y.point(dy), z.point(-1)));
-        sum += x.weight(dx) * y.weight(dy) * (row[0] * z.below + row[1] * z.middle + row[2] * z.above);
+        sum +=
+            x.weight(dx) * y.weight(dy) * (row[0] * z.below + row[1] * z.middle + row[2] * z.above);
       }
     }
     return {double{mass[i]} * sum};

@@ -20,7 +20,7 @@ struct ListBuilder {
   tree::TreeView tree;
   tree::GroupBox box;
   Opening opening;
-  Softening support;  ///< Of the spline, in frame lengths.
+  Softening support;       ///< Of the spline, in frame lengths.
   float smallest_support;  ///< Among the group's members.
   float largest_support;
   float cut2;
@@ -55,8 +55,9 @@ struct ListBuilder {
     const Floats d2 = box.distance2(nodes.centre);
     const Floats b2 = norm2(max(Vec3s{} - nodes.low, nodes.high));
     const std::uint32_t matter = bits((gap2 < range.reach2) & (mass > 0));
-    const std::uint32_t accurate = bits((mass * nodes.spread * nodes.spread <= opening.tolerance * d2 * d2) &
-                                        (b2 < opening.angle2 * d2) & (gap2 >= must_open2));
+    const std::uint32_t accurate =
+        bits((mass * nodes.spread * nodes.spread <= opening.tolerance * d2 * d2) &
+             (b2 < opening.angle2 * d2) & (gap2 >= must_open2));
     append(nodes.centre, mass, d2, matter & accurate, nullptr);
     return matter & ~accurate;
   }
@@ -67,7 +68,8 @@ struct ListBuilder {
     for (; first < end; first += exec::kLanes) {
       const Vec3s places = tree.particles<kMoving>(first, origin);
       append(places, exec::load<exec::Floats>(tree.mass.window(first)), box.distance2(places),
-             (1U << exec::min(end - first, exec::kLanes)) - 1, mixed ? tree.type.window(first) : nullptr);
+             (1U << exec::min(end - first, exec::kLanes)) - 1,
+             mixed ? tree.type.window(first) : nullptr);
     }
   }
 

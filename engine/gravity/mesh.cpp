@@ -36,7 +36,8 @@ struct ApplyInfluence {
   PARALLAX_KERNEL void operator()(Index row) const {
     const Vec3i n = layout.cells;
     const Vec3i at = exec::unflatten(row, n.y, 1);
-    const Index octant_row = Index{exec::min(at.x, n.x - at.x)} * (n.y / 2 + 1) + exec::min(at.y, n.y - at.y);
+    const Index octant_row =
+        Index{exec::min(at.x, n.x - at.x)} * (n.y / 2 + 1) + exec::min(at.y, n.y - at.y);
     const int count = n.z / 2 + 1;
     const Index first = layout.mode(at.x, at.y, 0);
     PARALLAX_LANES
@@ -87,17 +88,18 @@ double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) 
     const double factor = 4 * std::numbers::pi * gravity_constant_ * mass_unit *
                           std::pow(largest(cell_size_), 2) / (sides.x * sides.y * sides.z);
     fft_.forward(mesh.view());
-    exec::launch(layout.rows(), ApplyInfluence{layout, influence_.view(), static_cast<float>(factor),
-                                               mesh.view().as<exec::Complex>()});
+    exec::launch(layout.rows(),
+                 ApplyInfluence{layout, influence_.view(), static_cast<float>(factor),
+                                mesh.view().as<exec::Complex>()});
     fft_.inverse(mesh.view());
   }
   const Timers::Scope scope(timers, "interpolate");
   exec::launch(layout.rows(), ExtendRows{layout, mesh.view()});
   const Vec3d per_cell{1 / cell_size_.x, 1 / cell_size_.y, 1 / cell_size_.z};
-  exec::launch(particles.size(),
-               InterpolateGradient{particles.position.view(), scale_, layout, mesh.view(),
-                                   (per_cell * (1.0 / 12)).as<float>(),
-                                   particles.mesh_acceleration.view()});
+  exec::launch(
+      particles.size(),
+      InterpolateGradient{particles.position.view(), scale_, layout, mesh.view(),
+                          (per_cell * (1.0 / 12)).as<float>(), particles.mesh_acceleration.view()});
   if (!with_energy) return 0;
   const SumMassTimesDepth binding{particles.position.view(), particles.mass.view(), scale_, layout,
                                   mesh.view()};

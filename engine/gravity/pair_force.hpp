@@ -39,7 +39,8 @@ struct ShortRangeForce {
     const float r2 = norm2(d);
     const float inverse_r = Math::rsqrt(r2);
     // The difference changes sign at the cut, so the maximum ends the force there.
-    const float force = exec::max(exec::fma(inverse_r * inverse_r, inverse_r, -split.force(r2)), 0.0F);
+    const float force =
+        exec::max(exec::fma(inverse_r * inverse_r, inverse_r, -split.force(r2)), 0.0F);
     sum.acceleration = fma(d, source.mass * force, sum.acceleration);
     if constexpr (kWithPotential) {
       const float depth = inverse_r - split.potential(r2);
@@ -48,7 +49,8 @@ struct ShortRangeForce {
   }
 
   /// The cubic spline of Monaghan & Lattanzio (1985), with the larger support h of the two.
-  PARALLAX_KERNEL void operator()(const Target& target, const NearSource& source, Field& sum) const {
+  PARALLAX_KERNEL void operator()(const Target& target, const NearSource& source,
+                                  Field& sum) const {
     using exec::fma;
     const Vec3f d = source.position - target.position;
     const float r2 = exec::max(norm2(d), 1e-24F);
@@ -59,8 +61,9 @@ struct ShortRangeForce {
     const float u = r2 * inverse_r * inverse_h;
 
     const float inner = inverse_h3 * fma(u * u, fma(32.0F, u, -38.4F), 32.0F / 3);
-    const float outer = fma(inverse_h3, fma(u, fma(u, fma(-32.0F / 3, u, 38.4F), -48.0F), 64.0F / 3),
-                            inverse_r3 * (-1.0F / 15));
+    const float outer =
+        fma(inverse_h3, fma(u, fma(u, fma(-32.0F / 3, u, 38.4F), -48.0F), 64.0F / 3),
+            inverse_r3 * (-1.0F / 15));
     const float softened = u < 0.5F ? inner : outer;
     const float whole = u < 1 ? softened : inverse_r3;
     const float on_mesh = exec::min(split.force(r2), inverse_r3);
@@ -70,7 +73,8 @@ struct ShortRangeForce {
       const float u2 = u * u;
       const float inner_depth = inverse_h * fma(u2, fma(u2, fma(-6.4F, u, 9.6F), -16.0F / 3), 2.8F);
       const float outer_shape = fma(u, fma(u, fma(32.0F / 15, u, -9.6F), 16.0F), -32.0F / 3);
-      const float outer_depth = fma(inverse_h, fma(u2, outer_shape, 3.2F), inverse_r * (-1.0F / 15));
+      const float outer_depth =
+          fma(inverse_h, fma(u2, outer_shape, 3.2F), inverse_r * (-1.0F / 15));
       const float softened_depth = u < 0.5F ? inner_depth : outer_depth;
       const float depth = u < 1 ? softened_depth : inverse_r;
       const float mesh_depth = split.potential(r2);

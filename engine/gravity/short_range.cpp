@@ -48,7 +48,8 @@ struct ShortRangeTask {
                                 ? Opening{exec::kLargestFloat, kEstimateAngle * kEstimateAngle}
                                 : Opening{exec::sqrt(weakest2), kLargestAngle * kLargestAngle};
     const tree::GroupBox box = tree::bound_group<kMoving>(tree, groups, group, travel);
-    ListBuilder<kMoving> lists{tree, box, opening, support, smallest, largest, pair.split.cut2, far, near};
+    ListBuilder<kMoving> lists{tree, box, opening, support, smallest, largest, pair.split.cut2,
+                               far,  near};
     const float reach2 = lists.ranges(support.largest(tree.blocks[0].types)).reach2;
     images.walk(tree, box, exec::sqrt(reach2) + travel, lists);
     far.size = lists.far.size;
@@ -104,7 +105,7 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
 
   const exec::Scratch<float> depth(request.with_energy ? particles.size() : 0);
   const exec::PairStatistics statistics =
-      request.with_energy     ? sum_pairs<false, true>(particles, view, groups, request, depth.view())
+      request.with_energy ? sum_pairs<false, true>(particles, view, groups, request, depth.view())
       : request.age.drift > 0 ? sum_pairs<true, false>(particles, view, groups, request, {})
                               : sum_pairs<false, false>(particles, view, groups, request, {});
   timers.add("walk", statistics.walk_seconds);
@@ -137,14 +138,14 @@ exec::PairStatistics ShortRange::sum_pairs(Particles& particles, const tree::Tre
 double ShortRange::energy(const Particles& particles, const Softening& softening,
                           exec::View<const float> depth) const {
   const double length = particles.frame.length;
-  const Binding binding = exec::reduce(
-      particles.size(),
-      SumBinding{depth, particles.mass.view(), particles.type.view(), softening.scaled(1 / length)});
+  const Binding binding =
+      exec::reduce(particles.size(), SumBinding{depth, particles.mass.view(), particles.type.view(),
+                                                softening.scaled(1 / length)});
   double energy = -binding.depth / length;
   if (cut_) {  // The mean density has no potential.
     const Vec3d sides = particles.frame.sides();
-    energy += 4 * std::numbers::pi * kShortRangeVolume * *cut_ * *cut_ * binding.mass * binding.mass /
-              (sides.x * sides.y * sides.z);
+    energy += 4 * std::numbers::pi * kShortRangeVolume * *cut_ * *cut_ * binding.mass *
+              binding.mass / (sides.x * sides.y * sides.z);
   }
   return gravity_constant_ * energy / 2;
 }

@@ -39,22 +39,27 @@ struct AddSquare {
   }
 };
 
-void derivative(exec::Fft& fft, exec::View<const float> modes, int a, int b, exec::View<float> field) {
+void derivative(exec::Fft& fft, exec::View<const float> modes, int a, int b,
+                exec::View<float> field) {
   const exec::MeshLayout& layout = fft.layout();
   exec::fill(field, 0);
-  exec::launch(layout.rows() * (layout.cells.z / 2 + 1),
-               Differentiate{layout, a, b, modes.as<const exec::Complex>(), field.as<exec::Complex>()});
+  exec::launch(
+      layout.rows() * (layout.cells.z / 2 + 1),
+      Differentiate{layout, a, b, modes.as<const exec::Complex>(), field.as<exec::Complex>()});
   fft.inverse(field);
 }
 
 }  // namespace
 
-// The source is half of (density^2 - sum over all i, j of phi_ij^2), which needs one field at a time.
-void Displacements::second_order_source(exec::View<const float> density_modes, exec::View<float> source_modes) {
+// The source is half of (density^2 - sum over all i, j of phi_ij^2), which needs one field at a
+// time.
+void Displacements::second_order_source(exec::View<const float> density_modes,
+                                        exec::View<float> source_modes) {
   const Index cells = layout().rows() * layout().cells.z;
   const exec::Scratch<float> field(layout().floats());
   const auto add_square = [&](float weight) {
-    exec::launch(cells, AddSquare{layout(), field.view(), weight / static_cast<float>(cells), source_modes});
+    exec::launch(
+        cells, AddSquare{layout(), field.view(), weight / static_cast<float>(cells), source_modes});
   };
   exec::fill(source_modes, 0);
   exec::copy(density_modes, field.view());
@@ -69,7 +74,8 @@ void Displacements::second_order_source(exec::View<const float> density_modes, e
   fft_.forward(source_modes);
 }
 
-void Displacements::displacement(exec::View<const float> modes, int axis, exec::View<float> component) {
+void Displacements::displacement(exec::View<const float> modes, int axis,
+                                 exec::View<float> component) {
   derivative(fft_, modes, axis, kNoAxis, component);
 }
 

@@ -22,7 +22,7 @@ struct DrawModes {
   static constexpr Index kWork = 32;
   exec::MeshLayout layout;
   std::uint64_t seed;
-  int highest;                  ///< The largest wave number along an axis.
+  int highest;  ///< The largest wave number along an axis.
   bool fixed_amplitudes;
   exec::View<const float> rms;  ///< By squared wave number.
   exec::View<exec::Complex> modes;

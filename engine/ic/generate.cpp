@@ -1,7 +1,5 @@
 #include "engine/ic/generate.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -9,6 +7,7 @@
 #include "engine/core/cosmology.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/frame.hpp"
+#include "engine/core/log.hpp"
 #include "engine/ic/displacements.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/linear_spectrum.hpp"
@@ -22,7 +21,8 @@ std::vector<float> mode_amplitudes(const Recipe& recipe, int highest, double gro
   const double fundamental = 2 * std::numbers::pi / box;
   const LinearSpectrum spectrum(recipe.spectrum, recipe.cosmology, fundamental,
                                 fundamental * highest * std::numbers::sqrt3);
-  spdlog::info("a box of {:g} Mpc/h; the spectrum has sigma8 = {:.4f} today", box, spectrum.sigma8());
+  logging::info("a box of {:g} Mpc/h; the spectrum has sigma8 = {:.4f} today", box,
+                spectrum.sigma8());
   std::vector<float> rms(3 * highest * highest + 1);
   for (std::size_t n2 = 1; n2 < rms.size(); ++n2) {
     const double power = spectrum(fundamental * std::sqrt(n2));
@@ -51,8 +51,8 @@ io::ParticleArrays lattice(const Recipe& recipe) {
 }
 
 /// Adds one order: its displacement times `length`, and that times `rate` to the velocity.
-void displace(io::ParticleArrays& particles, int n, Displacements& lpt, exec::View<const float> modes,
-              double length, double rate) {
+void displace(io::ParticleArrays& particles, int n, Displacements& lpt,
+              exec::View<const float> modes, double length, double rate) {
   const exec::MeshLayout& layout = lpt.layout();
   const int stride = layout.cells.x / n;
   const exec::Scratch<float> component(layout.floats());
@@ -75,15 +75,16 @@ io::Snapshot generate(const Recipe& recipe) {
   const double a = 1 / (1 + recipe.redshift);
   const int n = recipe.particles_per_side;
   const int highest = (n - 1) / 2;
-  const exec::Buffer<float> rms(mode_amplitudes(recipe, highest, cosmology.growth(a) / cosmology.growth(1)));
+  const exec::Buffer<float> rms(
+      mode_amplitudes(recipe, highest, cosmology.growth(a) / cosmology.growth(1)));
 
   Displacements lpt(n % 2 == 0 ? n : 2 * n);  // The transform needs an even length.
   const exec::MeshLayout& layout = lpt.layout();
   exec::Buffer<float> density(layout.floats());
   exec::fill(density.view(), 0);
   exec::launch(layout.rows() * (layout.cells.z / 2 + 1),
-               DrawModes<exec::FastMath>{layout, recipe.seed, highest, recipe.fixed_amplitudes, rms.view(),
-                                         density.view().as<exec::Complex>()});
+               DrawModes<exec::FastMath>{layout, recipe.seed, highest, recipe.fixed_amplitudes,
+                                         rms.view(), density.view().as<exec::Complex>()});
 
   io::ParticleArrays particles = lattice(recipe);
   const double length = recipe.box / (2 * std::numbers::pi);
@@ -102,19 +103,23 @@ io::Snapshot generate(const Recipe& recipe) {
     const Vec3d inside = frame.to_space(frame.to_position({x, y, z}));
     std::tie(x, y, z) = std::tuple(inside.x, inside.y, inside.z);
   }
-  return {{a, {recipe.box, recipe.box, recipe.box}, recipe.cosmology, kEngineUnits, false}, std::move(particles), {}};
+  return {{a, {recipe.box, recipe.box, recipe.box}, recipe.cosmology, kEngineUnits, false},
+          std::move(particles),
+          {}};
 }
 
 void write_initial_conditions(const Recipe& recipe) {
   if (std::filesystem::exists(recipe.file) && !recipe.overwrite) {
-    throw InputError("{} exists: choose another ic.file, or replace it with --set ic.overwrite=true", recipe.file.string());
+    throw InputError(
+        "{} exists: choose another ic.file, or replace it with --set ic.overwrite=true",
+        recipe.file.string());
   }
   std::error_code error;
   std::filesystem::create_directories(recipe.file.parent_path(), error);
   if (error) throw InputError("ic.file {}: {}", recipe.file.string(), error.message());
   const io::Snapshot ic = generate(recipe);
   io::write_snapshot(recipe.file, ic.header, ic.particles);
-  spdlog::info("wrote {} particles to {}", ic.particles.size(), recipe.file.string());
+  logging::info("wrote {} particles to {}", ic.particles.size(), recipe.file.string());
 }
 
 }  // namespace parallax::ic

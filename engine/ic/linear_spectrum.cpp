@@ -28,8 +28,9 @@ std::vector<double> logarithms(std::vector<double> values) {
 
 }  // namespace
 
-LinearSpectrum::LinearSpectrum(const SpectrumSource& source, const CosmologicalParameters& cosmology,
-                               double lowest_k, double highest_k) {
+LinearSpectrum::LinearSpectrum(const SpectrumSource& source,
+                               const CosmologicalParameters& cosmology, double lowest_k,
+                               double highest_k) {
   if (source.file) {
     use_table(source, cosmology);
     if (source.sigma8) {
@@ -48,7 +49,8 @@ LinearSpectrum::LinearSpectrum(const SpectrumSource& source, const CosmologicalP
   if (source.sigma8) scale_ *= std::pow(*source.sigma8 / sigma8(), 2);
 }
 
-void LinearSpectrum::use_table(const SpectrumSource& source, const CosmologicalParameters& cosmology) {
+void LinearSpectrum::use_table(const SpectrumSource& source,
+                               const CosmologicalParameters& cosmology) {
   const io::SpectrumTable table = io::read_spectrum_table(*source.file);
   first_k_ = table.k.front();
   last_k_ = table.k.back();
@@ -56,7 +58,8 @@ void LinearSpectrum::use_table(const SpectrumSource& source, const CosmologicalP
   if (std::ranges::adjacent_find(log_k) != log_k.end()) {
     throw InputError("{}: two values of k are equal to rounding", source.file->string());
   }
-  const std::shared_ptr<gsl_spline> spline(gsl_spline_alloc(gsl_interp_steffen, log_k.size()), gsl_spline_free);
+  const std::shared_ptr<gsl_spline> spline(gsl_spline_alloc(gsl_interp_steffen, log_k.size()),
+                                           gsl_spline_free);
   gsl_spline_init(spline.get(), log_k.data(), logarithms(table.power).data(), log_k.size());
   shape_ = [spline](double k) {
     const double inside = std::clamp(std::log(k), spline->interp->xmin, spline->interp->xmax);
@@ -70,8 +73,10 @@ void LinearSpectrum::use_table(const SpectrumSource& source, const CosmologicalP
   // A table from another redshift, or in other units, would give a plausible and wrong IC.
   const bool trusted = source.redshift || source.sigma8 || first_k_ > 0.05 || last_k_ < 0.5;
   if (!trusted && (sigma8() < 0.5 || sigma8() > 1.3)) {
-    throw InputError("{} gives sigma8 = {:.3g} today, if it is for z = {}. State spectrum.redshift, or "
-                     "rescale it with spectrum.sigma8", source.file->string(), sigma8(), redshift);
+    throw InputError(
+        "{} gives sigma8 = {:.3g} today, if it is for z = {}. State spectrum.redshift, or "
+        "rescale it with spectrum.sigma8",
+        source.file->string(), sigma8(), redshift);
   }
 }
 
@@ -79,9 +84,10 @@ double LinearSpectrum::sigma8() const {
   const auto integrand = [this](double log_k) {
     const double k = std::exp(log_k);
     const double window = 3 * gsl_sf_bessel_j1(8 * k) / (8 * k);
-    return k * k * k * (*this)(k) * window * window;
+    return k * k * k * (*this)(k)*window * window;
   };
-  const double variance = integrate(integrand, std::log(first_k_), std::log(last_k_ / first_k_), 512);
+  const double variance =
+      integrate(integrand, std::log(first_k_), std::log(last_k_ / first_k_), 512);
   return std::sqrt(variance / 2) / std::numbers::pi;
 }
 

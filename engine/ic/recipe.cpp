@@ -14,33 +14,38 @@ SpectrumSource read_spectrum(const Settings& settings) {
                         .redshift = settings.number("spectrum.redshift", {0, 1e4}),
                         .sigma8 = settings.number("spectrum.sigma8", {0, 10, true})};
   if (source.file) {
-    if (settings.has("spectrum.n_s")) throw InputError("spectrum.n_s cannot change a spectrum.file");
+    if (settings.has("spectrum.n_s"))
+      throw InputError("spectrum.n_s cannot change a spectrum.file");
     return source;
   }
   if (source.redshift) throw InputError("spectrum.redshift needs a spectrum.file");
-  if (!source.sigma8) throw InputError("spectrum.sigma8 and spectrum.n_s, or spectrum.file, are required");
+  if (!source.sigma8)
+    throw InputError("spectrum.sigma8 and spectrum.n_s, or spectrum.file, are required");
   source.n_s = required(settings.number("spectrum.n_s", {0, 2}), "spectrum.n_s");
   return source;
 }
 
 double read_box(const Settings& settings) {
   const std::optional<LengthUnit> unit = read_length_unit(settings);
-  if (unit == LengthUnit::kCode) throw InputError("units.length: a cosmological IC needs physical units");
-  return required(settings.number("box.size", {1e-6, 1e9}), "box.size") * (unit == LengthUnit::kMpc ? kKpcPerMpc : 1);
+  if (unit == LengthUnit::kCode)
+    throw InputError("units.length: a cosmological IC needs physical units");
+  return required(settings.number("box.size", {1e-6, 1e9}), "box.size") *
+         (unit == LengthUnit::kMpc ? kKpcPerMpc : 1);
 }
 
 }  // namespace
 
 Recipe read_recipe(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
-  const Settings settings(file, overrides,
-                          {"ic.file", "ic.overwrite", "ic.particles_per_side", "ic.redshift", "ic.seed",
-                           "ic.order", "ic.amplitudes", "units.length", "box.size", "cosmology.omega_m",
-                           "cosmology.omega_b", "cosmology.h", "spectrum.file", "spectrum.redshift",
-                           "spectrum.sigma8", "spectrum.n_s"});
+  const Settings settings(
+      file, overrides,
+      {"ic.file", "ic.overwrite", "ic.particles_per_side", "ic.redshift", "ic.seed", "ic.order",
+       "ic.amplitudes", "units.length", "box.size", "cosmology.omega_m", "cosmology.omega_b",
+       "cosmology.h", "spectrum.file", "spectrum.redshift", "spectrum.sigma8", "spectrum.n_s"});
   return {.file = required(settings.path("ic.file"), "ic.file"),
           .overwrite = settings.flag("ic.overwrite").value_or(false),
-          .particles_per_side = static_cast<int>(required(
-              settings.integer("ic.particles_per_side", {4, kMaxParticlesPerSide}), "ic.particles_per_side")),
+          .particles_per_side = static_cast<int>(
+              required(settings.integer("ic.particles_per_side", {4, kMaxParticlesPerSide}),
+                       "ic.particles_per_side")),
           .box = read_box(settings),
           .redshift = required(settings.number("ic.redshift", {0, 1e4}), "ic.redshift"),
           .seed = static_cast<std::uint64_t>(settings.integer("ic.seed", kNotNegative).value_or(1)),

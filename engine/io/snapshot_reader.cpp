@@ -33,7 +33,8 @@ std::vector<fs::path> files_of_set(const fs::path& member, int count) {
   }
   std::vector<fs::path> files;
   for (int index = 0; index < count; ++index) {
-    files.push_back(member.parent_path() / fmt::format("{}.{}{}", parts.str(1), index, parts.str(2)));
+    files.push_back(member.parent_path() /
+                    fmt::format("{}.{}{}", parts.str(1), index, parts.str(2)));
     if (!fs::is_regular_file(files.back())) {
       throw InputError("{}: missing from a set of {} files", files.back().string(), count);
     }
@@ -68,7 +69,8 @@ struct TypeGroup {
 
   template <class Scalar, class Row>
   bool append(std::initializer_list<const char*> spellings, std::vector<Row>& rows) const {
-    constexpr hsize_t kColumns = sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+    constexpr hsize_t kColumns =
+        sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
     for (const char* field : spellings) {
       if (!group.has(field)) continue;
       const hdf5::Object dataset = group.open(field);
@@ -134,7 +136,8 @@ void check_values(const ParticleArrays& particles) {
     if (field != nullptr) {
       throw InputError("particle {} has a non-finite value in {}", particles.ids[i], field);
     }
-    if (particles.masses[i] < 0) throw InputError("particle {} has negative mass", particles.ids[i]);
+    if (particles.masses[i] < 0)
+      throw InputError("particle {} has negative mass", particles.ids[i]);
   }
   std::vector<std::uint64_t> ids = particles.ids;
   std::ranges::sort(ids);

@@ -53,7 +53,8 @@ void write_box_and_cosmology(const hdf5::Object& group, const SnapshotHeader& he
   group.set_attribute("HubbleParam", header.cosmology->h);
 }
 
-void write_header(const hdf5::Object& file, const SnapshotHeader& header, const TypeCounts& counts) {
+void write_header(const hdf5::Object& file, const SnapshotHeader& header,
+                  const TypeCounts& counts) {
   const hdf5::Object group = file.create_group("Header");
   group.set_array_attribute<std::uint64_t>("NumPart_ThisFile", counts);
   group.set_array_attribute<std::uint64_t>("NumPart_Total", counts);
@@ -79,7 +80,8 @@ void append_field(const hdf5::Object& group, const Field& field, hsize_t first,
                   const std::vector<Row>& values, const std::vector<std::size_t>& chosen) {
   std::vector<Row> rows(chosen.size());
   std::ranges::transform(chosen, rows.begin(), [&](std::size_t i) { return values[i]; });
-  group.open(field.name).write_rows(first, rows.size(), reinterpret_cast<const Scalar*>(rows.data()));
+  group.open(field.name)
+      .write_rows(first, rows.size(), reinterpret_cast<const Scalar*>(rows.data()));
 }
 
 template <class Action>

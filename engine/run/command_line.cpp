@@ -1,17 +1,16 @@
 #include "engine/run/command_line.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <CLI/CLI.hpp>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/log.hpp"
 #include "engine/core/version.hpp"
 
 namespace parallax::run {
 
 int run_command(int argc, const char* const* argv, const std::string& program,
-                const std::string& build_target, const std::function<void(const Arguments&)>& action) {
-  spdlog::set_pattern("%l: %v");
+                const std::string& build_target,
+                const std::function<void(const Arguments&)>& action) {
   const std::string version = fmt::format("{} {} ({})", program, kVersion, build_target);
   Arguments arguments;
   bool restart = false;
@@ -21,7 +20,8 @@ int run_command(int argc, const char* const* argv, const std::string& program,
   app.add_option("--set", arguments.overrides, "Overrides a key of that file")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  app.add_flag("--make-ic", arguments.make_ic, "Reads the file as a recipe, and writes initial conditions");
+  app.add_flag("--make-ic", arguments.make_ic,
+               "Reads the file as a recipe, and writes initial conditions");
   app.add_flag("--restart", restart)->group("");
 
   const auto report = [](const std::exception& error, int status) {
@@ -33,7 +33,7 @@ int run_command(int argc, const char* const* argv, const std::string& program,
     if (restart) {
       throw InputError("--restart: this version writes no checkpoints; give a snapshot as ic.file");
     }
-    spdlog::info("{}", version);
+    logging::info("{}", version);
     action(arguments);
     return kExitPassed;
   } catch (const CLI::ParseError& error) {

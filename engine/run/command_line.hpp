@@ -15,6 +15,7 @@ struct Arguments {
 /// Parses an engine's command line, calls `action`, and turns its errors into a message and an exit
 /// status. It knows no back end, so it is compiled once for all of them.
 int run_command(int argc, const char* const* argv, const std::string& program,
-                const std::string& build_target, const std::function<void(const Arguments&)>& action);
+                const std::string& build_target,
+                const std::function<void(const Arguments&)>& action);
 
 }  // namespace parallax::run

@@ -45,7 +45,11 @@ std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles, do
 
   const double conserved = a * kinetic + *comoving_potential + work_;
   if (!initial_) initial_ = conserved;
-  return EnergyRecord{time, kinetic, *comoving_potential / a, conserved - *initial_, moments.momentum,
+  return EnergyRecord{time,
+                      kinetic,
+                      *comoving_potential / a,
+                      conserved - *initial_,
+                      moments.momentum,
                       moments.momentum_scale};
 }
 

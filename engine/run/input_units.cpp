@@ -38,8 +38,9 @@ Factors conversion(const RunConfig& config, const io::SnapshotHeader& header) {
         kLengthUnitNames[static_cast<int>(*config.length_unit)], stated.length);
   }
   if (stated.length < 1e-9) {
-    throw InputError("the IC's length unit is {:g} cm; for a test problem set units.length = \"code\"",
-                     header.units->length_cm);
+    throw InputError(
+        "the IC's length unit is {:g} cm; for a test problem set units.length = \"code\"",
+        header.units->length_cm);
   }
   return stated;
 }
@@ -60,7 +61,8 @@ std::string likely_mistake(double excess, double h, double omega_m, double omega
 
 void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   if (ic.header.code_units && config.length_unit.value_or(LengthUnit::kCode) != LengthUnit::kCode) {
-    throw InputError("the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
+    throw InputError(
+        "the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
   }
   if (ic.header.code_units || config.length_unit == LengthUnit::kCode) {
     if (config.cosmology) throw InputError("[cosmology] needs physical units, not code units");
@@ -86,7 +88,8 @@ void check_mean_density(const RunConfig& config, const io::ParticleArrays& parti
   const auto& [omega_m, omega_b, h] = *config.cosmology;
   const auto& box = *config.box;
   const double mass = std::accumulate(particles.masses.begin(), particles.masses.end(), 0.0);
-  const double excess = mass / (box[0] * box[1] * box[2]) / Cosmology(*config.cosmology).mean_density();
+  const double excess =
+      mass / (box[0] * box[1] * box[2]) / Cosmology(*config.cosmology).mean_density();
   if (near(excess, 1, kDensityTolerance)) return;
   throw InputError("the particles' mass gives omega_m = {:.4g}, but cosmology.omega_m is {}; {}",
                    excess * omega_m, omega_m, likely_mistake(excess, h, omega_m, omega_b));

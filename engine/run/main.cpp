@@ -1,5 +1,5 @@
-#include <spdlog/spdlog.h>
 
+#include "engine/core/log.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/run/command_line.hpp"
@@ -10,7 +10,7 @@ namespace {
 
 void act(const run::Arguments& arguments) {
   const exec::DeviceInfo device = exec::open_device();
-  spdlog::info("running on: {}; host threads: {}", device.name, device.threads);
+  logging::info("running on: {}; host threads: {}", device.name, device.threads);
   if (arguments.make_ic) {
     ic::write_initial_conditions(ic::read_recipe(arguments.file, arguments.overrides));
   } else {
@@ -22,5 +22,6 @@ void act(const run::Arguments& arguments) {
 }  // namespace parallax
 
 int main(int argc, char** argv) {
-  return parallax::run::run_command(argc, argv, PARALLAX_PROGRAM, parallax::exec::build_target(), parallax::act);
+  return parallax::run::run_command(argc, argv, PARALLAX_PROGRAM, parallax::exec::build_target(),
+                                    parallax::act);
 }

@@ -50,12 +50,15 @@ struct ShrinkAboutCentre {
 
 void grow_frame(Particles& particles, double factor) {
   const Frame& frame = particles.frame;
-  const double reach = exec::reduce(particles.size(), Reach{factor / frame.quantum(), particles.velocity.view(),
-                                                            particles.position.view()}).value;
+  const double reach =
+      exec::reduce(particles.size(), Reach{factor / frame.quantum(), particles.velocity.view(),
+                                           particles.position.view()})
+          .value;
   const double excess = reach / (0.499 * kFrameQuanta);
   if (excess < 1) return;
   const int doublings = std::ilogb(excess) + 1;
-  exec::launch(particles.size(), ShrinkAboutCentre{exec::min(doublings, 63), particles.position.view()});
+  exec::launch(particles.size(),
+               ShrinkAboutCentre{exec::min(doublings, 63), particles.position.view()});
   particles.frame =
       Frame::open_cube(frame.origin + splat(frame.length / 2), std::ldexp(frame.length, doublings));
 }
@@ -130,8 +133,13 @@ KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> 
 }
 
 double add_background(Particles& particles, Selection chosen, double strength, double drifted) {
-  const AddBackground kernel{chosen, particles.frame, strength, drifted, particles.position.view(),
-                             particles.velocity.view(), particles.mass.view(),
+  const AddBackground kernel{chosen,
+                             particles.frame,
+                             strength,
+                             drifted,
+                             particles.position.view(),
+                             particles.velocity.view(),
+                             particles.mass.view(),
                              particles.short_acceleration.view()};
   return exec::reduce(chosen.count, kernel).value;
 }

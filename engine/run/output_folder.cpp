@@ -30,8 +30,10 @@ std::vector<fs::path> earlier_output(const fs::path& folder) {
 
 std::string step_columns() {
   std::string header =
-      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,wrote_output";
-  for (const Simulation::Stage& stage : Simulation::stages()) header += fmt::format(",{}_seconds", stage.name);
+      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,wrote_"
+      "output";
+  for (const Simulation::Stage& stage : Simulation::stages())
+    header += fmt::format(",{}_seconds", stage.name);
   return header;
 }
 
@@ -45,13 +47,18 @@ void prepare_output_folder(const Problem& problem) {
 
   const std::vector<fs::path> earlier = earlier_output(output.dir);
   for (const fs::path& file : earlier) {
-    if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) { return fs::equivalent(input, file, error); })) {
-      throw InputError("{} is this run's input, and lies in its output.dir: choose another", file.string());
+    if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) {
+          return fs::equivalent(input, file, error);
+        })) {
+      throw InputError("{} is this run's input, and lies in its output.dir: choose another",
+                       file.string());
     }
   }
   if (!earlier.empty() && !output.overwrite) {
-    throw InputError("{} exists: choose another output.dir, or replace that run with --set "
-                     "output.overwrite=true", earlier.front().string());
+    throw InputError(
+        "{} exists: choose another output.dir, or replace that run with --set "
+        "output.overwrite=true",
+        earlier.front().string());
   }
   for (const fs::path& file : earlier) fs::remove(file);
 }
@@ -67,10 +74,14 @@ void CsvLog::add(const std::string& row) {
 
 OutputFolder::OutputFolder(const Problem& problem)
     : config_(problem.config.output),
-      header_{.box = *problem.config.box, .cosmology = problem.config.cosmology, .units = {}, .code_units = problem.code_units()},
+      header_{.box = *problem.config.box,
+              .cosmology = problem.config.cosmology,
+              .units = {},
+              .code_units = problem.code_units()},
       counts_(io::count_types(problem.particles)),
-      energy_log_(config_.dir / "energy.csv",
-                  "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale"),
+      energy_log_(
+          config_.dir / "energy.csv",
+          "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale"),
       step_log_(config_.dir / "steps.csv", step_columns()),
       last_stage_seconds_(Simulation::stages().size()) {}
 
@@ -87,9 +98,9 @@ void OutputFolder::snapshot(const Particles& particles, double time, double a) {
 }
 
 void OutputFolder::energy(const EnergyRecord& record) {
-  energy_log_.add(fmt::format("{},{},{},{},{},{},{},{}", record.time, record.kinetic, record.potential,
-                              record.imbalance, record.momentum.x, record.momentum.y,
-                              record.momentum.z, record.momentum_scale));
+  energy_log_.add(fmt::format("{},{},{},{},{},{},{},{}", record.time, record.kinetic,
+                              record.potential, record.imbalance, record.momentum.x,
+                              record.momentum.y, record.momentum.z, record.momentum_scale));
 }
 
 void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {

@@ -1,13 +1,12 @@
 #include "engine/run/problem.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
 #include "engine/core/cosmology.hpp"
 #include "engine/core/errors.hpp"
+#include "engine/core/log.hpp"
 #include "engine/gravity/mesh.hpp"
 #include "engine/gravity/softening.hpp"
 #include "engine/io/snapshot_writer.hpp"
@@ -40,17 +39,21 @@ Frame resolve_frame(RunConfig& config, const io::Snapshot& ic) {
   const Vec3d sides{(*config.box)[0], (*config.box)[1], (*config.box)[2]};
   if (!config.periodic) {
     const std::vector<double>& softening = config.gravity.softening;
-    const double size = std::max(largest(extent), softening.empty() ? 0 : std::ranges::max(softening));
+    const double size =
+        std::max(largest(extent), softening.empty() ? 0 : std::ranges::max(softening));
     return Frame::open_cube((bounds.low + bounds.high) * 0.5, size > 0 ? 2 * size : 1);
   }
   if (smallest(sides) <= 0) {
     throw InputError("the IC gives no BoxSize: set box.size, or box.periodic = false");
   }
-  if (smallest(sides) < 1e-6 * largest(sides)) throw InputError("box.size: sides differ over 1e6 times");
+  if (smallest(sides) < 1e-6 * largest(sides))
+    throw InputError("box.size: sides differ over 1e6 times");
   for (int axis = 0; axis < 3; ++axis) {
     if (extent[axis] > 1.5 * sides[axis]) {
-      throw InputError("the particles span {:g} along {}, but the periodic box only {:g}; check "
-                       "box.size and its unit", extent[axis], "xyz"[axis], sides[axis]);
+      throw InputError(
+          "the particles span {:g} along {}, but the periodic box only {:g}; check "
+          "box.size and its unit",
+          extent[axis], "xyz"[axis], sides[axis]);
     }
   }
   return Frame::periodic_box(sides);
@@ -67,7 +70,8 @@ void resolve_times(RunConfig& config, const io::SnapshotHeader& header) {
 
   const Expansion expansion(config.cosmology);
   const double span = expansion.to_line(time.end) - expansion.to_line(start);
-  const double step = time.max_step.value_or(config.cosmology ? kDefaultLogStep : span / kDefaultSteps);
+  const double step =
+      time.max_step.value_or(config.cosmology ? kDefaultLogStep : span / kDefaultSteps);
   time.max_step = span > 0 ? std::min(step, span) : (step > 0 ? step : 1);
   if (!(span / *time.max_step <= kMaxLongSteps)) {
     throw InputError("time.max_step ({}) needs over {} steps", *time.max_step, kMaxLongSteps);
@@ -76,15 +80,16 @@ void resolve_times(RunConfig& config, const io::SnapshotHeader& header) {
   std::vector<double>& outputs = config.output.times;
   for (const double output : outputs) {
     if (output < start || output > time.end) {
-      throw InputError("output.times has {}, outside the run from {} to {}", output, start, time.end);
+      throw InputError("output.times has {}, outside the run from {} to {}", output, start,
+                       time.end);
     }
   }
   if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
 }
 
 // Types without particles get zero, so that they never widen a search.
-void resolve_per_type(std::vector<double>& lengths, std::string_view key, const io::TypeCounts& counts,
-                      double finest) {
+void resolve_per_type(std::vector<double>& lengths, std::string_view key,
+                      const io::TypeCounts& counts, double finest) {
   if (lengths.empty()) return;
   if (lengths.size() == 1) lengths.assign(kParticleTypes, lengths.front());
   lengths.resize(kParticleTypes, 0);
@@ -100,42 +105,62 @@ void resolve_per_type(std::vector<double>& lengths, std::string_view key, const 
   }
 }
 
-void resolve_gravity(RunConfig& config, const io::ParticleArrays& particles, const Frame& frame) {
+/// Returns the largest support of the softening.
+double resolve_softening(RunConfig& config, const io::ParticleArrays& particles,
+                         const Frame& frame) {
   GravityConfig& gravity = config.gravity;
-  const Vec3d sides = frame.sides();
-  if (gravity.uses_mesh() && gravity.mesh == 0) {
-    const double spacing = std::cbrt(sides.x * sides.y * sides.z / static_cast<double>(particles.size()));
-    gravity.mesh = gravity::fast_mesh_size(std::min<double>(kMaxMesh, 2 * frame.length / spacing - 0.5));
-  }
-  if (gravity.mesh % 2 != 0) throw InputError("gravity.mesh must be even, not {}", gravity.mesh);
   if (!gravity.uses_tree()) {
     gravity.softening.clear();
     gravity.max_physical_softening.clear();
-    return;
+    return 0;
   }
   const io::TypeCounts counts = io::count_types(particles);
   const double last_a = config.cosmology ? config.time.end : 1;
   resolve_per_type(gravity.softening, "gravity.softening", counts, finest_softening(frame));
   resolve_per_type(gravity.max_physical_softening, "gravity.max_physical_softening", counts,
                    finest_softening(frame) * last_a);
-  if (!frame.periodic) return;
   const double support = gravity::kSplineSupport * std::ranges::max(gravity.softening);
-  if (support > smallest(sides) / 2) {
-    throw InputError("gravity.softening reaches over {:.3g} of the box, and the limit is half; it "
-                     "must be in the IC's length unit", support / smallest(sides));
+  if (frame.periodic && support > smallest(frame.sides()) / 2) {
+    throw InputError(
+        "gravity.softening reaches over {:.3g} of the box, and the limit is half; it "
+        "must be in the IC's length unit",
+        support / smallest(frame.sides()));
   }
-  if (gravity.mesh * smallest(sides) < (kMinMesh - 1e-6) * frame.length) {
-    throw InputError("gravity.mesh ({}) leaves under {} cells along the shortest side", gravity.mesh, kMinMesh);
+  return support;
+}
+
+// The cut stays at twice the softening's support or more. Otherwise the tree would have to cancel
+// the mesh's force, and would leave its errors.
+void resolve_mesh(GravityConfig& gravity, std::size_t particles, const Frame& frame,
+                  double support) {
+  const Vec3d sides = frame.sides();
+  const double coarsest = kMinMesh * frame.length / smallest(sides) * (1 - 1e-6);
+  const double finest =
+      support > 0 ? gravity::kCutInCells * frame.length / (2 * support) : kMaxMesh;
+  if (gravity.mesh == 0) {
+    const double spacing = std::cbrt(sides.x * sides.y * sides.z / static_cast<double>(particles));
+    const double wanted = std::max(coarsest, std::min(2 * frame.length / spacing - 0.5, finest));
+    gravity.mesh = gravity::fast_mesh_size(std::min<double>(wanted, kMaxMesh));
+  } else if (gravity.mesh > 2 * finest) {
+    logging::warn("gravity.mesh resolves the softening, which costs accuracy; {:.0f} would do",
+                  finest);
+  }
+  if (gravity.mesh % 2 != 0) throw InputError("gravity.mesh must be even, not {}", gravity.mesh);
+  if (gravity.mesh < coarsest) {
+    throw InputError("gravity.mesh ({}) leaves under {} cells along the shortest side",
+                     gravity.mesh, kMinMesh);
   }
 }
 
 void note_header_cosmology(const RunConfig& config, const io::SnapshotHeader& header) {
   if (!header.cosmology) return;
   if (!config.cosmology) {
-    spdlog::warn("the IC has a cosmology, but the configuration has none: the run does not expand");
-  } else if (header.cosmology->h > 0 && std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
-    spdlog::warn("the IC has h = {}; the configuration's {} is used", header.cosmology->h,
-                 config.cosmology->h);
+    logging::warn(
+        "the IC has a cosmology, but the configuration has none: the run does not expand");
+  } else if (header.cosmology->h > 0 &&
+             std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
+    logging::warn("the IC has h = {}; the configuration's {} is used", header.cosmology->h,
+                  config.cosmology->h);
   }
 }
 
@@ -143,16 +168,19 @@ void note_header_cosmology(const RunConfig& config, const io::SnapshotHeader& he
 
 Problem resolve(RunConfig config, io::Snapshot ic) {
   if (ic.particles.size() > kMaxParticles) {
-    throw InputError("{} particles; one process holds at most {}", ic.particles.size(), kMaxParticles);
+    throw InputError("{} particles; one process holds at most {}", ic.particles.size(),
+                     kMaxParticles);
   }
   if (const std::uint64_t gas = io::count_types(ic.particles)[0]; gas > 0) {
-    throw InputError("the IC has {} gas particles (type 0), and this version has no hydrodynamics", gas);
+    throw InputError("the IC has {} gas particles (type 0), and this version has no hydrodynamics",
+                     gas);
   }
   convert_to_engine_units(config, ic);
   const Frame frame = resolve_frame(config, ic);
   resolve_times(config, ic.header);
   if (config.cosmology && config.periodic) check_mean_density(config, ic.particles);
-  resolve_gravity(config, ic.particles, frame);
+  const double support = resolve_softening(config, ic.particles, frame);
+  if (config.gravity.uses_mesh()) resolve_mesh(config.gravity, ic.particles.size(), frame, support);
   note_header_cosmology(config, ic.header);
 
   ic.particles.accelerations = {};

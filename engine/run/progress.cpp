@@ -24,7 +24,8 @@ Progress::~Progress() {
 
 void Progress::update(std::int64_t step, double time, double fraction, double elapsed_seconds) {
   // Steps slow down as matter clusters, so the pace is that of the last few per cent.
-  if (recent_.empty() || fraction - recent_.back().fraction >= 0.01) recent_.push_back({fraction, elapsed_seconds});
+  if (recent_.empty() || fraction - recent_.back().fraction >= 0.01)
+    recent_.push_back({fraction, elapsed_seconds});
   if (recent_.size() > 5) recent_.pop_front();
 
   const double waited = elapsed_seconds - shown_.seconds;
@@ -33,10 +34,11 @@ void Progress::update(std::int64_t step, double time, double fraction, double el
   shown_ = {fraction, elapsed_seconds};
 
   const Mark& from = recent_.front();
-  const double left = (1 - fraction) * (elapsed_seconds - from.seconds) / (fraction - from.fraction);
-  const std::string text =
-      fmt::format("{:3.0f}%  {} = {:<9.4g} step {:<6} {} left", std::floor(100 * fraction), comoving_ ? "a" : "t",
-                  time, step, fraction > from.fraction ? clock_text(left) : "-:--:--");
+  const double left =
+      (1 - fraction) * (elapsed_seconds - from.seconds) / (fraction - from.fraction);
+  const std::string text = fmt::format(
+      "{:3.0f}%  {} = {:<9.4g} step {:<6} {} left", std::floor(100 * fraction),
+      comoving_ ? "a" : "t", time, step, fraction > from.fraction ? clock_text(left) : "-:--:--");
   if (terminal_) {
     const std::string filled(static_cast<std::size_t>(fraction * kBarWidth), '#');
     out_ << fmt::format("\r[{:-<{}}] {}\x1b[K", filled, kBarWidth, text) << std::flush;

@@ -1,10 +1,10 @@
 #include "engine/run/run.hpp"
 
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <iostream>
 
+#include "engine/core/log.hpp"
 #include "engine/run/output_folder.hpp"
 #include "engine/run/progress.hpp"
 #include "engine/run/run_record.hpp"
@@ -15,10 +15,10 @@ namespace {
 void announce(const Problem& problem) {
   const RunConfig& config = problem.config;
   const GravityConfig& gravity = config.gravity;
-  spdlog::info("{} particles, gravity {}{}, from {} to {}", problem.particles.size(),
-               kGravityMethodNames[static_cast<int>(gravity.method)],
-               gravity.uses_mesh() ? fmt::format(" on a mesh of {}", gravity.mesh) : "",
-               *config.time.start, config.time.end);
+  logging::info("{} particles, gravity {}{}, from {} to {}", problem.particles.size(),
+                kGravityMethodNames[static_cast<int>(gravity.method)],
+                gravity.uses_mesh() ? fmt::format(" on a mesh of {}", gravity.mesh) : "",
+                *config.time.start, config.time.end);
 }
 
 void evolve(Simulation& simulation, OutputFolder& folder, RunRecord& record, Timers& timers) {
@@ -55,12 +55,13 @@ void run_simulation(const RunConfig& config, const exec::DeviceInfo& device) {
     try {
       folder.write_record(failed);
     } catch (const std::exception& also) {
-      spdlog::warn("{}", also.what());
+      logging::warn("{}", also.what());
     }
     throw;
   }
   folder.write_record(record.json("completed", folder, timers.root()));
-  spdlog::info("finished in {:.2f} s; output is in {}", timers.root().seconds, config.output.dir.string());
+  logging::info("finished in {:.2f} s; output is in {}", timers.root().seconds,
+                config.output.dir.string());
 }
 
 }  // namespace parallax::run

@@ -21,21 +21,26 @@ constexpr int kRunFormatVersion = 1;
 
 Json describe(const RunConfig& config) {
   const GravityConfig& gravity = config.gravity;
-  Json tables = {
-      {"ic", {{"file", config.ic_file.string()}}},
-      {"units", {{"length", kLengthUnitNames[static_cast<int>(*config.length_unit)]}}},
-      {"box", {{"size", *config.box}, {"periodic", config.periodic}}},
-      {"gravity", {{"method", kGravityMethodNames[static_cast<int>(gravity.method)]}}},
-      {"time",
-       {{"start", *config.time.start}, {"end", config.time.end}, {"max_step", *config.time.max_step},
-        {"accuracy", config.time.accuracy}, {"global_step", config.time.global_step}}},
-      {"output",
-       {{"dir", config.output.dir.string()}, {"times", config.output.times},
-        {"extra_fields", Json::array()}, {"overwrite", config.output.overwrite},
-        {"energy_every", config.output.energy_every}}}};
+  Json tables = {{"ic", {{"file", config.ic_file.string()}}},
+                 {"units", {{"length", kLengthUnitNames[static_cast<int>(*config.length_unit)]}}},
+                 {"box", {{"size", *config.box}, {"periodic", config.periodic}}},
+                 {"gravity", {{"method", kGravityMethodNames[static_cast<int>(gravity.method)]}}},
+                 {"time",
+                  {{"start", *config.time.start},
+                   {"end", config.time.end},
+                   {"max_step", *config.time.max_step},
+                   {"accuracy", config.time.accuracy},
+                   {"global_step", config.time.global_step}}},
+                 {"output",
+                  {{"dir", config.output.dir.string()},
+                   {"times", config.output.times},
+                   {"extra_fields", Json::array()},
+                   {"overwrite", config.output.overwrite},
+                   {"energy_every", config.output.energy_every}}}};
   if (config.output.acceleration) tables["output"]["extra_fields"].push_back("Acceleration");
   if (const auto& cosmology = config.cosmology) {
-    tables["cosmology"] = {{"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
+    tables["cosmology"] = {
+        {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
   }
   Json& forces = tables["gravity"];
   if (gravity.uses_mesh()) forces["mesh"] = gravity.mesh;
@@ -44,14 +49,18 @@ Json describe(const RunConfig& config) {
     forces["softening"] = gravity.softening;
     forces["tolerance"] = gravity.tolerance;
   }
-  if (!gravity.max_physical_softening.empty()) forces["max_physical_softening"] = gravity.max_physical_softening;
+  if (!gravity.max_physical_softening.empty())
+    forces["max_physical_softening"] = gravity.max_physical_softening;
   return tables;
 }
 
 Json describe(const Timers::Node& node) {
   Json children = Json::array();
   for (const Timers::Node& child : node.children) children.push_back(describe(child));
-  return {{"name", node.name}, {"seconds", node.seconds}, {"calls", node.calls}, {"children", children}};
+  return {{"name", node.name},
+          {"seconds", node.seconds},
+          {"calls", node.calls},
+          {"children", children}};
 }
 
 std::string cpu_model(const utsname& system) {
@@ -68,14 +77,17 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
   unsigned major = 0, minor = 0, patch = 0;
   H5get_libversion(&major, &minor, &patch);
   Json inputs = Json::array();
-  for (const auto& path : problem.inputs) inputs.push_back({{"path", path.string()}, {"sha256", io::sha256(path)}});
+  for (const auto& path : problem.inputs)
+    inputs.push_back({{"path", path.string()}, {"sha256", io::sha256(path)}});
   return {{"version", kVersion},
           {"commit", kCommit},
           {"compiler", PARALLAX_COMPILER},
           {"flags", PARALLAX_FLAGS},
           {"libraries",
-           {{"HDF5", fmt::format("{}.{}.{}", major, minor, patch)}, {"GSL", gsl_version},
-            {"OpenSSL", OPENSSL_VERSION_TEXT}, {"FFT", exec::BatchTransforms::library()}}},
+           {{"HDF5", fmt::format("{}.{}.{}", major, minor, patch)},
+            {"GSL", gsl_version},
+            {"OpenSSL", OPENSSL_VERSION_TEXT},
+            {"FFT", exec::BatchTransforms::library()}}},
           {"host", system.nodename},
           {"cpu", cpu_model(system)},
           {"backend", device.backend},
@@ -101,7 +113,8 @@ void RunRecord::count(const StepSummary& summary) {
 Json RunRecord::json(std::string_view status, const OutputFolder& folder,
                      const Timers::Node& timers) const {
   Json snapshots = Json::array();
-  for (const auto& [file, time] : folder.snapshots()) snapshots.push_back({{"file", file}, {"time", time}});
+  for (const auto& [file, time] : folder.snapshots())
+    snapshots.push_back({{"file", file}, {"time", time}});
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const exec::Counters& device = exec::counters();
@@ -113,10 +126,15 @@ Json RunRecord::json(std::string_view status, const OutputFolder& folder,
           {"provenance", provenance_},
           {"timers", describe(timers)},
           {"counters",
-           {{"steps", steps_}, {"particle_updates", particle_updates_}, {"interactions", interactions_},
-            {"launches", device.launches}, {"bytes_to_device", device.bytes_to_device},
-            {"bytes_from_device", device.bytes_from_device}, {"bytes_between_ranks", 0},
-            {"peak_memory_bytes", usage.ru_maxrss * 1024}, {"peak_device_bytes", device.peak_device_bytes}}}};
+           {{"steps", steps_},
+            {"particle_updates", particle_updates_},
+            {"interactions", interactions_},
+            {"launches", device.launches},
+            {"bytes_to_device", device.bytes_to_device},
+            {"bytes_from_device", device.bytes_from_device},
+            {"bytes_between_ranks", 0},
+            {"peak_memory_bytes", usage.ru_maxrss * 1024},
+            {"peak_device_bytes", device.peak_device_bytes}}}};
 }
 
 }  // namespace parallax::run

@@ -84,8 +84,9 @@ void Simulation::plan() {
   plan_.tree = short_range_ && plan_.active.count > 0;
   updates_on_tree_ += plan_.active.count;
   const tree::Age tree_age = age();
-  const bool worn = static_cast<double>(updates_on_tree_) > kUpdatesPerBuild * particles_.size() ||
-                    tree_age.drift * tree_age.speed > tree::kLongestTravel * particles_.frame.length;
+  const bool worn =
+      static_cast<double>(updates_on_tree_) > kUpdatesPerBuild * particles_.size() ||
+      tree_age.drift * tree_age.speed > tree::kLongestTravel * particles_.frame.length;
   plan_.drift = plan_.mesh || !tree_valid_ || worn;
 }
 
@@ -100,8 +101,10 @@ void Simulation::drift_all() {
 void Simulation::check_resolution() const {
   for (const double softening : config_.gravity.softening) {
     if (softening == 0 || softening >= finest_softening(particles_.frame)) continue;
-    throw RunError("step {}, stage drift: an escaping particle has widened the domain to {:g}, "
-                   "where positions cannot resolve the softening", steps_, particles_.frame.length);
+    throw RunError(
+        "step {}, stage drift: an escaping particle has widened the domain to {:g}, "
+        "where positions cannot resolve the softening",
+        steps_, particles_.frame.length);
   }
 }
 
@@ -139,7 +142,8 @@ void Simulation::short_range_force() {
       .softening = gravity::Softening::at(config_.gravity, scale_factor())};
   if (steps_ == 0 && !mesh_) {
     request.estimate = true;
-    plan_.interactions += short_range_->accelerate(particles_, tree_, request, timers_).interactions;
+    plan_.interactions +=
+        short_range_->accelerate(particles_, tree_, request, timers_).interactions;
     request.estimate = false;
   }
   request.with_energy = plan_.potential_energy.has_value();

@@ -29,7 +29,8 @@ struct AssignBins {
 
 StepCriterion StepCriterion::at(const TimeLine& time_line, double accuracy) {
   const double a = time_line.expansion().scale_factor(time_line.time());
-  const double longest = time_line.longest_step() / time_line.expansion().line_rate(time_line.time());
+  const double longest =
+      time_line.longest_step() / time_line.expansion().line_rate(time_line.time());
   return {static_cast<float>(longest * longest / (2 * accuracy * a * a * a)), time_line.level()};
 }
 

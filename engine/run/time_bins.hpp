@@ -16,7 +16,9 @@ struct StepCriterion {
   /// kBins if no bin is deep enough.
   [[nodiscard]] PARALLAX_KERNEL int bin(float acceleration, float softening) const {
     int bin = 0;
-    for (float excess = stiffness * acceleration / softening; excess > 1 && bin < kBins; excess /= 4) ++bin;
+    for (float excess = stiffness * acceleration / softening; excess > 1 && bin < kBins;
+         excess /= 4)
+      ++bin;
     return exec::max(bin, level);
   }
 };

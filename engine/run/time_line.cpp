@@ -58,7 +58,8 @@ double TimeLine::closing_kick(int bin) const {
   const Tick last_stop = next_stop == stop_ticks_.begin() ? 0 : next_stop[-1];
   const Tick begin = std::max((now_ - 1) & ~(ticks_of(bin) - 1), last_stop);
   const double half = static_cast<double>(now_ - begin) / 2;
-  return expansion_.kick(line(static_cast<double>(begin) + half), half * kStepsPerTick * longest_step_);
+  return expansion_.kick(line(static_cast<double>(begin) + half),
+                         half * kStepsPerTick * longest_step_);
 }
 
 double TimeLine::opening_kick(int bin) const {

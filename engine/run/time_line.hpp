@@ -16,7 +16,8 @@ inline constexpr int kMaxLongSteps = 1 << 26;
 class TimeLine {
  public:
   /// `stops` are the output times, increasing; the last is the end.
-  TimeLine(const Expansion& expansion, double start, double longest_step, std::vector<double> stops);
+  TimeLine(const Expansion& expansion, double start, double longest_step,
+           std::vector<double> stops);
 
   /// Moves on to the end of the current step of `bin`.
   void advance(int bin);

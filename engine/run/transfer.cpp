@@ -30,12 +30,12 @@ Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, doub
   Particles particles;
   particles.frame = frame;
   particles.for_each_field([&](auto& field) { field.reset(std::ssize(arrays.ids)); });
-  upload_converted(std::move(arrays.coordinates), particles.position, [&](const auto& x) {
-    return frame.to_position({x[0], x[1], x[2]});
-  });
-  upload_converted(std::move(arrays.velocities), particles.velocity, [to_momentum = std::pow(a, 1.5)](const auto& v) {
-    return (Vec3d{v[0], v[1], v[2]} * to_momentum).template as<float>();
-  });
+  upload_converted(std::move(arrays.coordinates), particles.position,
+                   [&](const auto& x) { return frame.to_position({x[0], x[1], x[2]}); });
+  upload_converted(std::move(arrays.velocities), particles.velocity,
+                   [to_momentum = std::pow(a, 1.5)](const auto& v) {
+                     return (Vec3d{v[0], v[1], v[2]} * to_momentum).template as<float>();
+                   });
   upload_converted(std::move(arrays.masses), particles.mass, std::identity());
   upload_converted(std::move(arrays.ids), particles.id, std::identity());
   upload_converted(std::move(arrays.types), particles.type, std::identity());
@@ -45,9 +45,11 @@ Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, doub
   return particles;
 }
 
-io::ParticleArrays download_particles(const Particles& particles, Index first, Index count, double a,
-                                      bool with_accelerations) {
-  const auto piece = [&](const auto& field) { return exec::download(field.view().part(first, count)); };
+io::ParticleArrays download_particles(const Particles& particles, Index first, Index count,
+                                      double a, bool with_accelerations) {
+  const auto piece = [&](const auto& field) {
+    return exec::download(field.view().part(first, count));
+  };
   io::ParticleArrays arrays;
   arrays.masses = piece(particles.mass);
   arrays.ids = piece(particles.id);

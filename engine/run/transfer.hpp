@@ -9,7 +9,7 @@ namespace parallax::run {
 Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, double a);
 
 /// Some particles as a snapshot stores them. They must have been drifted and be in step.
-io::ParticleArrays download_particles(const Particles& particles, Index first, Index count, double a,
-                                      bool with_accelerations);
+io::ParticleArrays download_particles(const Particles& particles, Index first, Index count,
+                                      double a, bool with_accelerations);
 
 }  // namespace parallax::run

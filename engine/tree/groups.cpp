@@ -64,7 +64,8 @@ struct FindGroupStarts {
 GroupsView Groups::form(const Tree& tree, const TreeView& view, Selection active, float widest) {
   exec::select(active.count, FindPatchStarts{view.blocks, tree.leaf_of(), active}, starts_);
   const exec::Scratch<std::uint8_t> starts_group(active.count);
-  exec::launch(starts_.size(), CutPatch{view, {active, starts_.view()}, widest, starts_group.view()});
+  exec::launch(starts_.size(),
+               CutPatch{view, {active, starts_.view()}, widest, starts_group.view()});
   exec::select(active.count, FindGroupStarts{starts_group.view()}, starts_);
   return {active, starts_.view()};
 }

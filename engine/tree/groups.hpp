@@ -13,7 +13,8 @@ struct GroupsView {
   [[nodiscard]] PARALLAX_KERNEL Index size() const { return starts.size(); }
 
   [[nodiscard]] PARALLAX_KERNEL int members(Index group) const {
-    return static_cast<int>((group + 1 < size() ? starts[group + 1] : active.count) - starts[group]);
+    return static_cast<int>((group + 1 < size() ? starts[group + 1] : active.count) -
+                            starts[group]);
   }
   [[nodiscard]] PARALLAX_KERNEL LocalIndex particle(Index group, int member) const {
     return active[starts[group] + member];

@@ -2,8 +2,8 @@
 
 #include <bit>
 
-// The construction of Hamilton (2006), "Compact Hilbert Indices": a cube's orientation is the corner
-// where the curve enters it and the axis along which it leaves.
+// The construction of Hamilton (2006), "Compact Hilbert Indices": a cube's orientation is the
+// corner where the curve enters it and the axis along which it leaves.
 namespace parallax::tree {
 namespace {
 

@@ -99,8 +99,8 @@ void Tree::link(exec::View<const Key> sorted_keys) {
     const LocalIndex start = level_starts_.back();
     const auto end = static_cast<LocalIndex>(blocks_.size());
     const exec::Scratch<LocalIndex> offsets(end - start);
-    exec::launch(end - start,
-                 DivideBlocks{sorted_keys, blocks_.view().part(start, end - start), offsets.view()});
+    exec::launch(end - start, DivideBlocks{sorted_keys, blocks_.view().part(start, end - start),
+                                           offsets.view()});
     blocks_.resize(end + exec::exclusive_scan(offsets.view()));
     exec::launch(end - start, StartChildren{blocks_.view(), start, end, offsets.view()});
     level_starts_.push_back(end);

@@ -91,17 +91,19 @@ struct TreeView {
   [[nodiscard]] PARALLAX_KERNEL Extents nodes(Index index, const Vec3i& origin) const {
     const Block& block = blocks[index];
     const Extents at_build{offsets(block.centre.x, block.centre.y, block.centre.z, origin),
-                           block.low.all(), block.high.all(), exec::load<exec::Floats>(block.spread)};
+                           block.low.all(), block.high.all(),
+                           exec::load<exec::Floats>(block.spread)};
     if constexpr (!kMoving) return at_build;
     const BlockMotion& rate = motion[index];
-    return {fma(rate.centre.all(), drift, at_build.centre), fma(rate.low.all(), drift, at_build.low),
-            fma(rate.high.all(), drift, at_build.high),
+    return {fma(rate.centre.all(), drift, at_build.centre),
+            fma(rate.low.all(), drift, at_build.low), fma(rate.high.all(), drift, at_build.high),
             exec::fma(exec::load<exec::Floats>(rate.spread), drift, at_build.spread)};
   }
 
   PARALLAX_KERNEL static Vec3s offsets(const std::int32_t* x, const std::int32_t* y,
                                        const std::int32_t* z, const Vec3i& origin) {
-    return {exec::difference(x, origin.x) * kNarrowQuantum, exec::difference(y, origin.y) * kNarrowQuantum,
+    return {exec::difference(x, origin.x) * kNarrowQuantum,
+            exec::difference(y, origin.y) * kNarrowQuantum,
             exec::difference(z, origin.z) * kNarrowQuantum};
   }
 };

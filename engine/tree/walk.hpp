@@ -37,7 +37,9 @@ PARALLAX_KERNEL void walk(const TreeView& tree, const Vec3i& origin, Visitor& vi
 struct Images {
   Vec3i period;  ///< In narrow quanta; zero in an open frame.
 
-  static Images of(const Frame& frame) { return {frame.periodic ? to_narrow(frame.period) : Vec3i{}}; }
+  static Images of(const Frame& frame) {
+    return {frame.periodic ? to_narrow(frame.period) : Vec3i{}};
+  }
 
   /// Walks once for each, so that each source is listed relative to the right image. `reach` must
   /// be under half a period, plus the distance that a particle may have strayed outside.

@@ -29,8 +29,9 @@ struct RunPlan {
 template <std::size_t Rank>
 Plan make_plan(const std::array<fftwf_iodim64, Rank>& axes, fftwf_iodim64 batch, int sign) {
   alignas(64) static fftwf_complex aligned;
-  return {fftwf_plan_guru64_dft(Rank, axes.data(), 1, &batch, &aligned, &aligned, sign, FFTW_ESTIMATE),
-          fftwf_destroy_plan};
+  return {
+      fftwf_plan_guru64_dft(Rank, axes.data(), 1, &batch, &aligned, &aligned, sign, FFTW_ESTIMATE),
+      fftwf_destroy_plan};
 }
 
 Plan plane_plan(const MeshLayout& layout, int sign) {

@@ -13,7 +13,8 @@ namespace parallax::exec {
 namespace {
 
 void check(cufftResult result) {
-  if (result != CUFFT_SUCCESS) throw RunError("cuFFT failed with code {}", static_cast<int>(result));
+  if (result != CUFFT_SUCCESS)
+    throw RunError("cuFFT failed with code {}", static_cast<int>(result));
 }
 
 void check(cudaError_t status) {
@@ -61,8 +62,8 @@ BatchTransforms::BatchTransforms(const MeshLayout& layout) : layout_(layout) {
   const Vec3i n = layout.cells;
   const Index row = layout.row / 2;
   const Index plane = layout.plane / 2;
-  plans_.reset(new Plans{{{n.y, n.z / 2}, {n.y, row}, 1, plane, n.x},
-                         {{n.x}, {n.x}, plane, 1, n.y * row}});
+  plans_.reset(
+      new Plans{{{n.y, n.z / 2}, {n.y, row}, 1, plane, n.x}, {{n.x}, {n.x}, plane, 1, n.y * row}});
 }
 
 BatchTransforms::~BatchTransforms() = default;

@@ -28,19 +28,21 @@ bool on_device(const void* address) {
 }
 
 void protect_all(int protection) {
-  for (const auto& [start, bytes] : regions()) mprotect(const_cast<char*>(start), bytes, protection);
+  for (const auto& [start, bytes] : regions())
+    mprotect(const_cast<char*>(start), bytes, protection);
 }
 
 // On return the access is made again, and with the default handler back it ends the program.
 void explain_fault(int /*signal*/, siginfo_t* fault, void* /*context*/) {
   constexpr std::string_view kMessage = "error: the host used a device pointer\n";
-  if (on_device(fault->si_addr)) std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  if (on_device(fault->si_addr))
+    std::ignore = write(STDERR_FILENO, kMessage.data(), kMessage.size());
 }
 
 }  // namespace
 
 void* allocate(std::size_t bytes) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_sigaction = explain_fault;
   action.sa_flags = SA_SIGINFO | SA_RESETHAND;
   sigaction(SIGSEGV, &action, nullptr);

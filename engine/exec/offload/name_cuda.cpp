@@ -8,7 +8,8 @@ namespace parallax::exec {
 
 std::string cuda_device_name(int device) {
   cudaDeviceProp properties{};
-  if (const cudaError_t status = cudaGetDeviceProperties(&properties, device); status != cudaSuccess) {
+  if (const cudaError_t status = cudaGetDeviceProperties(&properties, device);
+      status != cudaSuccess) {
     throw RunError("the CUDA runtime cannot use GPU {}: {}", device, cudaGetErrorString(status));
   }
   return properties.name;

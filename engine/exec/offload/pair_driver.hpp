@@ -24,7 +24,8 @@ class PairDriver {
       const Scratch<Far> far(count * far_room_);
       const Scratch<Near> near(count * near_room_);
       const Scratch<Walked<Task>> walked(count);
-      const Batch<Task> batch{task, first, far.view(), near.view(), far_room_, near_room_, walked.view()};
+      const Batch<Task> batch{task,      first,      far.view(),   near.view(),
+                              far_room_, near_room_, walked.view()};
       launch(count, Walk<Task>{batch});
       const Lengths lengths = reduce(count, Measure<Task>{walked.view()});
       const double walk_seconds = stopwatch.seconds();

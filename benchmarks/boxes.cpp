@@ -1,0 +1,60 @@
+#include "benchmarks/boxes.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "engine/core/errors.hpp"
+#include "engine/ic/generate.hpp"
+#include "engine/run/transfer.hpp"
+
+namespace parallax::benchmarks {
+
+const io::Snapshot& Boxes::early() {
+  if (early_) return *early_;
+  if (!options_.early.empty()) return early_.emplace(io::read_snapshot(options_.early));
+  ic::Recipe recipe;
+  recipe.particles_per_side = options_.particles_per_side;
+  recipe.box = 50000.0 / 64 * options_.particles_per_side;
+  recipe.redshift = 63;
+  recipe.cosmology = {0.308, 0.0482, 0.678};
+  recipe.spectrum = {.file = {}, .redshift = {}, .sigma8 = 0.9, .n_s = 1};
+  return early_.emplace(ic::generate(recipe));
+}
+
+const io::Snapshot& Boxes::clustered() {
+  if (clustered_) return *clustered_;
+  if (!options_.clustered.empty()) return clustered_.emplace(io::read_snapshot(options_.clustered));
+  RunConfig config = config_for(early());
+  config.time.end = 1;
+  run::Problem problem = run::resolve(config, early());
+  const io::SnapshotHeader header{1, *problem.config.box, config.cosmology, kEngineUnits, false};
+  LastSnapshot last;
+  Timers timers;
+  run::Simulation simulation(std::move(problem), last, timers);
+  while (!simulation.finished()) simulation.step();
+  return clustered_.emplace(io::Snapshot{header, std::move(last.particles), {}});
+}
+
+RunConfig Boxes::config_for(const io::Snapshot& box) const {
+  if (!box.header.cosmology) throw InputError("a benchmark's snapshot must state its cosmology");
+  RunConfig config;
+  config.cosmology = box.header.cosmology;
+  const double kpc_per_unit = box.header.units.value_or(kEngineUnits).length_cm / kKiloparsecCm;
+  config.gravity.softening = {options_.softening / kpc_per_unit};
+  config.gravity.tolerance = default_tolerance(config.gravity.method);
+  config.output.energy_every = std::numeric_limits<int>::max();
+  return config;
+}
+
+run::Problem Boxes::full_steps(const io::Snapshot& box) const {
+  RunConfig config = config_for(box);
+  config.time.max_step = 1e-4;
+  config.time.end = box.header.time * std::exp(10.0);
+  return run::resolve(config, box);
+}
+
+void LastSnapshot::snapshot(const Particles& all, double /*time*/, double a) {
+  particles = run::download_particles(all, 0, all.size(), a, false);
+}
+
+}  // namespace parallax::benchmarks

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "benchmarks/options.hpp"
+#include "engine/run/simulation.hpp"
+
+namespace parallax::benchmarks {
+
+/// The states that are timed, each made when it is first needed.
+class Boxes {
+ public:
+  explicit Boxes(Options options) : options_(std::move(options)) {}
+
+  /// At z = 63, with the resolution of 64^3 particles in 50 Mpc/h.
+  const io::Snapshot& early();
+
+  /// The early box, evolved to z = 0.
+  const io::Snapshot& clustered();
+
+  /// Default settings, but steps so short that all particles are active in each, and the state
+  /// barely changes while they are timed.
+  [[nodiscard]] run::Problem full_steps(const io::Snapshot& box) const;
+
+ private:
+  [[nodiscard]] RunConfig config_for(const io::Snapshot& box) const;
+
+  Options options_;
+  std::optional<io::Snapshot> early_, clustered_;
+};
+
+/// Keeps the last snapshot of a run.
+class LastSnapshot : public run::Observer {
+ public:
+  io::ParticleArrays particles;
+
+  void snapshot(const Particles& all, double time, double a) override;
+  void energy(const run::EnergyRecord& /*record*/) override {}
+};
+
+}  // namespace parallax::benchmarks

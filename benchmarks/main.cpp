@@ -1,0 +1,100 @@
+#include <benchmark/benchmark.h>
+
+#include <string>
+#include <vector>
+
+#include "benchmarks/boxes.hpp"
+#include "engine/core/errors.hpp"
+
+namespace parallax::benchmarks {
+namespace {
+
+using TimerPath = std::vector<std::string>;
+
+struct Part {
+  const char* name;
+  std::vector<TimerPath> timers;
+};
+
+std::vector<Part> parts() {
+  std::vector<TimerPath> whole_step;
+  for (const run::Simulation::Stage& stage : run::Simulation::stages())
+    whole_step.push_back({stage.name});
+  return {{"sort", {{"sort"}}},
+          {"build", {{"build"}}},
+          {"walk", {{"short_range", "groups"}, {"short_range", "walk"}}},
+          {"pairs", {{"short_range", "pairs"}}},
+          {"mesh", {{"mesh"}}},
+          {"force", {{"sort"}, {"build"}, {"mesh"}, {"short_range"}}},
+          {"step", whole_step}};
+}
+
+double seconds_in(Timers& timers, const Part& part) {
+  double seconds = 0;
+  for (const TimerPath& path : part.timers) {
+    Timers::Node* node = &timers.root();
+    for (const std::string& name : path) node = &(*node)[name];
+    seconds += node->seconds;
+  }
+  return seconds;
+}
+
+/// Times a part inside real steps, so that it meets the caches and the order that it meets in a
+/// run.
+void time_part(benchmark::State& state, run::Problem problem, const Part& part) {
+  LastSnapshot unused;
+  Timers timers;
+  run::Simulation simulation(std::move(problem), unused, timers);
+  simulation.step();
+  simulation.step();  // By now the work space has its final size.
+  run::StepSummary last{};
+  while (state.KeepRunning()) {
+    const double before = seconds_in(timers, part);
+    last = simulation.step();
+    state.SetIterationTime(seconds_in(timers, part) - before);
+  }
+  state.SetItemsProcessed(state.iterations() * last.active);
+  state.counters["pairs_per_particle"] =
+      static_cast<double>(last.interactions) / static_cast<double>(last.active);
+}
+
+void run_all(const Options& options) {
+  constexpr int kSteps = 10;
+  const exec::DeviceInfo device = exec::open_device();
+  benchmark::AddCustomContext("device", device.kind == "virtual"
+                                            ? "virtual: these times say nothing about a GPU"
+                                            : device.name);
+  benchmark::AddCustomContext("threads", std::to_string(device.threads));
+  Boxes boxes(options);
+  for (const auto& [epoch, box] :
+       {std::pair("early", &Boxes::early), std::pair("clustered", &Boxes::clustered)}) {
+    for (const Part& part : parts()) {
+      const auto measure = [&boxes, box, part](benchmark::State& state) {
+        time_part(state, boxes.full_steps((boxes.*box)()), part);
+      };
+      benchmark::RegisterBenchmark(fmt::format("{}/{}", part.name, epoch).c_str(), measure)
+          ->UseManualTime()
+          ->Iterations(kSteps)
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+}
+
+}  // namespace
+}  // namespace parallax::benchmarks
+
+int main(int argc, char** argv) {
+  int status = parallax::kExitPassed;
+  try {
+    benchmark::Initialize(&argc, argv, [] {});
+    if (const auto options = parallax::benchmarks::parse_options(argc, argv, status)) {
+      parallax::benchmarks::run_all(*options);
+    }
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    status = dynamic_cast<const parallax::InputError*>(&error) != nullptr ? parallax::kExitBadInput
+                                                                          : parallax::kExitFailed;
+  }
+  return status;
+}

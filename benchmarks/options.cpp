@@ -1,0 +1,27 @@
+#include "benchmarks/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace parallax::benchmarks {
+
+std::optional<Options> parse_options(int argc, const char* const* argv, int& status) {
+  Options options;
+  CLI::App app("Times the stages of a step. Google Benchmark's --benchmark_* options work too.");
+  app.add_option("--particles-per-side", options.particles_per_side, "Of the generated box")
+      ->check(CLI::Range(8, 1290))
+      ->capture_default_str();
+  app.add_option("--early", options.early, "A cosmological snapshot to use as the early box");
+  app.add_option("--clustered", options.clustered, "One to use as the clustered box");
+  app.add_option("--softening", options.softening, "In kpc/h")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    status = app.exit(error) == 0 ? 0 : 2;
+    return {};
+  }
+  return options;
+}
+
+}  // namespace parallax::benchmarks

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <string>
+#include <utility>
+
+/// A front for spdlog, whose headers do not compile for a GPU.
+namespace parallax::logging {
+
+void write_info(const std::string& message);
+void write_warning(const std::string& message);
+
+template <class... Args>
+void info(fmt::format_string<Args...> message, Args&&... args) {
+  write_info(fmt::format(message, std::forward<Args>(args)...));
+}
+
+/// Goes to stderr.
+template <class... Args>
+void warn(fmt::format_string<Args...> message, Args&&... args) {
+  write_warning(fmt::format(message, std::forward<Args>(args)...));
+}
+
+}  // namespace parallax::logging

@@ -1,0 +1,174 @@
+#include <gmock/gmock.h>
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "engine/exec/reduce.hpp"
+#include "engine/exec/scan.hpp"
+#include "engine/exec/scatter.hpp"
+#include "engine/exec/sort.hpp"
+
+namespace parallax::exec {
+namespace {
+
+// Lengths around every chunk size, and values with many repeats.
+template <class T>
+std::vector<T> random_values(T largest) {
+  const auto longest = *rc::gen::element(3, 70, 1100, 40000);
+  std::vector<T> values(*rc::gen::resize(100, rc::gen::inRange(0, longest)));
+  std::mt19937_64 random(*rc::gen::arbitrary<std::uint32_t>());
+  for (T& value : values) value = std::uniform_int_distribution<T>(0, largest)(random);
+  return values;
+}
+
+TEST(Sort, IsStableAndComplete) {
+  EXPECT_TRUE(rc::check([] {
+    const auto values = random_values(*rc::gen::element<std::uint64_t>(0, 9, ~std::uint64_t{0}));
+    Buffer<std::uint64_t> keys(values);
+    Buffer<LocalIndex> order(keys.size());
+    sort_keys(keys.view(), order.view());
+    std::vector<LocalIndex> expected(values.size());
+    std::iota(expected.begin(), expected.end(), 0);
+    std::ranges::sort(expected, {}, [&](LocalIndex i) { return std::pair(values[i], i); });
+    RC_ASSERT(download(order.view()) == expected);
+
+    Buffer<std::uint64_t> moved(values);
+    permute(moved.view(), order.view());
+    RC_ASSERT(download(moved.view()) == download(keys.view()));
+  }));
+}
+
+TEST(Scan, MatchesTheStandardLibrary) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<LocalIndex> values = random_values(100);
+    Buffer<LocalIndex> scanned(values);
+    RC_ASSERT(exclusive_scan(scanned.view()) == std::reduce(values.begin(), values.end()));
+    std::vector<LocalIndex> expected(values.size());
+    std::exclusive_scan(values.begin(), values.end(), expected.begin(), 0);
+    RC_ASSERT(download(scanned.view()) == expected);
+  }));
+}
+
+struct KeepEven {
+  static constexpr const char* kName = "keep even";
+  View<const LocalIndex> values;
+  PARALLAX_KERNEL LocalIndex operator()(Index i) const {
+    return values[i] % 2 == 0 ? values[i] : kNotChosen;
+  }
+};
+
+TEST(Select, KeepsTheOrder) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<LocalIndex> values = random_values(1000);
+    const Buffer<LocalIndex> all(values);
+    Buffer<LocalIndex> chosen;
+    select(all.size(), KeepEven{all.view()}, chosen);
+    std::erase_if(values, [](LocalIndex value) { return value % 2 != 0; });
+    RC_ASSERT(download(chosen.view()) == values);
+  }));
+}
+
+struct SumAndCountVisits {
+  static constexpr const char* kName = "sum and count visits";
+  View<LocalIndex> values;
+  PARALLAX_KERNEL Sum<std::int64_t> operator()(Index i) const { return {values[i]++}; }
+};
+
+TEST(Reduce, VisitsEachItemOnce) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<LocalIndex> values = random_values(1 << 30);
+    Buffer<LocalIndex> visited(values);
+    RC_ASSERT(reduce(visited.size(), SumAndCountVisits{visited.view()}).value ==
+              std::accumulate(values.begin(), values.end(), std::int64_t{0}));
+    for (LocalIndex& value : values) ++value;
+    RC_ASSERT(download(visited.view()) == values);
+  }));
+}
+
+struct AddToTwoPlanes {
+  static constexpr const char* kName = "add to two planes";
+  static constexpr int kReach = 2;
+  View<const LocalIndex> planes;
+  View<std::uint32_t> cells;
+
+  [[nodiscard]] PARALLAX_KERNEL int first_plane(Index i) const { return planes[i]; }
+  template <class Adder>
+  PARALLAX_KERNEL void operator()(Index i, const Adder& adder) const {
+    for (int step = 0; step < kReach; ++step) {
+      const int plane = static_cast<int>((planes[i] + step) % cells.size());
+      if (adder.owns(plane)) adder.add(cells[plane], 1);
+    }
+  }
+};
+
+TEST(Scatter, LosesNothing) {
+  EXPECT_TRUE(rc::check([] {
+    constexpr int kPlanes = 9;
+    std::vector<LocalIndex> planes = random_values(kPlanes - 1);
+    if (*rc::gen::arbitrary<bool>()) std::ranges::sort(planes);
+    std::vector<std::uint32_t> expected(kPlanes);
+    Buffer<std::uint32_t> cells(expected);
+    const Buffer<LocalIndex> items(planes);
+    scatter(items.size(), kPlanes, AddToTwoPlanes{items.view(), cells.view()});
+    for (const LocalIndex plane : planes) {
+      ++expected[plane];
+      ++expected[(plane + 1) % kPlanes];
+    }
+    RC_ASSERT(download(cells.view()) == expected);
+  }));
+}
+
+TEST(Buffer, KeepsItsElementsWhenItGrows) {
+  Buffer<int> buffer(std::vector{1, 2, 3});
+  buffer.resize(100000);
+  EXPECT_THAT(download(buffer.view().part(0, 3)), ::testing::ElementsAre(1, 2, 3));
+}
+
+TEST(Scratch, NestedLeasesDoNotOverlapAndSettle) {
+  const auto use = [] {
+    const Scratch<int> outer(1000);
+    fill(outer.view(), 1);
+    const Scratch<int> inner(30 << 20);
+    fill(inner.view().part(0, 1000), 2);
+    EXPECT_THAT(download(outer.view()), ::testing::Each(1));
+    return counters().device_bytes;
+  };
+  use();
+  EXPECT_EQ(use(), counters().device_bytes);
+}
+
+TEST(Transfers, AreCountedOnlyWhereThereIsADevice) {
+  const Counters before = counters();
+  const Buffer<float> buffer(std::vector<float>(100));
+  download(buffer.view().part(0, 10));
+  EXPECT_EQ(counters().bytes_to_device - before.bytes_to_device, kOffloads ? 400 : 0);
+  EXPECT_EQ(counters().bytes_from_device - before.bytes_from_device, kOffloads ? 40 : 0);
+}
+
+struct ReciprocalRoots {
+  static constexpr const char* kName = "reciprocal roots";
+  View<float> values;
+  PARALLAX_KERNEL void operator()(Index i) const { values[i] = FastMath::rsqrt(values[i]); }
+};
+
+TEST(FastMath, ReciprocalRootIsWithinFourUlpAndInexactOnTheVirtualDevice) {
+  std::vector<float> inputs(10000);
+  for (std::size_t i = 0; i < inputs.size(); ++i)
+    inputs[i] = std::pow(1.005F, static_cast<float>(i) - 5000);
+  Buffer<float> roots(inputs);
+  launch(roots.size(), ReciprocalRoots{roots.view()});
+  const std::vector<float> results = download(roots.view());
+  int differing = 0;
+  for (std::size_t i = 0; i < inputs.size(); ++i) {
+    EXPECT_NEAR(results[i] * std::sqrt(double{inputs[i]}), 1, 4 * 0x1p-23);
+    differing += results[i] != 1 / std::sqrt(inputs[i]) ? 1 : 0;
+  }
+  if (open_device().kind == "virtual") {
+    EXPECT_GT(differing, 7000);  // Four of its five offsets are not zero.
+  }
+}
+
+}  // namespace
+}  // namespace parallax::exec

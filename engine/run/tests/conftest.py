@@ -1,0 +1,83 @@
+"""Runs the engine named by PARALLAX_ENGINE as a user would."""
+
+import json
+import os
+import subprocess
+
+import h5py
+import numpy as np
+import pytest
+
+COSMOLOGY = "[cosmology]\nomega_m = 0.3\nomega_b = 0.05\nh = 0.7\n"
+RECIPE = f"""{COSMOLOGY}
+[ic]
+file = "ic.hdf5"
+particles_per_side = 12
+redshift = 15
+[box]
+size = 6000.0
+[spectrum]
+sigma8 = 1.5
+n_s = 1.0
+"""
+CONFIG = f"""{COSMOLOGY}
+[ic]
+file = "ic.hdf5"
+[gravity]
+softening = 20.0
+[time]
+end = 0.07
+"""
+
+
+class Engine:
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = os.environ["PARALLAX_ENGINE"]
+        self.ic = folder / "ic.hdf5"
+        (folder / "recipe.toml").write_text(RECIPE)
+        (folder / "run.toml").write_text(CONFIG)
+        self.make_ic()
+
+    def call(self, arguments, settings=(), env=None, **options):
+        sets = [word for setting in settings for word in ("--set", setting)]
+        return subprocess.run(
+            [self.program, *arguments, *sets],
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            capture_output=True,
+            text=True,
+            check=False,
+            **options,
+        )
+
+    def make_ic(self, *settings, env=None):
+        result = self.call(["--make-ic", "recipe.toml"], ["ic.overwrite=true", *settings], env)
+        assert result.returncode == 0, result.stderr
+
+    def run(self, *settings, env=None):
+        result = self.call(["run.toml"], ["output.overwrite=true", *settings], env)
+        assert result.returncode == 0, result.stderr
+        return result
+
+    def refusal(self, *settings):
+        result = self.call(["run.toml"], settings)
+        assert result.returncode == 2, result.stderr
+        assert not (self.folder / "out").exists()
+        return result.stderr
+
+    def edit_ic(self):
+        return h5py.File(self.ic, "r+")
+
+    def record(self):
+        return json.loads((self.folder / "out/run.json").read_text())
+
+    def particles(self, field):
+        with h5py.File(self.folder / "out/snapshot_000.hdf5") as snapshot:
+            group = snapshot["PartType1"]
+            return group[field][:][np.argsort(group["ParticleIDs"][:])]
+
+
+@pytest.fixture
+def engine(tmp_path):
+    return Engine(tmp_path)

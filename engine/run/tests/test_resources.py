@@ -1,0 +1,40 @@
+def test_any_number_of_threads_gives_the_same_bits(engine):
+    outputs = set()
+    for threads in ("1", "2", "3"):
+        env = {"OMP_NUM_THREADS": threads, "OMP_WAIT_POLICY": "passive"}
+        engine.make_ic("ic.particles_per_side=20", "ic.redshift=4", env=env)
+        engine.run("time.end=0.23", "gravity.softening=5", env=env)
+        out = engine.folder / "out"
+        files = (engine.ic, out / "snapshot_000.hdf5", out / "energy.csv")
+        outputs.add(tuple(path.read_bytes() for path in files))
+    assert engine.record()["counters"]["steps"] > 24, "the small bins must have been used"
+    assert len(outputs) == 1
+
+
+def test_the_energy_log_does_not_change_the_run(engine):
+    engine.run("time.end=0.1", "output.energy_every=1")
+    often = engine.particles("Coordinates")
+    engine.run("time.end=0.1", "output.energy_every=1000")
+    assert (engine.particles("Coordinates") == often).all()
+
+
+def test_an_added_particle_costs_at_most_180_bytes(engine):
+    peaks = []
+    for side in (32, 64):
+        engine.make_ic(f"ic.particles_per_side={side}", f"box.size={800 * side}")
+        engine.run("time.end=0.064")
+        peaks.append(engine.record()["counters"]["peak_device_bytes"])
+    assert 100 < (peaks[1] - peaks[0]) / (64**3 - 32**3) <= 180
+
+
+def test_kernels_run_where_the_program_says(engine):
+    engine.run()
+    provenance = engine.record()["provenance"]
+    version = engine.call(["--version"]).stdout
+    assert ("virtual" in version) == (provenance["device"]["kind"] == "virtual")
+    if provenance["backend"] != "openmp-host":
+        hidden = {"OMP_TARGET_OFFLOAD": "disabled", "CUDA_VISIBLE_DEVICES": "", "ACC_DEVICE_TYPE": ""}
+        result = engine.call(["run.toml"], ["output.dir=elsewhere"], hidden)
+        assert result.returncode == 1
+        assert "finds no such device" in result.stderr
+        assert not (engine.folder / "elsewhere").exists()

@@ -1,0 +1,39 @@
+# Tests lie beside what they test; this folder holds what they share, and registers them.
+set(host_tests
+  core/tests/configuration_test.cpp
+  core/tests/cosmology_test.cpp
+  ic/tests/spectrum_test.cpp
+  io/tests/snapshot_test.cpp
+  run/tests/time_line_test.cpp)
+set(device_tests
+  exec/tests/fft_test.cpp
+  exec/tests/primitives_test.cpp
+  gravity/tests/gravity_test.cpp
+  ic/tests/generate_test.cpp
+  run/tests/simulation_test.cpp
+  tests/systems.cpp
+  tree/tests/tree_test.cpp)
+list(TRANSFORM host_tests PREPEND ../)
+list(TRANSFORM device_tests PREPEND ../)
+set_source_files_properties(${host_tests} PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${device_tests} PROPERTIES COMPILE_OPTIONS -O1)
+
+parallax_add_test(engine_host_test SOURCES ${host_tests} LIBRARIES parallax_host parallax_reference)
+
+# Every back end runs the same tests.
+foreach(variant IN LISTS PARALLAX_VARIANTS)
+  parallax_add_test(engine_${variant}_test SOURCES ${device_tests}
+                    LIBRARIES parallax_engine_${variant} parallax_reference LABELS ${variant})
+endforeach()
+if(checking IN_LIST PARALLAX_VARIANTS)
+  target_sources(engine_checking_test PRIVATE ../exec/tests/checking_test.cpp)
+endif()
+
+foreach(variant cpu gpu)
+  if(variant IN_LIST PARALLAX_VARIANTS)
+    add_test(NAME engine_${variant}_program_test
+             COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest ${PROJECT_SOURCE_DIR}/engine/run/tests)
+    set_tests_properties(engine_${variant}_program_test PROPERTIES LABELS ${variant}
+                         ENVIRONMENT PARALLAX_ENGINE=$<TARGET_FILE:parallax-${variant}>)
+  endif()
+endforeach()
