@@ -84,7 +84,7 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL openacc)
   parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENACC
     FLAGS -fopenacc -foffload=nvptx-none -foffload-options=-lm
           -foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector
-    SOURCES offload/device_openacc.cpp fft_plain.cpp)
+    LINK -no-pie SOURCES offload/device_openacc.cpp fft_plain.cpp)
   set(gpu_arch sm_80)
 elseif(NOT PARALLAX_GPU_BACKEND STREQUAL none)
   message(FATAL_ERROR "PARALLAX_GPU_BACKEND is ${PARALLAX_GPU_BACKEND}: use openmp, openacc or none")

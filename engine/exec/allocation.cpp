@@ -63,6 +63,8 @@ Lease::Lease(Index bytes) : start_(stack().used) {
   shared.used = end;
 }
 
+Index Lease::spare() { return std::max<Index>(0, stack().memory.bytes().size() - stack().used); }
+
 Lease::~Lease() { stack().used = start_; }
 
 }  // namespace parallax::exec

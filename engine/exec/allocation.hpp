@@ -34,6 +34,9 @@ class Lease {
   Lease& operator=(const Lease&) = delete;
   ~Lease();
 
+  /// The bytes that can be leased without growing the stack.
+  static Index spare();
+
   [[nodiscard]] View<std::byte> bytes() const { return bytes_; }
 
  private:

@@ -119,7 +119,8 @@ double resolve_softening(RunConfig& config, const io::ParticleArrays& particles,
   resolve_per_type(gravity.softening, "gravity.softening", counts, finest_softening(frame));
   resolve_per_type(gravity.max_physical_softening, "gravity.max_physical_softening", counts,
                    finest_softening(frame) * last_a);
-  const double support = gravity::kSplineSupport * std::ranges::max(gravity.softening);
+  const auto at_start = gravity::Softening::at(gravity, config.cosmology ? *config.time.start : 1);
+  const double support = gravity::kSplineSupport * std::ranges::max(at_start.lengths);
   if (frame.periodic && support > smallest(frame.sides()) / 2) {
     throw InputError(
         "gravity.softening reaches over {:.3g} of the box, and the limit is half; it "
@@ -129,19 +130,18 @@ double resolve_softening(RunConfig& config, const io::ParticleArrays& particles,
   return support;
 }
 
-// The cut stays at twice the softening's support or more. Otherwise the tree would have to cancel
+// The cut stays at the softening's support or beyond. Otherwise the tree would have to cancel
 // the mesh's force, and would leave its errors.
 void resolve_mesh(GravityConfig& gravity, std::size_t particles, const Frame& frame,
                   double support) {
   const Vec3d sides = frame.sides();
   const double coarsest = kMinMesh * frame.length / smallest(sides) * (1 - 1e-6);
-  const double finest =
-      support > 0 ? gravity::kCutInCells * frame.length / (2 * support) : kMaxMesh;
+  const double finest = support > 0 ? gravity::kCutInCells * frame.length / support : kMaxMesh;
   if (gravity.mesh == 0) {
     const double spacing = std::cbrt(sides.x * sides.y * sides.z / static_cast<double>(particles));
     const double wanted = std::max(coarsest, std::min(2 * frame.length / spacing - 0.5, finest));
     gravity.mesh = gravity::fast_mesh_size(std::min<double>(wanted, kMaxMesh));
-  } else if (gravity.mesh > 2 * finest) {
+  } else if (gravity.mesh > 1.4 * finest) {
     logging::warn("gravity.mesh resolves the softening, which costs accuracy; {:.0f} would do",
                   finest);
   }

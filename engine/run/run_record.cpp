@@ -86,7 +86,7 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
           {"libraries",
            {{"HDF5", fmt::format("{}.{}.{}", major, minor, patch)},
             {"GSL", gsl_version},
-            {"OpenSSL", OPENSSL_VERSION_TEXT},
+            {"OpenSSL", OPENSSL_VERSION_STR},
             {"FFT", exec::BatchTransforms::library()}}},
           {"host", system.nodename},
           {"cpu", cpu_model(system)},

@@ -59,9 +59,9 @@ struct BatchTransforms::Plans {
 
 BatchTransforms::BatchTransforms(const MeshLayout& layout) : layout_(layout) {
   check(cudaSetDevice(omp_get_default_device()));
-  const Vec3i n = layout.cells;
-  const Index row = layout.row / 2;
-  const Index plane = layout.plane / 2;
+  const Vec3i n = layout_.cells;
+  const Index row = layout_.row / 2;
+  const Index plane = layout_.plane / 2;
   plans_.reset(
       new Plans{{{n.y, n.z / 2}, {n.y, row}, 1, plane, n.x}, {{n.x}, {n.x}, plane, 1, n.y * row}});
 }

@@ -20,12 +20,20 @@ class PairDriver {
     for (Index first = 0; first < groups;) {
       const Stopwatch stopwatch;
       const Index group_bytes = far_room_ * sizeof(Far) + near_room_ * sizeof(Near);
-      const Index count = std::clamp<Index>(kBatchBytes / group_bytes, 1, groups - first);
-      const Scratch<Far> far(count * far_room_);
-      const Scratch<Near> near(count * near_room_);
+      // The room that the mesh and the sort have left costs nothing; a part stays for reductions.
+      const Scratch<std::byte> room(
+          std::max({kLeastBatchBytes, Lease::spare() / 8 * 7, group_bytes}));
+      const Index count = std::min(room.view().size() / group_bytes, groups - first);
+      const Index far_bytes = count * far_room_ * Index{sizeof(Far)};
       const Scratch<Walked<Task>> walked(count);
-      const Batch<Task> batch{task,      first,      far.view(),   near.view(),
-                              far_room_, near_room_, walked.view()};
+      const Batch<Task> batch{
+          task,
+          first,
+          room.view().part(0, far_bytes).template as<Far>(),
+          room.view().part(far_bytes, count * group_bytes - far_bytes).template as<Near>(),
+          far_room_,
+          near_room_,
+          walked.view()};
       launch(count, Walk<Task>{batch});
       const Lengths lengths = reduce(count, Measure<Task>{walked.view()});
       const double walk_seconds = stopwatch.seconds();
@@ -49,9 +57,9 @@ class PairDriver {
 
  private:
 #if defined(PARALLAX_VIRTUAL_DEVICE)
-  static constexpr Index kBatchBytes = Index{4} << 20;
+  static constexpr Index kLeastBatchBytes = Index{4} << 20;
 #else
-  static constexpr Index kBatchBytes = Index{1} << 30;
+  static constexpr Index kLeastBatchBytes = Index{256} << 20;  // Enough walks to fill a GPU.
 #endif
 
   struct Lengths {
