@@ -13,7 +13,7 @@ concept Kernel =
     std::is_aggregate_v<K> && std::is_trivially_copyable_v<K> && requires { K::kName; };
 
 /// The work of one item, in units of a few loads and stores. A kernel may state it as `kWork`, so
-/// that the CPU knows when threads pay and how finely to share out the items.
+/// that the CPU knows when threads pay.
 template <class K>
 constexpr Index work_of() {
   if constexpr (requires { K::kWork; }) return K::kWork;

@@ -46,6 +46,7 @@ class PairDriver {
     const Stopwatch wall;
     rooms_.resize(omp_get_max_threads());
     for (Room& room : rooms_) room.grow(kFirstSize, kFirstSize);
+    const Index chunk = std::clamp<Index>(groups / (64 * std::ssize(rooms_)), 1, 64);
     std::int64_t interactions = 0;
     double walking = 0;
     double busy = 0;
@@ -53,7 +54,7 @@ class PairDriver {
     {
       Room& room = rooms_[omp_get_thread_num()];
       const Stopwatch thread_time;
-#pragma omp for schedule(guided, 1) nowait
+#pragma omp for schedule(dynamic, chunk) nowait
       for (Index group = 0; group < groups; ++group) {
         interactions += run_group(task, group, room, walking);
       }

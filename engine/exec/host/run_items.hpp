@@ -16,14 +16,13 @@ void run_range(Index begin, Index end, const K kernel) {
 
 template <class K>
 void run_items(Index count, const K& kernel) {
-  constexpr Index kSmallestChunk = divide_up(2048, work_of<K>());
-  constexpr Index kChunksPerThread = 8;
-  const Index threads = omp_get_max_threads();
-  if (threads == 1 || count <= kSmallestChunk) return run_range(0, count, kernel);
-  const Index chunk = std::max(kSmallestChunk, divide_up(count, kChunksPerThread * threads));
-#pragma omp parallel for schedule(dynamic)
-  for (Index begin = 0; begin < count; begin += chunk) {
-    run_range(begin, std::min(begin + chunk, count), kernel);
+  constexpr Index kSmallestShare = divide_up(1024, work_of<K>());
+  const Index shares = std::min<Index>(omp_get_max_threads(), count / kSmallestShare);
+  if (shares <= 1) return run_range(0, count, kernel);
+  // Fixed shares, so that from one kernel to the next a thread finds its items in its own cache.
+#pragma omp parallel for schedule(static, 1)
+  for (Index share = 0; share < shares; ++share) {
+    run_range(count * share / shares, count * (share + 1) / shares, kernel);
   }
 }
 
