@@ -10,7 +10,7 @@ namespace {
 
 constexpr float kLargestAngle = 0.7F;
 constexpr float kEstimateAngle = 0.5F;
-constexpr double kWidestGroupInCuts = 3;
+constexpr double kWidestGroupInCuts = 2;
 
 template <bool kMoving, bool kWithPotential>
 struct ShortRangeTask {

@@ -12,7 +12,7 @@ namespace {
 
 /// The tree is rebuilt once it has served this many updates per particle. That keeps the cost of
 /// building in proportion to the active particles.
-constexpr double kUpdatesPerBuild = 0.25;
+constexpr double kUpdatesPerBuild = 0.75;
 
 /// Without a tree, the order matters only to the cache.
 constexpr int kMeshStepsPerSort = 8;
@@ -87,7 +87,7 @@ void Simulation::plan() {
   const bool worn =
       static_cast<double>(updates_on_tree_) > kUpdatesPerBuild * particles_.size() ||
       tree_age.drift * tree_age.speed > tree::kLongestTravel * particles_.frame.length;
-  plan_.drift = plan_.mesh || !tree_valid_ || worn;
+  plan_.drift = level == 0 || plan_.mesh || !tree_valid_ || worn;
 }
 
 void Simulation::drift_all() {
