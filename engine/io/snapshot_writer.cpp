@@ -30,14 +30,24 @@ void create_field(const hdf5::Object& group, const Field& field, hsize_t rows,
   if (field.columns > 1) shape.push_back(field.columns);
   const hdf5::Object dataset = group.create_dataset(field.name, hdf5::native_type<T>(), shape);
   const UnitSystem units = header.code_units ? UnitSystem{1, 1, 1} : kEngineUnits;
-  dataset.set_attribute("a_scaling", header.cosmology ? field.a : 0.0);
-  dataset.set_attribute("h_scaling", header.cosmology ? field.h : 0.0);
+  const double a = header.cosmology ? field.a : 0;
+  const double h = header.cosmology ? field.h : 0;
+  const double to_cgs = std::pow(units.length_cm, field.length) *
+                        std::pow(units.mass_g, field.mass) *
+                        std::pow(units.velocity_cm_per_s, field.velocity);
+  dataset.set_attribute("a_scaling", a);
+  dataset.set_attribute("h_scaling", h);
   dataset.set_attribute("length_scaling", field.length);
   dataset.set_attribute("mass_scaling", field.mass);
   dataset.set_attribute("velocity_scaling", field.velocity);
-  dataset.set_attribute("to_cgs", std::pow(units.length_cm, field.length) *
-                                      std::pow(units.mass_g, field.mass) *
-                                      std::pow(units.velocity_cm_per_s, field.velocity));
+  dataset.set_attribute("to_cgs", to_cgs);
+  // The same in the form that pynbody reads.
+  dataset.set_attribute("aexp-scale-exponent", a);
+  dataset.set_attribute("h-scale-exponent", h);
+  dataset.set_attribute("CGSConversionFactor", to_cgs);
+  dataset.set_text_attribute(
+      "VarDescription",
+      fmt::format("In units of U_L^{} U_M^{} U_V^{} .", field.length, field.mass, field.velocity));
 }
 
 void write_box_and_cosmology(const hdf5::Object& group, const SnapshotHeader& header) {

@@ -52,9 +52,11 @@ void read_line(const std::string& line, SpectrumTable& table) {
     values.push_back(*value);
   }
   if (values.size() != 2) {
-    throw InputError("{} columns, but a spectrum has two, k and P(k); {}", values.size(),
-                     values.size() > 4 ? "this looks like a transfer function"
-                                       : "decimals need a point, not a comma");
+    const char* hint = values.size() > 4 ? "this looks like a transfer function"
+                       : values.size() > 2
+                           ? "numbers must have decimal points, and no commas inside"
+                           : "one is missing";
+    throw InputError("{} columns, but a spectrum has two, k and P(k); {}", values.size(), hint);
   }
   if (!(values[0] > 0 && values[1] > 0 && std::isfinite(values[0] + values[1]))) {
     throw InputError("k and P(k) must be positive and finite (not logarithms), but are {} and {}",
@@ -86,8 +88,10 @@ SpectrumTable read_spectrum_table(const std::filesystem::path& path) {
     }
   }
   if (table.k.size() < kMinRows) {
-    throw InputError("{}: {} rows of k and P(k), but {} are needed; is it UTF-8 text?",
-                     path.string(), table.k.size(), kMinRows);
+    throw InputError(
+        "{}: {} rows of k and P(k), but {} are needed; it must be UTF-8 text, with LF or CRLF line "
+        "ends",
+        path.string(), table.k.size(), kMinRows);
   }
   return table;
 }

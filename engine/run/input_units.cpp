@@ -82,6 +82,14 @@ void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   if (config.box) scale(*config.box, factors.length);
   scale(config.gravity.softening, factors.length);
   scale(config.gravity.max_physical_softening, factors.length);
+  if (config.cosmology) return;
+
+  const double time = factors.length / factors.velocity;
+  ic.header.time *= time;
+  config.time.end *= time;
+  scale(config.output.times, time);
+  if (config.time.start) *config.time.start *= time;
+  if (config.time.max_step) *config.time.max_step *= time;
 }
 
 void check_mean_density(const RunConfig& config, const io::ParticleArrays& particles) {

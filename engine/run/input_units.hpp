@@ -5,7 +5,7 @@
 
 namespace parallax::run {
 
-/// Converts the IC and the configuration's lengths to the engine's units, and sets
+/// Converts the IC and the configuration's lengths and times to the engine's units, and sets
 /// `config.length_unit` to those.
 void convert_to_engine_units(RunConfig& config, io::Snapshot& ic);
 

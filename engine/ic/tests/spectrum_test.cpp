@@ -64,7 +64,7 @@ TEST_F(Spectrum, ABadTableIsRefusedWithItsCause) {
   EXPECT_THAT(error(rows("{} {} 1 1 1 1 1\n")), HasSubstr("transfer function"));
   EXPECT_THAT(error(rows("{} {}\n"), 500), HasSubstr("covers k = 0.0001 to 100"));
   EXPECT_THAT(error("# k (1/Mpc) P\n" + rows("{} {}\n")), HasSubstr("give it in h/Mpc"));
-  EXPECT_THAT(error("0,1;200,5\n"), HasSubstr("decimals need a point"));
+  EXPECT_THAT(error("0,1;200,5\n"), HasSubstr("decimal points"));
   EXPECT_THAT(error("1 2\n3 nan\n"), HasSubstr("line 2"));
   EXPECT_THAT(error("1 2\n0.5 2\n"), HasSubstr("k must increase"));
   EXPECT_THAT(error("1 2\n2 x\n"), HasSubstr("'x' is not a number"));

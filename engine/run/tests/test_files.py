@@ -57,6 +57,18 @@ def test_other_codes_conventions_give_the_same_forces(engine, rewrite):
     assert np.abs(engine.particles("Acceleration") - expected).max() < 1e-5 * np.abs(expected).max()
 
 
+def test_without_expansion_times_are_in_the_unit_of_the_ic(engine):
+    config = '[ic]\nfile = "ic.hdf5"\n[gravity]\nsoftening = 20.0\n[time]\nmax_step = 0.25\n'
+    (engine.folder / "run.toml").write_text(config)
+    engine.run("time.start=0", "time.end=1")
+    expected = engine.particles("Velocities")
+    with engine.edit_ic() as ic:
+        settings = as_gadget4_in_mpc(ic)
+        ic["Header"].attrs["Time"] = 0.001
+    engine.run("time.end=0.002", "time.max_step=0.00025", *settings)
+    assert np.abs(engine.particles("Velocities") - expected).max() < 1e-5 * np.abs(expected).max()
+
+
 def test_a_set_of_files_is_read_whole_or_not_at_all(engine):
     engine.run()
     expected = engine.particles("Coordinates")

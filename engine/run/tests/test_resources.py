@@ -33,7 +33,11 @@ def test_kernels_run_where_the_program_says(engine):
     version = engine.call(["--version"]).stdout
     assert ("virtual" in version) == (provenance["device"]["kind"] == "virtual")
     if provenance["backend"] != "openmp-host":
-        hidden = {"OMP_TARGET_OFFLOAD": "disabled", "CUDA_VISIBLE_DEVICES": "", "ACC_DEVICE_TYPE": ""}
+        hidden = {
+            "OMP_TARGET_OFFLOAD": "disabled",
+            "CUDA_VISIBLE_DEVICES": "",
+            "ACC_DEVICE_TYPE": "",
+        }
         result = engine.call(["run.toml"], ["output.dir=elsewhere"], hidden)
         assert result.returncode == 1
         assert "finds no such device" in result.stderr
