@@ -1,18 +1,17 @@
-"""Writes a compilation database for clang-tidy that names each source file once.
+"""Writes a compilation database for clang-tidy, without needless repeats.
 
 Usage: tidy_database.py OUT_FOLDER BUILD_FOLDER...
 
-The engine is compiled once per back end. Most files are checked as the CPU build sees them. Those
-in BOTH_SIDES are also checked as an offload build sees them, which covers the headers of
-exec/offload.
+The engine is compiled once per back end. Each source file is checked once as the CPU build sees it,
+and once as an offload build does.
 """
 
 import json
+import re
 import shlex
 import sys
 from pathlib import Path
 
-BOTH_SIDES = ("gravity/short_range.cpp", "gravity/deposit.cpp")
 OFFLOAD_FLAGS = ("-fopenmp-targets", "--offload", "-foffload", "--libomptarget", "-fopenacc")
 
 
@@ -28,24 +27,27 @@ def gcc_headers() -> Path:
     return max(Path("/usr/lib/gcc").glob("*/*/include/openacc.h")).parent
 
 
+def sources_of(file: Path) -> list[str]:
+    """A unity file stands for those that it includes."""
+    return re.findall(r'#include "(.*\.cpp)"', file.read_text()) or [str(file)]
+
+
 def main(out: Path, builds: list[Path]) -> None:
-    chosen: dict[tuple[str, bool], dict[str, object]] = {}
+    seen: set[tuple[str, bool]] = set()
+    chosen = []
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
-            file, command = entry["file"], entry["command"]
-            if Path(file).is_relative_to(build.resolve()):
-                continue
-            side = file.endswith(BOTH_SIDES) and "PARALLAX_BACKEND_HOST" in command
-            chosen.setdefault(
-                (file, side),
-                {
-                    "file": file,
-                    "directory": entry["directory"],
-                    "arguments": host_arguments(command),
-                },
-            )
+            offloads = "-DPARALLAX_BACKEND_OPEN" in entry["command"]
+            covered = {
+                (source, offloads)
+                for source in sources_of(Path(entry["file"]))
+                if not Path(source).is_relative_to(build.resolve())
+            }
+            if not covered <= seen:
+                seen |= covered
+                chosen.append(entry | {"command": shlex.join(host_arguments(entry["command"]))})
     out.mkdir(parents=True, exist_ok=True)
-    (out / "compile_commands.json").write_text(json.dumps(list(chosen.values()), indent=1))
+    (out / "compile_commands.json").write_text(json.dumps(chosen, indent=1))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ add_library(parallax_host STATIC
   ic/eisenstein_hu.cpp
   ic/linear_spectrum.cpp
   ic/recipe.cpp
+  io/folders.cpp
   io/hdf5.cpp
   io/sha256.cpp
   io/snapshot_header.cpp
@@ -46,6 +47,7 @@ set(engine_sources
   run/motion.cpp
   run/output_folder.cpp
   run/problem.cpp
+  run/resolution.cpp
   run/run.cpp
   run/run_record.cpp
   run/simulation.cpp

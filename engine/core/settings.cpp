@@ -36,8 +36,11 @@ std::string_view name_of(std::string_view key) { return key.substr(key.rfind('.'
   const auto distance = [&](std::string_view candidate) {
     return 3 * edit_distance(name_of(key), name_of(candidate)) + edit_distance(key, candidate);
   };
-  throw InputError("unknown key '{}'; did you mean '{}'?", key,
-                   std::ranges::min(known, {}, distance));
+  const std::string_view nearest = std::ranges::min(known, {}, distance);
+  const bool far = 2 * edit_distance(name_of(key), name_of(nearest)) > name_of(key).size();
+  throw InputError(
+      "unknown key '{}'; did you mean '{}'?{}", key, nearest,
+      far ? " (An IC recipe needs --make-ic, and a run's configuration must not have it.)" : "");
 }
 
 void check_keys(const toml::table& root, const std::vector<std::string_view>& known) {

@@ -24,7 +24,7 @@ struct SourceList {
 };
 
 /// Whether a list of this size was stored whole.
-inline bool fits(Index size, Index room) { return size + kLanes <= room; }
+PARALLAX_KERNEL bool fits(Index size, Index room) { return size + kLanes <= room; }
 
 /// The room to give a list that did not fit.
 inline Index room_for(Index size) { return size + size / 4 + kLanes; }

@@ -1,5 +1,6 @@
 #include "engine/gravity/short_range.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "engine/exec/reduce.hpp"
@@ -98,7 +99,11 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
                                           const Request& request, Timers& timers) {
   const tree::TreeView view = tree.view(particles, request.age.drift);
   const Stopwatch grouping;
-  const double widest = cut_ ? kWidestGroupInCuts * *cut_ / particles.frame.length : 1;
+  const double length = particles.frame.length;
+  // Floats relative to the centre of a wider group would be coarser than both the narrow positions
+  // and a thousandth of the softening.
+  const double precise = std::max(length / 32, 1e4 * request.softening.smallest());
+  const double widest = std::min(precise, cut_ ? kWidestGroupInCuts * *cut_ : length) / length;
   const tree::GroupsView groups =
       groups_.form(tree, view, request.active, static_cast<float>(widest));
   timers.add("groups", grouping.seconds());

@@ -32,6 +32,13 @@ struct Softening {
     return result;
   }
 
+  /// Among the types that have particles.
+  [[nodiscard]] float smallest() const {
+    float least = exec::kLargestFloat;
+    for (const float length : lengths) least = length > 0 ? exec::min(least, length) : least;
+    return least;
+  }
+
   /// The largest among the types whose bit is set. Selects keep the lengths in a GPU's registers.
   [[nodiscard]] PARALLAX_KERNEL float largest(std::uint32_t types) const {
     float length = 0;

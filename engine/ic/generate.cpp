@@ -11,6 +11,7 @@
 #include "engine/ic/displacements.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/linear_spectrum.hpp"
+#include "engine/io/folders.hpp"
 
 namespace parallax::ic {
 namespace {
@@ -114,9 +115,7 @@ void write_initial_conditions(const Recipe& recipe) {
         "{} exists: choose another ic.file, or replace it with --set ic.overwrite=true",
         recipe.file.string());
   }
-  std::error_code error;
-  std::filesystem::create_directories(recipe.file.parent_path(), error);
-  if (error) throw InputError("ic.file {}: {}", recipe.file.string(), error.message());
+  io::make_writable_folder(recipe.file.parent_path(), "ic.file");
   const io::Snapshot ic = generate(recipe);
   io::write_snapshot(recipe.file, ic.header, ic.particles);
   logging::info("wrote {} particles to {}", ic.particles.size(), recipe.file.string());

@@ -15,8 +15,10 @@ struct SnapshotHeader {
   double time = 0;              ///< The scale factor in a cosmological file.
   std::array<double, 3> box{};  ///< Zero where the file gives none.
   std::optional<CosmologicalParameters> cosmology;
-  std::optional<UnitSystem> units;  ///< Empty where the file does not say.
-  bool code_units = false;          ///< The file says that G = 1.
+  std::optional<UnitSystem> units;       ///< Empty where the file does not say.
+  bool code_units = false;               ///< The file says that G = 1.
+  std::optional<double> omega_lambda{};  ///< As read; a cosmology that is written is flat.
+  std::vector<double> softening{};       ///< By type, of the Parallax run that wrote the file.
 };
 
 /// Particles on the host as a GADGET file stores them: nothing is converted.

@@ -79,6 +79,9 @@ FileHeader read_file_header(const hdf5::Object& file) {
     header.snapshot.cosmology = {omega_m, find_value(file, "OmegaBaryon"),
                                  find_value(file, "HubbleParam")};
   }
+  if (const auto lambda = find_values(file, "OmegaLambda"); !lambda.empty())
+    header.snapshot.omega_lambda = lambda[0];
+  header.snapshot.softening = find_values(file, "ParallaxSoftening");
   header.files_in_set =
       static_cast<int>(std::clamp(find_value(file, "NumFilesPerSnapshot"), 1.0, 1e9));
 

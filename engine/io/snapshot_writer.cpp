@@ -82,6 +82,8 @@ void write_header(const hdf5::Object& file, const SnapshotHeader& header,
   parameters.set_attribute("UnitMass_in_g", units.mass_g);
   parameters.set_attribute("UnitVelocity_in_cm_per_s", units.velocity_cm_per_s);
   parameters.set_attribute("GravityConstantInternal", header.code_units ? 1.0 : 0.0);
+  if (!header.softening.empty())
+    parameters.set_array_attribute<double>("ParallaxSoftening", header.softening);
   parameters.set_attribute("ComovingIntegrationOn", std::int32_t{header.cosmology.has_value()});
 }
 

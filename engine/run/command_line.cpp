@@ -1,12 +1,26 @@
 #include "engine/run/command_line.hpp"
 
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 
 #include "engine/core/errors.hpp"
 #include "engine/core/log.hpp"
 #include "engine/core/version.hpp"
 
 namespace parallax::run {
+namespace {
+
+// Without MPI, every rank would run the whole problem, into the same files.
+void reject_several_ranks() {
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+    const char* ranks = std::getenv(variable);
+    if (ranks != nullptr && std::string_view(ranks) != "1") {
+      throw InputError("started on {} ranks ({}), but this version runs on one", ranks, variable);
+    }
+  }
+}
+
+}  // namespace
 
 int run_command(int argc, const char* const* argv, const std::string& program,
                 const std::string& build_target,
@@ -33,6 +47,7 @@ int run_command(int argc, const char* const* argv, const std::string& program,
     if (restart) {
       throw InputError("--restart: this version writes no checkpoints; give a snapshot as ic.file");
     }
+    reject_several_ranks();
     logging::info("{}", version);
     action(arguments);
     return kExitPassed;

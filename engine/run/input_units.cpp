@@ -34,8 +34,9 @@ Factors conversion(const RunConfig& config, const io::SnapshotHeader& header) {
   if (config.length_unit && stated.length != configured) {
     throw InputError(
         "units.length is \"{}\", but the IC says that its unit is {:g} kpc/h. Leave units.length "
-        "out, and give softening and box.size in the IC's unit",
-        kLengthUnitNames[static_cast<int>(*config.length_unit)], stated.length);
+        "out, and give lengths in the IC's unit: multiply softenings and box.size by {:g}",
+        kLengthUnitNames[static_cast<int>(*config.length_unit)], stated.length,
+        configured / stated.length);
   }
   if (stated.length < 1e-9) {
     throw InputError(

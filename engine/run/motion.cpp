@@ -98,6 +98,7 @@ struct AddBackground {
   static constexpr Index kWork = 4;
   Selection chosen;
   Frame frame;
+  Vec3d centre;
   double strength;
   double drifted;
   exec::View<const Position> position;
@@ -107,7 +108,7 @@ struct AddBackground {
 
   PARALLAX_KERNEL exec::Sum<double> operator()(Index j) const {
     const LocalIndex i = chosen[j];
-    const Vec3d place = frame.to_space(position[i]) + velocity[i].as<double>() * drifted;
+    const Vec3d place = frame.to_space(position[i]) - centre + velocity[i].as<double>() * drifted;
     acceleration[i] += (place * strength).as<float>();
     return {mass[i] * norm2(place)};
   }
@@ -132,9 +133,11 @@ KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> 
                            particles.velocity.view(), particles.position.view()});
 }
 
-double add_background(Particles& particles, Selection chosen, double strength, double drifted) {
+double add_background(Particles& particles, Selection chosen, const Vec3d& centre, double strength,
+                      double drifted) {
   const AddBackground kernel{chosen,
                              particles.frame,
+                             centre,
                              strength,
                              drifted,
                              particles.position.view(),

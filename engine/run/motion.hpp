@@ -44,8 +44,9 @@ struct KickResult {
 KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> acceleration,
                 const KickFactors& factors, double drifted);
 
-/// Adds `strength` times the position to the short-range acceleration of `chosen`: the pull of the
-/// mean density, which comoving coordinates take out. Returns the sum of m x^2.
-double add_background(Particles& particles, Selection chosen, double strength, double drifted);
+/// Adds `strength` times x - centre to the short-range acceleration of `chosen`: the pull of the
+/// mean density, which comoving coordinates take out. Returns the sum of m (x - centre)^2.
+double add_background(Particles& particles, Selection chosen, const Vec3d& centre, double strength,
+                      double drifted);
 
 }  // namespace parallax::run

@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/folders.hpp"
 #include "engine/run/transfer.hpp"
 
 namespace parallax::run {
@@ -37,18 +38,14 @@ std::string step_columns() {
   return header;
 }
 
-}  // namespace
-
-void prepare_output_folder(const Problem& problem) {
+std::vector<fs::path> files_to_replace(const Problem& problem) {
   const OutputConfig& output = problem.config.output;
-  std::error_code error;
-  fs::create_directories(output.dir, error);
-  if (error) throw InputError("output.dir {}: {}", output.dir.string(), error.message());
-
-  const std::vector<fs::path> earlier = earlier_output(output.dir);
+  io::make_writable_folder(output.dir, "output.dir");
+  std::vector<fs::path> earlier = earlier_output(output.dir);
   for (const fs::path& file : earlier) {
+    std::error_code ignored;
     if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) {
-          return fs::equivalent(input, file, error);
+          return fs::equivalent(input, file, ignored);
         })) {
       throw InputError("{} is this run's input, and lies in its output.dir: choose another",
                        file.string());
@@ -60,8 +57,10 @@ void prepare_output_folder(const Problem& problem) {
         "output.overwrite=true",
         earlier.front().string());
   }
-  for (const fs::path& file : earlier) fs::remove(file);
+  return earlier;
 }
+
+}  // namespace
 
 CsvLog::CsvLog(fs::path path, const std::string& header) : path_(std::move(path)), file_(path_) {
   add(fmt::format("# format_version {}\n{}", kLogFormatVersion, header));
@@ -74,18 +73,26 @@ void CsvLog::add(const std::string& row) {
 
 OutputFolder::OutputFolder(const Problem& problem)
     : config_(problem.config.output),
+      earlier_(files_to_replace(problem)),
       header_{.box = *problem.config.box,
               .cosmology = problem.config.cosmology,
               .units = {},
-              .code_units = problem.code_units()},
-      counts_(io::count_types(problem.particles)),
-      energy_log_(
-          config_.dir / "energy.csv",
-          "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale"),
-      step_log_(config_.dir / "steps.csv", step_columns()),
+              .code_units = problem.code_units(),
+              .softening = problem.config.gravity.softening},
+      counts_(problem.counts),
       last_stage_seconds_(Simulation::stages().size()) {}
 
+void OutputFolder::replace_earlier_run() {
+  if (step_log_) return;
+  for (const fs::path& file : std::exchange(earlier_, {})) fs::remove(file);
+  energy_log_.emplace(
+      config_.dir / "energy.csv",
+      "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale");
+  step_log_.emplace(config_.dir / "steps.csv", step_columns());
+}
+
 void OutputFolder::snapshot(const Particles& particles, double time, double a) {
+  replace_earlier_run();
   const std::string name = fmt::format("snapshot_{:03}.hdf5", snapshots_.size());
   header_.time = time;
   io::SnapshotWriter writer(config_.dir / name, header_, counts_, config_.acceleration);
@@ -98,9 +105,10 @@ void OutputFolder::snapshot(const Particles& particles, double time, double a) {
 }
 
 void OutputFolder::energy(const EnergyRecord& record) {
-  energy_log_.add(fmt::format("{},{},{},{},{},{},{},{}", record.time, record.kinetic,
-                              record.potential, record.imbalance, record.momentum.x,
-                              record.momentum.y, record.momentum.z, record.momentum_scale));
+  replace_earlier_run();
+  energy_log_->add(fmt::format("{},{},{},{},{},{},{},{}", record.time, record.kinetic,
+                               record.potential, record.imbalance, record.momentum.x,
+                               record.momentum.y, record.momentum.z, record.momentum_scale));
 }
 
 void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {
@@ -114,14 +122,16 @@ void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) 
   }
   const exec::Counters now = exec::counters();
   const exec::Counters before = std::exchange(last_counters_, now);
-  step_log_.add(fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}", summary.step, summary.time,
-                            summary.active, seconds, now.launches - before.launches,
-                            now.bytes_to_device - before.bytes_to_device,
-                            now.bytes_from_device - before.bytes_from_device, summary.interactions,
-                            summary.wrote_output, stage_columns));
+  replace_earlier_run();
+  step_log_->add(fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}", summary.step, summary.time,
+                             summary.active, seconds, now.launches - before.launches,
+                             now.bytes_to_device - before.bytes_to_device,
+                             now.bytes_from_device - before.bytes_from_device, summary.interactions,
+                             summary.wrote_output, stage_columns));
 }
 
 void OutputFolder::write_record(const nlohmann::ordered_json& record) const {
+  if (!earlier_.empty()) return;
   const fs::path partial = config_.dir / "run.json.partial";
   std::ofstream file(partial);
   file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';

@@ -12,10 +12,6 @@
 
 namespace parallax::run {
 
-/// Throws InputError if `output.dir` holds an earlier run and `output.overwrite` is not set.
-/// Otherwise makes the folder, and removes that run's files.
-void prepare_output_folder(const Problem& problem);
-
 /// A table that reaches the disk row by row, so that it can be read during the run.
 class CsvLog {
  public:
@@ -27,9 +23,11 @@ class CsvLog {
   std::ofstream file_;
 };
 
-/// Writes a run's snapshots and logs.
+/// Writes a run's snapshots and logs. An earlier run's files stay until the first forces are
+/// known, so a run that cannot start loses nothing.
 class OutputFolder : public Observer {
  public:
+  /// Throws InputError if the folder holds an earlier run and `output.overwrite` is not set.
   explicit OutputFolder(const Problem& problem);
 
   void snapshot(const Particles& particles, double time, double a) override;
@@ -38,6 +36,7 @@ class OutputFolder : public Observer {
   /// Logs what the counters and the stages' timers have gained since the last call.
   void step(const StepSummary& summary, Timers::Node& stage_timers);
 
+  /// Does nothing while an earlier run's files are still there.
   void write_record(const nlohmann::ordered_json& record) const;
 
   struct Written {
@@ -50,11 +49,14 @@ class OutputFolder : public Observer {
   void start_counting() { last_counters_ = exec::counters(); }
 
  private:
+  void replace_earlier_run();
+
   OutputConfig config_;
+  std::vector<std::filesystem::path> earlier_;
   io::SnapshotHeader header_;
   io::TypeCounts counts_;
-  CsvLog energy_log_;
-  CsvLog step_log_;
+  std::optional<CsvLog> energy_log_;
+  std::optional<CsvLog> step_log_;
   std::vector<Written> snapshots_;
   exec::Counters last_counters_;
   std::vector<double> last_stage_seconds_;

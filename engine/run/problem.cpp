@@ -11,6 +11,7 @@
 #include "engine/gravity/softening.hpp"
 #include "engine/io/snapshot_writer.hpp"
 #include "engine/run/input_units.hpp"
+#include "engine/run/resolution.hpp"
 #include "engine/run/time_line.hpp"
 
 namespace parallax::run {
@@ -152,16 +153,56 @@ void resolve_mesh(GravityConfig& gravity, std::size_t particles, const Frame& fr
   }
 }
 
+// Snapshots are in kpc/h whatever their IC was in, so a softening in Mpc/h is an easy mistake.
+void check_softening_unit(const Problem& problem, const io::SnapshotHeader& header) {
+  const RunConfig& config = problem.config;
+  const std::vector<double>& softening = config.gravity.softening;
+  for (std::size_t type = 0; type < std::min(softening.size(), header.softening.size()); ++type) {
+    if (softening[type] > 0 &&
+        std::abs(softening[type] * kKpcPerMpc / header.softening[type] - 1) < 1e-3) {
+      throw InputError(
+          "gravity.softening is {:g} kpc/h, but the run that wrote the IC had {:g} kpc/h: "
+          "give it in the IC's unit, which is kpc/h",
+          softening[type], header.softening[type]);
+    }
+  }
+  if (softening.empty() || !config.cosmology) return;
+  const double spacing = std::cbrt(std::ranges::max(problem.particles.masses) /
+                                   Cosmology(*config.cosmology).mean_density());
+  if (std::ranges::max(softening) < 1e-3 * spacing) {
+    logging::warn(
+        "gravity.softening is only 1/{:.0f} of the particles' spacing; is it in the IC's length "
+        "unit?",
+        spacing / std::ranges::max(softening));
+  }
+}
+
 void note_header_cosmology(const RunConfig& config, const io::SnapshotHeader& header) {
   if (!header.cosmology) return;
   if (!config.cosmology) {
-    logging::warn(
+    return logging::warn(
         "the IC has a cosmology, but the configuration has none: the run does not expand");
-  } else if (header.cosmology->h > 0 &&
-             std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
+  }
+  if (header.cosmology->h > 0 && std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
     logging::warn("the IC has h = {}; the configuration's {} is used", header.cosmology->h,
                   config.cosmology->h);
   }
+  const double flat = 1 - config.cosmology->omega_m;
+  if (std::abs(header.omega_lambda.value_or(flat) - flat) > 0.005) {
+    logging::warn("the IC has OmegaLambda = {}; the run is flat, with {:g}", *header.omega_lambda,
+                  flat);
+  }
+}
+
+Vec3d centre_of_mass(const io::ParticleArrays& particles) {
+  Vec3d moment{};
+  double mass = 0;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const auto& [x, y, z] = particles.coordinates[i];
+    moment += Vec3d{x, y, z} * particles.masses[i];
+    mass += particles.masses[i];
+  }
+  return mass > 0 ? moment * (1 / mass) : Vec3d{};
 }
 
 }  // namespace
@@ -185,7 +226,12 @@ Problem resolve(RunConfig config, io::Snapshot ic) {
 
   ic.particles.accelerations = {};
   ic.files.insert(ic.files.begin(), config.file);
-  return {std::move(config), std::move(ic.particles), frame, std::move(ic.files)};
+  const io::TypeCounts counts = io::count_types(ic.particles);
+  const Vec3d centre = centre_of_mass(ic.particles);
+  Problem problem{std::move(config),  std::move(ic.particles), counts, frame, centre,
+                  std::move(ic.files)};
+  check_softening_unit(problem, ic.header);
+  return problem;
 }
 
 }  // namespace parallax::run

@@ -5,7 +5,7 @@
 
 #include "engine/core/frame.hpp"
 #include "engine/core/run_config.hpp"
-#include "engine/io/snapshot.hpp"
+#include "engine/io/snapshot_writer.hpp"
 
 namespace parallax::run {
 
@@ -14,7 +14,9 @@ struct Problem {
   /// With every default filled in, a softening for each type, and lengths in the engine's unit.
   RunConfig config;
   io::ParticleArrays particles;  ///< In the engine's units; velocities as a file stores them.
+  io::TypeCounts counts;
   Frame frame;
+  Vec3d centre;  ///< Of mass, about which an open system expands.
   std::vector<std::filesystem::path> inputs;
 
   [[nodiscard]] bool code_units() const { return config.length_unit == LengthUnit::kCode; }
@@ -22,8 +24,5 @@ struct Problem {
 
 /// Throws InputError for whatever would stop or spoil the run.
 Problem resolve(RunConfig config, io::Snapshot ic);
-
-/// The smallest softening that the tree's positions resolve in this frame.
-inline double finest_softening(const Frame& frame) { return 8 * frame.length * kNarrowQuantum; }
 
 }  // namespace parallax::run

@@ -19,6 +19,11 @@ void announce(const Problem& problem) {
                 kGravityMethodNames[static_cast<int>(gravity.method)],
                 gravity.uses_mesh() ? fmt::format(" on a mesh of {}", gravity.mesh) : "",
                 *config.time.start, config.time.end);
+  for (std::size_t type = 0; type < gravity.softening.size(); ++type) {
+    if (problem.counts[type] == 0) continue;
+    logging::info("type {}: {} particles, softening {:g} {}", type, problem.counts[type],
+                  gravity.softening[type], problem.code_units() ? "code units" : "kpc/h");
+  }
 }
 
 void evolve(Simulation& simulation, OutputFolder& folder, RunRecord& record, Timers& timers) {
@@ -30,6 +35,7 @@ void evolve(Simulation& simulation, OutputFolder& folder, RunRecord& record, Tim
     const StepSummary summary = simulation.step();
     record.count(summary);
     folder.step(summary, timers.root()["steps"]);
+    if (summary.step == 0) folder.write_record(record.json("running", folder, timers.root()));
     progress.update(summary.step, summary.time, time_line.fraction_done(), timers.root().seconds);
   }
 }
@@ -41,10 +47,8 @@ void run_simulation(const RunConfig& config, const exec::DeviceInfo& device) {
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
   Problem problem = resolve(config, io::read_snapshot(config.ic_file));
   RunRecord record(problem, device);
-  prepare_output_folder(problem);
-  announce(problem);
   OutputFolder folder(problem);
-  folder.write_record(record.json("running", folder, timers.root()));
+  announce(problem);
   try {
     Simulation simulation(std::move(problem), folder, timers);
     setup.reset();

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "engine/core/errors.hpp"
+#include "engine/run/resolution.hpp"
 #include "engine/run/time_bins.hpp"
 #include "engine/run/transfer.hpp"
 
@@ -42,6 +43,7 @@ std::span<const Simulation::Stage> Simulation::stages() {
 Simulation::Simulation(Problem problem, Observer& observer, Timers& timers)
     : config_(problem.config),
       gravity_constant_(problem.code_units() ? 1 : kGravity),
+      centre_(problem.centre),
       observer_(observer),
       timers_(timers),
       time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,
@@ -95,17 +97,6 @@ void Simulation::drift_all() {
   speed_ = drift(particles_, age().drift);
   last_drift_ = time_line_.now();
   tree_valid_ = false;
-  if (short_range_ && !particles_.frame.periodic) check_resolution();
-}
-
-void Simulation::check_resolution() const {
-  for (const double softening : config_.gravity.softening) {
-    if (softening == 0 || softening >= finest_softening(particles_.frame)) continue;
-    throw RunError(
-        "step {}, stage drift: an escaping particle has widened the domain to {:g}, "
-        "where positions cannot resolve the softening",
-        steps_, particles_.frame.length);
-  }
 }
 
 void Simulation::sort() {
@@ -113,6 +104,8 @@ void Simulation::sort() {
   if (!(plan_.tree && !tree_valid_) && !for_mesh_alone) return;
   keys_.emplace(particles_.size());
   curve_.sort(particles_, keys_->view());
+  if (short_range_)
+    check_resolution(particles_, gravity::Softening::at(config_.gravity, scale_factor()), steps_);
   active_set_.forget();
   plan_.active = active_set_.at(particles_, time_line_.level());
 }
@@ -151,7 +144,8 @@ void Simulation::short_range_force() {
   plan_.interactions += interactions;
   if (config_.cosmology && !config_.periodic) {
     const double strength = config_.cosmology->omega_m * kHubble * kHubble / 2;
-    energy -= strength / 2 * add_background(particles_, plan_.active, strength, request.age.drift);
+    energy -= strength / 2 *
+              add_background(particles_, plan_.active, centre_, strength, request.age.drift);
   }
   if (plan_.potential_energy) *plan_.potential_energy += energy;
 }

@@ -64,13 +64,13 @@ class Simulation {
 
   [[nodiscard]] double scale_factor() const;
   [[nodiscard]] tree::Age age() const;
-  void check_resolution() const;
   void choose_bins();
   void kick_due(double (TimeLine::*half_step)(int) const, const char* stage);
   void stop_at(const Offender& offender, const char* stage, const char* problem) const;
 
   RunConfig config_;
   double gravity_constant_;
+  Vec3d centre_;
   Observer& observer_;
   Timers& timers_;
   Particles particles_;

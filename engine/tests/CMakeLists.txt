@@ -16,15 +16,15 @@ set(device_tests
   tree/tests/tree_test.cpp)
 list(TRANSFORM host_tests PREPEND ../)
 list(TRANSFORM device_tests PREPEND ../)
-set_source_files_properties(${host_tests} PROPERTIES COMPILE_OPTIONS -O0)
-set_source_files_properties(${device_tests} PROPERTIES COMPILE_OPTIONS -O1)
 
 parallax_add_test(engine_host_test SOURCES ${host_tests} LIBRARIES parallax_host parallax_reference)
+target_compile_options(engine_host_test PRIVATE -O0)
 
 # Every back end runs the same tests.
 foreach(variant IN LISTS PARALLAX_VARIANTS)
   parallax_add_test(engine_${variant}_test SOURCES ${device_tests}
                     LIBRARIES parallax_engine_${variant} parallax_reference LABELS ${variant})
+  target_compile_options(engine_${variant}_test PRIVATE -O1)
 endforeach()
 if(checking IN_LIST PARALLAX_VARIANTS)
   target_sources(engine_checking_test PRIVATE ../exec/tests/checking_test.cpp)

@@ -168,12 +168,12 @@ TEST(Integration, AnOpenComovingSphereOfMeanDensityDoesNotCollapse) {
   for (int i = 0; i < 17 * 17 * 17; ++i) {
     const Vec3d place = (exec::unflatten(i, 17, 17) - splat(8)).as<double>() * 100;
     if (length(place) < 810)
-      add(system, place, {}, Cosmology(*config.cosmology).mean_density() * 1e6);
+      add(system, place + splat(25000.0), {}, Cosmology(*config.cosmology).mean_density() * 1e6);
   }
   const io::ParticleArrays end = simulate(config, system).last();
   for (std::size_t i = 0; i < end.size(); ++i) {
     const Vec3d start = to_vec(system.particles.coordinates[i]);
-    if (length(start) < 450) {
+    if (length(start - splat(25000.0)) < 450) {
       ASSERT_LT(length(to_vec(end.coordinates[i]) - start), 450 * 1.2e-3);
     }
   }
@@ -209,6 +209,18 @@ TEST(Softening, IsCappedInPhysicalUnits) {
             simulate(plain, system).last().accelerations);
 }
 
+TEST(Failure, AFarOutlierIsNoProblemUntilCloseParticlesBlur) {
+  const auto with_outlier = [](io::Snapshot system, double distance) {
+    add(system, {distance, 0, 0}, {}, 1e-3);
+    return simulate(code_config(GravityMethod::kTree, 0.01), system).last();
+  };
+  EXPECT_NEAR(length(to_vec(with_outlier(binary(0), 1e5).accelerations[0])), 0.5,
+              4e-4);  // Twice two quanta, of 1.9e-4.
+  EXPECT_EQ(with_outlier(plummer_sphere(1500, 1), 5e3).size(), 1501);
+  EXPECT_THAT(message_of<RunError>([&] { with_outlier(plummer_sphere(1500, 1), 1e5); }),
+              HasSubstr("closer than positions resolve"));
+}
+
 TEST(Failure, NamesTheStepTheStageAndTheParticle) {
   io::Snapshot system = binary(0);
   system.particles.masses = {3e38F, 0};
@@ -219,7 +231,7 @@ TEST(Failure, NamesTheStepTheStageAndTheParticle) {
   system = binary(0);
   system.particles.velocities[1][0] = 1e12F;
   EXPECT_THAT(message_of<RunError>([&] { simulate(plummer_config(), system); }),
-              HasSubstr("stage drift: an escaping particle"));
+              HasSubstr("stage sort: an escaping particle"));
 }
 
 }  // namespace

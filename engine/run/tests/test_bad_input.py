@@ -20,6 +20,7 @@ import pytest
         ("gravity.softening=[5, 0]", "above 0 for particle type 1"),
         ("gravity.softening=20000", "the limit is half"),
         ("gravity.softening=1e-9", "smaller than positions resolve"),
+        ("output.dir=ic.hdf5/out", "output.dir: cannot write in"),
         ("gravity.mesh=25", "must be even"),
     ],
 )
@@ -72,6 +73,31 @@ def test_bad_usage_has_status_2(engine):
         result = engine.call(arguments)
         assert result.returncode == 2
         assert result.stderr
+
+
+def test_a_recipe_or_several_ranks_are_recognised(engine):
+    assert "--make-ic" in engine.call(["recipe.toml"]).stderr
+    result = engine.call(["run.toml"], env={"OMPI_COMM_WORLD_SIZE": "4"})
+    assert result.returncode == 2
+    assert "started on 4 ranks" in result.stderr
+
+
+def test_continuing_with_a_softening_in_mpc_is_refused(engine):
+    engine.run()
+    settings = ["ic.file=out/snapshot_000.hdf5", "output.dir=on", "gravity.softening=0.02"]
+    result = engine.call(["run.toml"], settings)
+    assert result.returncode == 2
+    assert "the run that wrote the IC had 20 kpc/h" in result.stderr
+    assert "only 1/25000 of the" in engine.run("gravity.softening=0.02", "time.end=0.0625").stderr
+
+
+def test_a_run_that_cannot_start_keeps_the_one_it_would_replace(engine):
+    engine.run()
+    before = {path.name: path.read_bytes() for path in (engine.folder / "out").iterdir()}
+    with engine.edit_ic() as ic:
+        ic["PartType1/Velocities"][5] = 1e30
+    assert engine.call(["run.toml"], ["output.overwrite=true"]).returncode == 1
+    assert before == {path.name: path.read_bytes() for path in (engine.folder / "out").iterdir()}
 
 
 def test_earlier_output_is_replaced_only_on_request(engine):
