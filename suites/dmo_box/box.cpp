@@ -62,7 +62,7 @@ PowerSpectrum Box::linear_spectrum(double a) const {
 Box box_of_size(const std::string& size) {
   if (size == "smoke") return {32, 25'000, 30, 8'000};
   if (size == "default") return {64, 50'000, 30, 20'000};
-  if (size == "large") return {768, 896'000.0 * 768 / 1512, 23, 4'000};
+  if (size == "large") return {640, 896'000.0 * 640 / 1512, 23, 4'000};
   if (size == "paper") return {1512, 896'000, 23, 4'000};
   throw InputError("dmo-box has no size '{}'", size);
 }

@@ -90,7 +90,7 @@ def steps(arrays: dict[str, Array], labels: dict[str, str]) -> Picture:
     launches.set(ylabel="kernel launches", ylim=(0, None))
     transfers.set(ylabel="bytes to and from the device", yscale="symlog")
     transfers.set(ylim=(0, 4 * copied.max() + 1))
-    transfers.legend(loc="lower left")
+    transfers.legend(loc="lower left", frameon=True)
     for panel in (time, launches, transfers):
         panel.set(xlabel="active particles")
     legend_on_top(figure, time, markerscale=2)
