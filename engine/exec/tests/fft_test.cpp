@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <complex>
+#include <cmath>
 #include <numbers>
 #include <random>
 
@@ -11,17 +11,18 @@ namespace {
 
 class FftOfShape : public ::testing::TestWithParam<Vec3i> {};
 
-std::complex<double> by_definition(const std::vector<float>& field, const MeshLayout& layout,
-                                   Vec3i k) {
+/// How far `mode` is from the definition of mode k.
+double error_of(Complex mode, const std::vector<float>& field, const MeshLayout& layout, Vec3i k) {
   const Vec3i n = layout.cells;
-  std::complex<double> sum;
+  double re = 0;
+  double im = 0;
   for (Index item = 0; item < layout.rows() * n.z; ++item) {
     const Vec3i at = unflatten(item, n.y, n.z);
     const double turns = 1.0 * k.x * at.x / n.x + 1.0 * k.y * at.y / n.y + 1.0 * k.z * at.z / n.z;
-    sum += double{field[layout.cell(at.x, at.y, at.z)]} *
-           std::polar(1.0, -2 * std::numbers::pi * turns);
+    re += field[layout.cell(at.x, at.y, at.z)] * std::cos(2 * std::numbers::pi * turns);
+    im -= field[layout.cell(at.x, at.y, at.z)] * std::sin(2 * std::numbers::pi * turns);
   }
-  return sum;
+  return std::hypot(mode.re - re, mode.im - im);
 }
 
 // Float rounding grows as the root of the number of passes; 2e-6 of the rms is over 15 ulp.
@@ -41,8 +42,7 @@ TEST_P(FftOfShape, MatchesTheDefinitionAndInverts) {
   for (Index item = 0; item < count; item += 1 + count / 800) {
     const Vec3i k = unflatten(item, n.y, n.z / 2 + 1);
     const Complex mode = modes[layout.mode(k.x, k.y, k.z)];
-    ASSERT_LT(std::abs(std::complex<double>(mode.re, mode.im) - by_definition(field, layout, k)),
-              2e-6 * std::sqrt(cells));
+    ASSERT_LT(error_of(mode, field, layout, k), 2e-6 * std::sqrt(cells));
   }
 
   fft.inverse(mesh.view());

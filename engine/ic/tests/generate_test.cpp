@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include <complex>
+#include <cmath>
 #include <numbers>
 
 #include "engine/ic/displacements.hpp"
@@ -36,16 +36,18 @@ Vec3d displacement(const io::Snapshot& ic, int side, Index i) {
   return shift;
 }
 
-/// A mode of the linear density, which is minus the displacement's divergence.
-std::complex<double> density_mode(const io::Snapshot& ic, int side, const Vec3d& n) {
-  std::complex<double> sum;
+/// A mode of the linear density, which is minus the displacement's divergence: its real and
+/// imaginary parts, and zero.
+Vec3d density_mode(const io::Snapshot& ic, int side, const Vec3d& n) {
+  Vec3d sum{};
   for (Index i = 0; i < std::ssize(ic.particles.ids); ++i) {
     const Vec3d q = exec::unflatten(i, side, side).as<double>();
     const Vec3d shift = displacement(ic, side, i);
-    sum += (n.x * shift.x + n.y * shift.y + n.z * shift.z) *
-           std::polar(1.0, -2 * kPi * (n.x * q.x + n.y * q.y + n.z * q.z) / side);
+    const double phase = 2 * kPi * (n.x * q.x + n.y * q.y + n.z * q.z) / side;
+    sum += Vec3d{std::sin(phase), std::cos(phase), 0} *
+           (n.x * shift.x + n.y * shift.y + n.z * shift.z);
   }
-  return sum * std::complex<double>(0, -2 * kPi / ic.header.box[0]) / std::pow(side, 3);
+  return sum * (-2 * kPi / ic.header.box[0] / std::pow(side, 3));
 }
 
 // Float transforms and the two quadratures of sigma8 agree to better than 1e-4.
@@ -58,18 +60,22 @@ TEST(InitialConditions, FixedAmplitudesHaveTheLinearPower) {
     for (const Vec3d n : {Vec3d{1, 0, 0}, Vec3d{-2, 1, 0}, Vec3d{0, 0, 3}, Vec3d{4, -4, 2}}) {
       const double expected = truth(2 * kPi / 100 * testing::length(n)) *
                               std::pow(reference::growth_factor(0.272, 0.1), 2);
-      EXPECT_NEAR(std::norm(density_mode(ic, side, n)) * 1e6 / expected, 1, 1e-4);
+      EXPECT_NEAR(norm2(density_mode(ic, side, n)) * 1e6 / expected, 1, 1e-4);
     }
   }
 }
 
 TEST(InitialConditions, ModesDependOnTheSeedButNotOnTheLattice) {
   const Vec3d n{1, -2, 3};
-  const std::complex<double> coarse = density_mode(generate(first_order(8)), 8, n);
+  const Vec3d coarse = density_mode(generate(first_order(8)), 8, n);
   Recipe recipe = first_order(14);
-  EXPECT_LT(std::abs(density_mode(generate(recipe), 14, n) / coarse - 1.0), 1e-4);
+  EXPECT_LT(
+      testing::length(density_mode(generate(recipe), 14, n) - coarse) / testing::length(coarse),
+      1e-4);
   recipe.seed += std::uint64_t{1} << 32;
-  EXPECT_GT(std::abs(density_mode(generate(recipe), 14, n) / coarse - 1.0), 0.01);
+  EXPECT_GT(
+      testing::length(density_mode(generate(recipe), 14, n) - coarse) / testing::length(coarse),
+      0.01);
 }
 
 TEST(InitialConditions, EachOrderMovesAtItsOwnGrowthRate) {
