@@ -15,9 +15,10 @@ add_library(parallax_host STATIC
   ic/linear_spectrum.cpp
   ic/recipe.cpp
   io/folders.cpp
+  io/gadget_binary.cpp
+  io/gadget_hdf5.cpp
   io/hdf5.cpp
   io/sha256.cpp
-  io/snapshot_header.cpp
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
   io/spectrum_table.cpp

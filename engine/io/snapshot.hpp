@@ -29,6 +29,8 @@ struct ParticleArrays {
   std::vector<float> masses;
   std::vector<std::uint64_t> ids;
   std::vector<std::uint8_t> types;
+  std::vector<float>
+      gas_energies{};  ///< Of the type-0 particles, in order, where the file has them.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
@@ -39,9 +41,12 @@ struct Snapshot {
   std::vector<std::filesystem::path> files;  ///< The files that were read.
 };
 
-/// Reads a GADGET HDF5 file, or the set that `path` names, in file order. Throws InputError for a
-/// missing or damaged file, a missing field, a non-finite value or a duplicate ID.
-Snapshot read_snapshot(const std::filesystem::path& path);
+/// With kMassesAndPositions, a file without velocities is read, and they stay empty.
+enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions };
+
+/// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order. Throws
+/// InputError for a missing or damaged file, a missing field, a non-finite value or a duplicate ID.
+Snapshot read_snapshot(const std::filesystem::path& path, Needs needs = Needs::kPhaseSpace);
 
 /// Writes one file, in engine units unless `header.code_units` is set. It appears under its name
 /// only when it is whole.

@@ -3,6 +3,7 @@ set(host_tests
   core/tests/configuration_test.cpp
   core/tests/cosmology_test.cpp
   ic/tests/spectrum_test.cpp
+  io/tests/binary_test.cpp
   io/tests/snapshot_test.cpp
   run/tests/time_line_test.cpp)
 set(device_tests
@@ -19,6 +20,24 @@ list(TRANSFORM device_tests PREPEND ../)
 
 parallax_add_test(engine_host_test SOURCES ${host_tests} LIBRARIES parallax_host parallax_reference)
 target_compile_options(engine_host_test PRIVATE -O0)
+
+if(PARALLAX_OUTSIDE_DATA)
+  parallax_add_test(outside_files_test SOURCES ../io/tests/outside_files_test.cpp
+                    LIBRARIES parallax_host LABELS outside)
+  target_compile_options(outside_files_test PRIVATE -O0)
+  target_compile_definitions(outside_files_test
+                             PRIVATE PARALLAX_OUTSIDE_DATA="${PARALLAX_OUTSIDE_DATA}")
+endif()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+  add_executable(binary_fuzz ../io/tests/binary_fuzz.cpp ../io/gadget_binary.cpp)
+  set_target_properties(binary_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(binary_fuzz PRIVATE parallax_options fmt::fmt)
+  target_compile_options(binary_fuzz PRIVATE ${sanitizers} -O1)
+  target_link_options(binary_fuzz PRIVATE ${sanitizers})
+  add_test(NAME binary_fuzz COMMAND binary_fuzz -seed=1 -runs=200000 -malloc_limit_mb=64)
+endif()
 
 # Every back end runs the same tests.
 foreach(variant IN LISTS PARALLAX_VARIANTS)

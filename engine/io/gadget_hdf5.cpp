@@ -1,9 +1,9 @@
-#include "engine/io/snapshot_header.hpp"
-
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/gadget_file.hpp"
 #include "engine/io/snapshot_writer.hpp"
 
 namespace parallax::io {
@@ -61,8 +61,6 @@ std::optional<UnitSystem> read_units(const hdf5::Object& file) {
   return {};
 }
 
-}  // namespace
-
 FileHeader read_file_header(const hdf5::Object& file) {
   if (!file.has("Header")) throw InputError("no /Header group, so not a GADGET HDF5 file");
   if (const double version = find_value(file, "ParallaxFormatVersion");
@@ -95,6 +93,71 @@ FileHeader read_file_header(const hdf5::Object& file) {
   for (std::size_t type = 0; type < types; ++type) header.in_set[type] |= high_words[type] << 32;
   header.mass_table = find_values(file, "MassTable");
   header.mass_table.resize(types);
+  return header;
+}
+
+/// The particles of one type in one file.
+struct TypeGroup {
+  hdf5::Object group;
+  std::string name;
+  std::uint64_t count;
+
+  template <class Scalar, class Row>
+  bool append(std::initializer_list<const char*> spellings, std::vector<Row>& rows) const {
+    constexpr hsize_t kColumns =
+        sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+    for (const char* field : spellings) {
+      if (!group.has(field)) continue;
+      const hdf5::Object dataset = group.open(field);
+      const std::vector<hsize_t> shape = dataset.shape();
+      const hsize_t values = std::reduce(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
+      if (shape.empty() || shape[0] != count || values != count * kColumns) {
+        throw InputError("{}/{} has {} values in {} rows, but the header calls for {} x {}", name,
+                         field, values, shape.empty() ? 0 : shape[0], count, kColumns);
+      }
+      rows.resize(rows.size() + count);
+      dataset.read(reinterpret_cast<Scalar*>(&rows[rows.size() - count]));
+      return true;
+    }
+    return false;
+  }
+
+  void require(bool found, const char* field) const {
+    if (!found) throw InputError("{}/{} is missing", name, field);
+  }
+};
+
+void append_particles(const hdf5::Object& file, const FileHeader& header, Needs needs,
+                      ParticleArrays& particles) {
+  for (std::size_t type = 0; type < header.in_file.size(); ++type) {
+    if (header.in_file[type] == 0) continue;
+    if (type >= kParticleTypes) throw InputError("particle type {} is not supported", type);
+    const std::string name = fmt::format("PartType{}", type);
+    const TypeGroup group{file.open(name), name, header.in_file[type]};
+    group.require(group.append<double>({"Coordinates"}, particles.coordinates), "Coordinates");
+    const std::size_t total = particles.coordinates.size();
+    const bool moves = group.append<float>({"Velocities", "Velocity"}, particles.velocities);
+    group.require(moves || needs == Needs::kMassesAndPositions, "Velocities");
+    if (type == 0)
+      group.append<float>({"InternalEnergy", "InternalEnergies"}, particles.gas_energies);
+    group.append<float>({"Acceleration", "Accelerations"}, particles.accelerations);
+    group.append<std::uint64_t>({"ParticleIDs"}, particles.ids);
+    if (header.mass_table[type] != 0) {
+      particles.masses.resize(total, static_cast<float>(header.mass_table[type]));
+    } else {
+      group.require(group.append<float>({"Masses", "Mass"}, particles.masses), "Masses");
+    }
+    particles.types.resize(total, static_cast<std::uint8_t>(type));
+  }
+}
+
+}  // namespace
+
+FileHeader append_hdf5_file(const std::filesystem::path& path, Needs needs,
+                            ParticleArrays& particles) {
+  const hdf5::Object file = hdf5::Object::open_file(path);
+  FileHeader header = read_file_header(file);
+  append_particles(file, header, needs, particles);
   return header;
 }
 
