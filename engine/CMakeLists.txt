@@ -14,14 +14,17 @@ add_library(parallax_host STATIC
   ic/eisenstein_hu.cpp
   ic/linear_spectrum.cpp
   ic/recipe.cpp
+  io/checkpoints.cpp
   io/folders.cpp
   io/gadget_binary.cpp
   io/gadget_hdf5.cpp
   io/hdf5.cpp
+  io/pending_file.cpp
   io/sha256.cpp
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
   io/spectrum_table.cpp
+  run/checkpoint_clock.cpp
   run/command_line.cpp
   run/input_units.cpp
   run/progress.cpp
@@ -49,9 +52,11 @@ set(engine_sources
   run/output_folder.cpp
   run/problem.cpp
   run/resolution.cpp
+  run/restart.cpp
   run/run.cpp
   run/run_record.cpp
   run/simulation.cpp
+  run/simulation_state.cpp
   run/time_bins.cpp
   run/transfer.cpp
   tree/curve_order.cpp

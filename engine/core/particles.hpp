@@ -24,17 +24,17 @@ struct Particles {
 
   [[nodiscard]] Index size() const { return id.size(); }
 
-  /// The one list of fields, which allocation and sorting follow.
+  /// The one list of fields, which allocation, sorting and checkpoints follow.
   template <class Visitor>
   void for_each_field(const Visitor& visit) {
-    visit(position);
-    visit(velocity);
-    visit(mass);
-    visit(id);
-    visit(type);
-    visit(bin);
-    visit(short_acceleration);
-    visit(mesh_acceleration);
+    visit("position", position);
+    visit("velocity", velocity);
+    visit("mass", mass);
+    visit("id", id);
+    visit("type", type);
+    visit("bin", bin);
+    visit("short_acceleration", short_acceleration);
+    visit("mesh_acceleration", mesh_acceleration);
   }
 };
 

@@ -1,5 +1,7 @@
 #include "engine/core/run_config.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <functional>
 
@@ -38,7 +40,9 @@ std::vector<std::string_view> known_keys() {
           "output.overwrite",
           "output.energy_every",
           "run.exact",
-          "run.checkpoint_seconds"};
+          "run.checkpoint_seconds",
+          "run.checkpoints",
+          "run.wall_seconds"};
 }
 
 std::optional<std::array<double, 3>> read_box(const Settings& settings) {
@@ -120,6 +124,47 @@ OutputConfig read_output(const Settings& settings, Range times) {
   return output;
 }
 
+CheckpointConfig read_checkpoints(const Settings& settings) {
+  CheckpointConfig config;
+  config.enabled = settings.flag("run.checkpoints").value_or(config.enabled);
+  config.interval_seconds =
+      settings.number("run.checkpoint_seconds", kNotNegative).value_or(config.interval_seconds);
+  config.wall_seconds = settings.number("run.wall_seconds", kPositive);
+  if (config.wall_seconds && !config.enabled)
+    throw InputError("run.wall_seconds needs run.checkpoints = true");
+  return config;
+}
+
+std::vector<std::pair<std::string, std::string>> physics_of(const RunConfig& config) {
+  const auto list = [](const auto& values) {
+    return values.empty() ? std::string("unset") : fmt::format("{}", fmt::join(values, ", "));
+  };
+  const auto text = [](const auto& value) { return fmt::format("{}", value); };
+  const auto maybe = [&](const auto& value) { return value ? text(*value) : "unset"; };
+  const auto cosmic = [&](double CosmologicalParameters::* member) {
+    return config.cosmology ? text(*config.cosmology.*member) : "unset";
+  };
+  const GravityConfig& gravity = config.gravity;
+  return {{"units.length", config.length_unit
+                               ? text(kLengthUnitNames[static_cast<int>(*config.length_unit)])
+                               : "unset"},
+          {"box.size", config.box ? list(*config.box) : "unset"},
+          {"cosmology.omega_m", cosmic(&CosmologicalParameters::omega_m)},
+          {"cosmology.omega_b", cosmic(&CosmologicalParameters::omega_b)},
+          {"cosmology.h", cosmic(&CosmologicalParameters::h)},
+          {"gravity.method", text(kGravityMethodNames[static_cast<int>(gravity.method)])},
+          {"box.periodic", text(config.periodic)},
+          {"gravity.mesh", gravity.mesh > 0 ? text(gravity.mesh) : "unset"},
+          {"gravity.softening", list(gravity.softening)},
+          {"gravity.max_physical_softening", list(gravity.max_physical_softening)},
+          {"gravity.tolerance", text(gravity.tolerance)},
+          {"gravity.deconvolve", text(gravity.deconvolve)},
+          {"time.start", maybe(config.time.start)},
+          {"time.max_step", maybe(config.time.max_step)},
+          {"time.accuracy", text(config.time.accuracy)},
+          {"time.global_step", text(config.time.global_step)}};
+}
+
 // These keys are part of the configuration format, but the engine has no physics behind them.
 void check_reserved(const Settings& settings) {
   if (settings.flag("hydro.mhd") == true) throw InputError("hydro.mhd: this version has no MHD");
@@ -128,9 +173,6 @@ void check_reserved(const Settings& settings) {
   }
   if (settings.number("hydro.gamma", {.low = 1, .excludes_low = true})) {
     logging::warn("hydro.gamma has no effect: this version has no gas");
-  }
-  if (settings.number("run.checkpoint_seconds", kNotNegative)) {
-    logging::warn("run.checkpoint_seconds has no effect: this version writes no checkpoints");
   }
 }
 
@@ -166,6 +208,8 @@ RunConfig read_run_config(const std::filesystem::path& file,
   const Range times = config.cosmology ? Range{1e-6, 1e6} : Range{};
   config.time = read_time(settings, times);
   config.output = read_output(settings, times);
+  config.checkpoints = read_checkpoints(settings);
+  config.physics = physics_of(config);
   check_reserved(settings);
   return config;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/core/cosmological_parameters.hpp"
@@ -52,6 +53,7 @@ struct TimeConfig {
   std::optional<double> max_step;
   double accuracy = 0.025;
   bool global_step = false;
+  std::vector<double> pauses{};  ///< Stops without output: those that a restart took away too late.
 };
 
 struct OutputConfig {
@@ -60,6 +62,12 @@ struct OutputConfig {
   bool acceleration = false;
   bool overwrite = false;
   int energy_every = 4;
+};
+
+struct CheckpointConfig {
+  bool enabled = true;
+  double interval_seconds = 1800;
+  std::optional<double> wall_seconds;
 };
 
 /// A run's configuration as the user gave it. What depends on the IC is left empty, until
@@ -74,6 +82,10 @@ struct RunConfig {
   GravityConfig gravity;
   TimeConfig time;
   OutputConfig output;
+  CheckpointConfig checkpoints;
+
+  /// The keys that a restart must not change, with their values as given.
+  std::vector<std::pair<std::string, std::string>> physics;
 };
 
 RunConfig read_run_config(const std::filesystem::path& file,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/archive.hpp"
 #include "engine/core/particles.hpp"
 #include "engine/exec/mesh_layout.hpp"
 #include "engine/gravity/cloud.hpp"
@@ -15,6 +16,8 @@ class Deposit {
   /// Fills `mesh` with the mass in each cell, in units of the returned mass.
   double assign(const Particles& particles, const CloudScale& scale, const exec::MeshLayout& layout,
                 exec::View<float> mesh);
+
+  void exchange(Archive& archive) { archive.value("mesh.deposit_capacity", capacity_); }
 
  private:
   double total_mass_;

@@ -28,6 +28,8 @@ class Mesh {
   /// comoving potential energy, if asked for.
   double accelerate(Particles& particles, bool with_energy, Timers& timers);
 
+  void exchange(Archive& archive) { deposit_.exchange(archive); }
+
  private:
   MeshForce force_;
   double gravity_constant_;

@@ -1,5 +1,7 @@
 #include "engine/io/hdf5.hpp"
 
+#include <regex>
+
 namespace parallax::io::hdf5 {
 namespace {
 
@@ -10,6 +12,9 @@ namespace {
     return herr_t{0};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &reason);
+  // A failed system call comes with a dump of the library's state, around the one useful part.
+  if (std::smatch match; std::regex_search(reason, match, std::regex("error message = '([^']*)'")))
+    reason = match.str(1);
   throw Error("cannot " + action + ": " + reason);
 }
 
@@ -34,6 +39,22 @@ Object make_space(const std::vector<hsize_t>& shape) {
   return {shape.empty() ? H5Screate(H5S_SCALAR)
                         : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr),
           "make a dataspace"};
+}
+
+struct Rows {
+  Object in_memory, in_file;
+};
+
+Rows select_rows(const Object& dataset, hsize_t first, hsize_t rows) {
+  std::vector<hsize_t> count = dataset.shape();
+  std::vector<hsize_t> start(count.size(), 0);
+  start[0] = first;
+  count[0] = rows;
+  Rows chosen{make_space(count), {H5Dget_space(dataset.id()), "size a dataset"}};
+  check(H5Sselect_hyperslab(chosen.in_file.id(), H5S_SELECT_SET, start.data(), nullptr,
+                            count.data(), nullptr),
+        "select rows");
+  return chosen;
 }
 
 }  // namespace
@@ -117,16 +138,15 @@ void Object::read_as(hid_t type, void* values) const {
 }
 
 void Object::write_rows_as(hid_t type, hsize_t first, hsize_t rows, const void* values) const {
-  std::vector<hsize_t> count = shape();
-  std::vector<hsize_t> start(count.size(), 0);
-  start[0] = first;
-  count[0] = rows;
-  const Object in_memory = make_space(count);
-  const Object in_file(H5Dget_space(id_), "size a dataset");
-  check(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, count.data(),
-                            nullptr),
-        "select rows");
-  check(H5Dwrite(id_, type, in_memory.id(), in_file.id(), H5P_DEFAULT, values), "write a dataset");
+  const Rows chosen = select_rows(*this, first, rows);
+  check(H5Dwrite(id_, type, chosen.in_memory.id(), chosen.in_file.id(), H5P_DEFAULT, values),
+        "write a dataset");
+}
+
+void Object::read_rows_as(hid_t type, hsize_t first, hsize_t rows, void* values) const {
+  const Rows chosen = select_rows(*this, first, rows);
+  check(H5Dread(id_, type, chosen.in_memory.id(), chosen.in_file.id(), H5P_DEFAULT, values),
+        "read a dataset");
 }
 
 }  // namespace parallax::io::hdf5

@@ -20,6 +20,16 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Calls `action`, and puts the file's name before any Error.
+template <class Action>
+void naming_file(const std::filesystem::path& path, const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    throw Error(path.string() + ": " + error.what());
+  }
+}
+
 template <class T>
 hid_t native_type() {
   if constexpr (std::is_same_v<T, double>)
@@ -30,6 +40,8 @@ hid_t native_type() {
     return H5T_NATIVE_UINT64;
   else if constexpr (std::is_same_v<T, std::int64_t>)
     return H5T_NATIVE_INT64;
+  else if constexpr (std::is_same_v<T, std::byte>)
+    return H5T_NATIVE_UINT8;
   else if constexpr (std::is_same_v<T, std::uint32_t>)
     return H5T_NATIVE_UINT32;
   else {
@@ -83,8 +95,13 @@ class Object {
   void write_rows(hsize_t first, hsize_t rows, const T* values) const {
     write_rows_as(native_type<T>(), first, rows, values);
   }
+  template <class T>
+  void read_rows(hsize_t first, hsize_t rows, T* values) const {
+    read_rows_as(native_type<T>(), first, rows, values);
+  }
 
  private:
+  void read_rows_as(hid_t type, hsize_t first, hsize_t rows, void* values) const;
   void write_attribute(const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
                        const void* values) const;
   void read_as(hid_t type, void* values) const;

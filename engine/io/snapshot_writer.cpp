@@ -96,15 +96,6 @@ void append_field(const hdf5::Object& group, const Field& field, hsize_t first,
       .write_rows(first, rows.size(), reinterpret_cast<const Scalar*>(rows.data()));
 }
 
-template <class Action>
-void naming_file(const std::filesystem::path& path, const Action& action) {
-  try {
-    action();
-  } catch (const hdf5::Error& error) {
-    throw RunError("{}: {}", path.string(), error.what());
-  }
-}
-
 }  // namespace
 
 TypeCounts count_types(const ParticleArrays& particles) {
@@ -113,16 +104,11 @@ TypeCounts count_types(const ParticleArrays& particles) {
   return counts;
 }
 
-SnapshotWriter::PartialFile::~PartialFile() {
-  std::error_code ignored;
-  std::filesystem::remove(path, ignored);
-}
-
-SnapshotWriter::SnapshotWriter(std::filesystem::path path, const SnapshotHeader& header,
+SnapshotWriter::SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
                                const TypeCounts& counts, bool with_accelerations)
-    : path_(std::move(path)), partial_{path_.string() + ".partial"} {
-  naming_file(path_, [&] {
-    file_.emplace(hdf5::Object::create_file(partial_.path));
+    : pending_(path) {
+  hdf5::naming_file(pending_.path(), [&] {
+    file_.emplace(hdf5::Object::create_file(pending_.partial()));
     write_header(*file_, header, counts);
     for (int type = 0; type < kParticleTypes; ++type) {
       if (counts[type] == 0) continue;
@@ -139,7 +125,7 @@ SnapshotWriter::SnapshotWriter(std::filesystem::path path, const SnapshotHeader&
 void SnapshotWriter::append(const ParticleArrays& piece) {
   std::array<std::vector<std::size_t>, kParticleTypes> by_type;
   for (std::size_t i = 0; i < piece.size(); ++i) by_type.at(piece.types[i]).push_back(i);
-  naming_file(path_, [&] {
+  hdf5::naming_file(pending_.path(), [&] {
     for (int type = 0; type < kParticleTypes; ++type) {
       const std::vector<std::size_t>& chosen = by_type[type];
       if (chosen.empty()) continue;
@@ -158,8 +144,8 @@ void SnapshotWriter::append(const ParticleArrays& piece) {
 }
 
 void SnapshotWriter::finish() {
-  naming_file(path_, [&] { file_->close(); });
-  std::filesystem::rename(partial_.path, path_);
+  hdf5::naming_file(pending_.path(), [&] { file_->close(); });
+  pending_.commit();
 }
 
 void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& header,

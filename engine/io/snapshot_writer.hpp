@@ -7,6 +7,7 @@
 
 #include "engine/core/run_config.hpp"
 #include "engine/io/hdf5.hpp"
+#include "engine/io/pending_file.hpp"
 #include "engine/io/snapshot.hpp"
 
 namespace parallax::io {
@@ -17,24 +18,17 @@ using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
 
 TypeCounts count_types(const ParticleArrays& particles);
 
-/// Writes a snapshot piece by piece, so that the host never holds a copy of all particles. The
-/// file gets its name in `finish`; an unfinished one is removed.
+/// Writes a snapshot piece by piece, so that the host never holds a copy of all particles.
 class SnapshotWriter {
  public:
-  SnapshotWriter(std::filesystem::path path, const SnapshotHeader& header, const TypeCounts& counts,
-                 bool with_accelerations);
+  SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
+                 const TypeCounts& counts, bool with_accelerations);
 
   void append(const ParticleArrays& piece);
   void finish();
 
  private:
-  struct PartialFile {
-    std::filesystem::path path;
-    ~PartialFile();
-  };
-
-  std::filesystem::path path_;
-  PartialFile partial_;
+  PendingFile pending_;
   std::optional<hdf5::Object> file_;
   TypeCounts written_{};
 };

@@ -27,7 +27,6 @@ int run_command(int argc, const char* const* argv, const std::string& program,
                 const std::function<void(const Arguments&)>& action) {
   const std::string version = fmt::format("{} {} ({})", program, kVersion, build_target);
   Arguments arguments;
-  bool restart = false;
   CLI::App app("Evolves a particle system under gravity.", program);
   app.set_version_flag("--version", version);
   app.add_option("config", arguments.file, "The run's TOML file")->required();
@@ -36,7 +35,8 @@ int run_command(int argc, const char* const* argv, const std::string& program,
       ->allow_extra_args(false);
   app.add_flag("--make-ic", arguments.make_ic,
                "Reads the file as a recipe, and writes initial conditions");
-  app.add_flag("--restart", restart)->group("");
+  app.add_flag("--restart", arguments.restart, "Goes on from the last checkpoint in output.dir")
+      ->excludes("--make-ic");
 
   const auto report = [](const std::exception& error, int status) {
     fmt::print(stderr, "error: {}\n", error.what());
@@ -44,9 +44,6 @@ int run_command(int argc, const char* const* argv, const std::string& program,
   };
   try {
     app.parse(argc, argv);
-    if (restart) {
-      throw InputError("--restart: this version writes no checkpoints; give a snapshot as ic.file");
-    }
     reject_several_ranks();
     logging::info("{}", version);
     action(arguments);

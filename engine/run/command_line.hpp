@@ -10,6 +10,7 @@ struct Arguments {
   std::string file;
   std::vector<std::string> overrides;
   bool make_ic = false;
+  bool restart = false;
 };
 
 /// Parses an engine's command line, calls `action`, and turns its errors into a message and an exit

@@ -38,19 +38,27 @@ std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles, do
   const Moments moments =
       exec::reduce(particles.size(), SumMoments{particles.velocity.view(), particles.mass.view()});
   const double kinetic = moments.twice_kinetic / (2 * a * a);
-  if (last_a_ > 0) work_ += (a - last_a_) * (kinetic + last_kinetic_) / 2;
+  const bool first = last_a_ == 0;
+  if (!first) work_ += (a - last_a_) * (kinetic + last_kinetic_) / 2;
   last_a_ = a;
   last_kinetic_ = kinetic;
   if (!comoving_potential) return {};
 
   const double conserved = a * kinetic + *comoving_potential + work_;
-  if (!initial_) initial_ = conserved;
+  if (first) initial_ = conserved;
   return EnergyRecord{time,
                       kinetic,
                       *comoving_potential / a,
-                      conserved - *initial_,
+                      conserved - initial_,
                       moments.momentum,
                       moments.momentum_scale};
+}
+
+void EnergyBalance::exchange(Archive& archive) {
+  archive.value("energy.initial", initial_);
+  archive.value("energy.last_a", last_a_);
+  archive.value("energy.last_kinetic", last_kinetic_);
+  archive.value("energy.work", work_);
 }
 
 }  // namespace parallax::run

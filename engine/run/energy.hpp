@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/core/archive.hpp"
 #include "engine/core/particles.hpp"
 
 namespace parallax::run {
@@ -17,12 +18,15 @@ struct EnergyRecord {
 /// needs the potential energy W only where it is checked. Without expansion, K + W is constant.
 class EnergyBalance {
  public:
-  /// For every time at which all particles are in step. Returns a record if W, comoving, is given.
+  /// For every time at which all particles are in step. Returns a record if W, comoving, is given,
+  /// as it must be the first time.
   std::optional<EnergyRecord> update(const Particles& particles, double time, double a,
                                      std::optional<double> comoving_potential);
 
+  void exchange(Archive& archive);
+
  private:
-  std::optional<double> initial_;
+  double initial_ = 0;
   double last_a_ = 0;
   double last_kinetic_ = 0;
   double work_ = 0;

@@ -60,7 +60,7 @@ std::string likely_mistake(double excess, double h, double omega_m, double omega
 
 }  // namespace
 
-void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
+double convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   if (ic.header.code_units && config.length_unit.value_or(LengthUnit::kCode) != LengthUnit::kCode) {
     throw InputError(
         "the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
@@ -68,7 +68,7 @@ void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   if (ic.header.code_units || config.length_unit == LengthUnit::kCode) {
     if (config.cosmology) throw InputError("[cosmology] needs physical units, not code units");
     config.length_unit = LengthUnit::kCode;
-    return;
+    return 1;
   }
   const Factors factors = conversion(config, ic.header);
   config.length_unit = LengthUnit::kKpc;
@@ -83,7 +83,7 @@ void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   if (config.box) scale(*config.box, factors.length);
   scale(config.gravity.softening, factors.length);
   scale(config.gravity.max_physical_softening, factors.length);
-  if (config.cosmology) return;
+  if (config.cosmology) return 1;
 
   const double time = factors.length / factors.velocity;
   ic.header.time *= time;
@@ -91,6 +91,7 @@ void convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   scale(config.output.times, time);
   if (config.time.start) *config.time.start *= time;
   if (config.time.max_step) *config.time.max_step *= time;
+  return time;
 }
 
 void check_mean_density(const RunConfig& config, const io::ParticleArrays& particles) {

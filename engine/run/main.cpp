@@ -14,7 +14,8 @@ void act(const run::Arguments& arguments) {
   if (arguments.make_ic) {
     ic::write_initial_conditions(ic::read_recipe(arguments.file, arguments.overrides));
   } else {
-    run::run_simulation(read_run_config(arguments.file, arguments.overrides), device);
+    run::run_simulation(read_run_config(arguments.file, arguments.overrides), arguments.restart,
+                        device);
   }
 }
 

@@ -41,7 +41,9 @@ std::string step_columns() {
 std::vector<fs::path> files_to_replace(const Problem& problem) {
   const OutputConfig& output = problem.config.output;
   io::make_writable_folder(output.dir, "output.dir");
-  std::vector<fs::path> earlier = earlier_output(output.dir);
+  std::vector<fs::path> earlier = checkpoints_in(output).files();
+  const bool restartable = !earlier.empty();
+  std::ranges::copy(earlier_output(output.dir), std::back_inserter(earlier));
   for (const fs::path& file : earlier) {
     std::error_code ignored;
     if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) {
@@ -53,17 +55,24 @@ std::vector<fs::path> files_to_replace(const Problem& problem) {
   }
   if (!earlier.empty() && !output.overwrite) {
     throw InputError(
-        "{} exists: choose another output.dir, or replace that run with --set "
+        "{} exists: {}choose another output.dir, or replace that run with --set "
         "output.overwrite=true",
-        earlier.front().string());
+        earlier.front().string(), restartable ? "go on with --restart, " : "");
   }
   return earlier;
 }
 
 }  // namespace
 
-CsvLog::CsvLog(fs::path path, const std::string& header) : path_(std::move(path)), file_(path_) {
-  add(fmt::format("# format_version {}\n{}", kLogFormatVersion, header));
+CsvLog::CsvLog(fs::path path, const std::string& header, std::uint64_t kept_bytes)
+    : path_(std::move(path)) {
+  if (kept_bytes > 0 && fs::exists(path_) && fs::file_size(path_) > 0) {
+    fs::resize_file(path_, std::min<std::uint64_t>(kept_bytes, fs::file_size(path_)));
+    file_.open(path_, std::ios::app | std::ios::ate);
+  } else {
+    file_.open(path_);
+    add(fmt::format("# format_version {}\n{}", kLogFormatVersion, header));
+  }
 }
 
 void CsvLog::add(const std::string& row) {
@@ -71,29 +80,50 @@ void CsvLog::add(const std::string& row) {
   if (!file_) throw RunError("{}: cannot write: {}", path_.string(), std::strerror(errno));
 }
 
-OutputFolder::OutputFolder(const Problem& problem)
+OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
     : config_(problem.config.output),
-      earlier_(files_to_replace(problem)),
       header_{.box = *problem.config.box,
               .cosmology = problem.config.cosmology,
               .units = {},
               .code_units = problem.code_units(),
               .softening = problem.config.gravity.softening},
       counts_(problem.counts),
-      last_stage_seconds_(Simulation::stages().size()) {}
+      last_stage_seconds_(Simulation::stages().size()) {
+  if (checkpoint == nullptr) {
+    earlier_ = files_to_replace(problem);
+  } else {
+    io::make_writable_folder(config_.dir, "output.dir");
+    exchange(*checkpoint);
+  }
+}
+
+void OutputFolder::exchange(Archive& archive) {
+  if (step_log_) {
+    energy_bytes_ = energy_log_->bytes();
+    step_bytes_ = step_log_->bytes();
+  }
+  archive.value("output.energy_bytes", energy_bytes_);
+  archive.value("output.step_bytes", step_bytes_);
+  archive.list("output.snapshot_times", snapshot_times_);
+}
+
+std::string OutputFolder::snapshot_name(std::size_t index) {
+  return fmt::format("snapshot_{:03}.hdf5", index);
+}
 
 void OutputFolder::replace_earlier_run() {
   if (step_log_) return;
   for (const fs::path& file : std::exchange(earlier_, {})) fs::remove(file);
   energy_log_.emplace(
       config_.dir / "energy.csv",
-      "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale");
-  step_log_.emplace(config_.dir / "steps.csv", step_columns());
+      "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale",
+      energy_bytes_);
+  step_log_.emplace(config_.dir / "steps.csv", step_columns(), step_bytes_);
 }
 
 void OutputFolder::snapshot(const Particles& particles, double time, double a) {
   replace_earlier_run();
-  const std::string name = fmt::format("snapshot_{:03}.hdf5", snapshots_.size());
+  const std::string name = snapshot_name(snapshot_times_.size());
   header_.time = time;
   io::SnapshotWriter writer(config_.dir / name, header_, counts_, config_.acceleration);
   for (Index first = 0; first < particles.size(); first += kSnapshotPiece) {
@@ -101,7 +131,7 @@ void OutputFolder::snapshot(const Particles& particles, double time, double a) {
     writer.append(download_particles(particles, first, count, a, config_.acceleration));
   }
   writer.finish();
-  snapshots_.push_back({name, time});
+  snapshot_times_.push_back(time);
 }
 
 void OutputFolder::energy(const EnergyRecord& record) {
@@ -132,12 +162,12 @@ void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) 
 
 void OutputFolder::write_record(const nlohmann::ordered_json& record) const {
   if (!earlier_.empty()) return;
-  const fs::path partial = config_.dir / "run.json.partial";
-  std::ofstream file(partial);
+  const io::PendingFile pending(config_.dir / "run.json");
+  std::ofstream file(pending.partial());
   file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
   file.close();
-  if (!file) throw RunError("{}: cannot write: {}", partial.string(), std::strerror(errno));
-  fs::rename(partial, config_.dir / "run.json");
+  if (!file) throw RunError("{}: cannot write: {}", pending.path().string(), std::strerror(errno));
+  pending.commit();
 }
 
 }  // namespace parallax::run

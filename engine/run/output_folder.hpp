@@ -7,15 +7,23 @@
 #include <string>
 #include <vector>
 
+#include "engine/io/checkpoints.hpp"
 #include "engine/io/snapshot_writer.hpp"
 #include "engine/run/simulation.hpp"
 
 namespace parallax::run {
 
+inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
+  return io::Checkpoints(output.dir / "checkpoint");
+}
+
 /// A table that reaches the disk row by row, so that it can be read during the run.
 class CsvLog {
  public:
-  CsvLog(std::filesystem::path path, const std::string& header);
+  /// Goes on after the first `kept_bytes` of an earlier table, if it has that many.
+  CsvLog(std::filesystem::path path, const std::string& header, std::uint64_t kept_bytes);
+
+  [[nodiscard]] std::uint64_t bytes() { return file_.tellp(); }
   void add(const std::string& row);
 
  private:
@@ -28,7 +36,10 @@ class CsvLog {
 class OutputFolder : public Observer {
  public:
   /// Throws InputError if the folder holds an earlier run and `output.overwrite` is not set.
-  explicit OutputFolder(const Problem& problem);
+  /// With a checkpoint, it goes on with that run instead.
+  OutputFolder(const Problem& problem, Archive* checkpoint);
+
+  void exchange(Archive& archive);
 
   void snapshot(const Particles& particles, double time, double a) override;
   void energy(const EnergyRecord& record) override;
@@ -39,13 +50,10 @@ class OutputFolder : public Observer {
   /// Does nothing while an earlier run's files are still there.
   void write_record(const nlohmann::ordered_json& record) const;
 
-  struct Written {
-    std::string file;
-    double time;
-  };
-  [[nodiscard]] const std::vector<Written>& snapshots() const { return snapshots_; }
+  [[nodiscard]] const std::vector<double>& snapshot_times() const { return snapshot_times_; }
+  static std::string snapshot_name(std::size_t index);
 
-  /// Leaves what has been counted so far out of the first step's row.
+  /// Leaves what has been counted so far out of the next step's row.
   void start_counting() { last_counters_ = exec::counters(); }
 
  private:
@@ -57,7 +65,9 @@ class OutputFolder : public Observer {
   io::TypeCounts counts_;
   std::optional<CsvLog> energy_log_;
   std::optional<CsvLog> step_log_;
-  std::vector<Written> snapshots_;
+  std::uint64_t energy_bytes_ = 0;  ///< Of the logs, at the last checkpoint.
+  std::uint64_t step_bytes_ = 0;
+  std::vector<double> snapshot_times_;
   exec::Counters last_counters_;
   std::vector<double> last_stage_seconds_;
 };

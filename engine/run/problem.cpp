@@ -74,18 +74,7 @@ void resolve_times(RunConfig& config, const io::SnapshotHeader& header) {
   const double step =
       time.max_step.value_or(config.cosmology ? kDefaultLogStep : span / kDefaultSteps);
   time.max_step = span > 0 ? std::min(step, span) : (step > 0 ? step : 1);
-  if (!(span / *time.max_step <= kMaxLongSteps)) {
-    throw InputError("time.max_step ({}) needs over {} steps", *time.max_step, kMaxLongSteps);
-  }
-
-  std::vector<double>& outputs = config.output.times;
-  for (const double output : outputs) {
-    if (output < start || output > time.end) {
-      throw InputError("output.times has {}, outside the run from {} to {}", output, start,
-                       time.end);
-    }
-  }
-  if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
+  resolve_outputs(config);
 }
 
 // Types without particles get zero, so that they never widen a search.
@@ -207,6 +196,25 @@ Vec3d centre_of_mass(const io::ParticleArrays& particles) {
 
 }  // namespace
 
+void resolve_outputs(RunConfig& config) {
+  const TimeConfig& time = config.time;
+  const double start = *time.start;
+  const Expansion expansion(config.cosmology);
+  if (!((expansion.to_line(time.end) - expansion.to_line(start)) / *time.max_step <=
+        kMaxLongSteps)) {
+    throw InputError("time.max_step ({}) needs over {} steps", *time.max_step, kMaxLongSteps);
+  }
+
+  std::vector<double>& outputs = config.output.times;
+  for (const double output : outputs) {
+    if (output < start || output > time.end) {
+      throw InputError("output.times has {}, outside the run from {} to {}", output, start,
+                       time.end);
+    }
+  }
+  if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
+}
+
 Problem resolve(RunConfig config, io::Snapshot ic) {
   if (ic.particles.size() > kMaxParticles) {
     throw InputError("{} particles; one process holds at most {}", ic.particles.size(),
@@ -216,7 +224,7 @@ Problem resolve(RunConfig config, io::Snapshot ic) {
     throw InputError("the IC has {} gas particles (type 0), and this version has no hydrodynamics",
                      gas);
   }
-  convert_to_engine_units(config, ic);
+  const double time_unit = convert_to_engine_units(config, ic);
   const Frame frame = resolve_frame(config, ic);
   resolve_times(config, ic.header);
   if (config.cosmology && config.periodic) check_mean_density(config, ic.particles);
@@ -228,8 +236,8 @@ Problem resolve(RunConfig config, io::Snapshot ic) {
   ic.files.insert(ic.files.begin(), config.file);
   const io::TypeCounts counts = io::count_types(ic.particles);
   const Vec3d centre = centre_of_mass(ic.particles);
-  Problem problem{std::move(config),  std::move(ic.particles), counts, frame, centre,
-                  std::move(ic.files)};
+  Problem problem{std::move(config), std::move(ic.particles), counts, frame, centre,
+                  time_unit,         std::move(ic.files)};
   check_softening_unit(problem, ic.header);
   return problem;
 }

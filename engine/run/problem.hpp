@@ -16,7 +16,8 @@ struct Problem {
   io::ParticleArrays particles;  ///< In the engine's units; velocities as a file stores them.
   io::TypeCounts counts;
   Frame frame;
-  Vec3d centre;  ///< Of mass, about which an open system expands.
+  Vec3d centre;      ///< Of mass, about which an open system expands.
+  double time_unit;  ///< Of the configuration as given.
   std::vector<std::filesystem::path> inputs;
 
   [[nodiscard]] bool code_units() const { return config.length_unit == LengthUnit::kCode; }
@@ -24,5 +25,8 @@ struct Problem {
 
 /// Throws InputError for whatever would stop or spoil the run.
 Problem resolve(RunConfig config, io::Snapshot ic);
+
+/// The part of `resolve` that a restart repeats: checks the output times, and adds the end to them.
+void resolve_outputs(RunConfig& config);
 
 }  // namespace parallax::run

@@ -3,10 +3,14 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <numeric>
 
+#include "engine/core/errors.hpp"
 #include "engine/core/log.hpp"
+#include "engine/run/checkpoint_clock.hpp"
 #include "engine/run/output_folder.hpp"
 #include "engine/run/progress.hpp"
+#include "engine/run/restart.hpp"
 #include "engine/run/run_record.hpp"
 
 namespace parallax::run {
@@ -15,7 +19,8 @@ namespace {
 void announce(const Problem& problem) {
   const RunConfig& config = problem.config;
   const GravityConfig& gravity = config.gravity;
-  logging::info("{} particles, gravity {}{}, from {} to {}", problem.particles.size(),
+  logging::info("{} particles, gravity {}{}, from {} to {}",
+                std::reduce(problem.counts.begin(), problem.counts.end()),
                 kGravityMethodNames[static_cast<int>(gravity.method)],
                 gravity.uses_mesh() ? fmt::format(" on a mesh of {}", gravity.mesh) : "",
                 *config.time.start, config.time.end);
@@ -26,34 +31,64 @@ void announce(const Problem& problem) {
   }
 }
 
-void evolve(Simulation& simulation, OutputFolder& folder, RunRecord& record, Timers& timers) {
-  const TimeLine& time_line = simulation.time_line();
-  Progress progress(std::cout, isatty(STDOUT_FILENO) != 0, time_line.expansion().comoving());
-  const Timers::Scope scope(timers, "steps");
-  folder.start_counting();
-  while (!simulation.finished()) {
+/// The parts of a run around its simulation.
+struct Run {
+  Timers& timers;
+  CheckpointClock& clock;
+  io::Checkpoints& checkpoints;
+  Problem problem;  ///< Without its particles.
+  RunRecord record;
+  OutputFolder folder;
+
+  /// Returns false if it had to stop early.
+  bool evolve(Simulation& simulation) {
+    const TimeLine& time_line = simulation.time_line();
+    Progress progress(std::cout, isatty(STDOUT_FILENO) != 0, time_line.expansion().comoving());
+    folder.start_counting();
+    for (bool first = true; !simulation.finished(); first = false) {
+      const Stopwatch stopwatch;
+      const StepSummary summary = step(simulation);
+      if (first) write_record("running");
+      progress.update(summary.step, summary.time, time_line.fraction_done(), timers.root().seconds);
+
+      using Verdict = CheckpointClock::Verdict;
+      const Verdict verdict = clock.after_step(stopwatch.seconds(), timers.root().seconds);
+      // The last checkpoint lets a finished run be extended.
+      const bool wanted = simulation.finished()
+                              ? problem.config.checkpoints.enabled && summary.step > 0
+                              : verdict != Verdict::kGoOn;
+      if (wanted) save(simulation);
+      if (verdict == Verdict::kSaveAndStop) break;
+    }
+    return simulation.finished();
+  }
+
+  StepSummary step(Simulation& simulation) {
+    const Timers::Scope scope(timers, "steps");
     const StepSummary summary = simulation.step();
     record.count(summary);
     folder.step(summary, timers.root()["steps"]);
-    if (summary.step == 0) folder.write_record(record.json("running", folder, timers.root()));
-    progress.update(summary.step, summary.time, time_line.fraction_done(), timers.root().seconds);
+    return summary;
   }
-}
 
-}  // namespace
+  void save(Simulation& simulation) {
+    const Timers::Scope scope(timers, "checkpoint");
+    const Stopwatch stopwatch;
+    checkpoints.save([&](Archive& archive) {
+      save_problem(archive, problem, simulation.time_line());
+      record.exchange(archive);
+      folder.exchange(archive);
+      simulation.save(archive);
+    });
+    folder.start_counting();
+    clock.saved(stopwatch.seconds(), timers.root().seconds);
+  }
 
-void run_simulation(const RunConfig& config, const exec::DeviceInfo& device) {
-  Timers timers;
-  std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
-  Problem problem = resolve(config, io::read_snapshot(config.ic_file));
-  RunRecord record(problem, device);
-  OutputFolder folder(problem);
-  announce(problem);
-  try {
-    Simulation simulation(std::move(problem), folder, timers);
-    setup.reset();
-    evolve(simulation, folder, record, timers);
-  } catch (const std::exception& error) {
+  void write_record(std::string_view status) {
+    folder.write_record(record.json(status, folder, timers.root()));
+  }
+
+  void write_failure(const std::exception& error) {
     nlohmann::ordered_json failed = record.json("failed", folder, timers.root());
     failed["error"] = error.what();
     try {
@@ -61,9 +96,43 @@ void run_simulation(const RunConfig& config, const exec::DeviceInfo& device) {
     } catch (const std::exception& also) {
       logging::warn("{}", also.what());
     }
+  }
+};
+
+}  // namespace
+
+void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInfo& device) {
+  Timers timers;
+  CheckpointClock clock(config.checkpoints);
+  std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
+  io::Checkpoints checkpoints = checkpoints_in(config.output);
+  std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
+  Problem problem = restart ? restore_problem(*checkpoint, config)
+                            : resolve(config, io::read_snapshot(config.ic_file));
+  if (restart) {
+    logging::info("going on from {}", checkpoints.last_good().string());
+    problem.inputs = {config.file, checkpoints.last_good()};
+  }
+  io::ParticleArrays particles = std::exchange(problem.particles, {});
+  Run run{timers, clock, checkpoints, problem, {problem, device}, {problem, checkpoint.get()}};
+  if (restart) run.record.exchange(*checkpoint);
+  announce(problem);
+  problem.particles = std::move(particles);
+
+  bool finished = false;
+  try {
+    Simulation simulation(std::move(problem), run.folder, timers, checkpoint.get());
+    checkpoint.reset();
+    setup.reset();
+    finished = run.evolve(simulation);
+  } catch (const std::exception& error) {
+    run.write_failure(error);
     throw;
   }
-  folder.write_record(record.json("completed", folder, timers.root()));
+  run.write_record(finished ? "completed" : "interrupted");
+  if (!finished)
+    throw RunError(
+        "stopped by a signal or the wall-clock limit, with a checkpoint: go on with --restart");
   logging::info("finished in {:.2f} s; output is in {}", timers.root().seconds,
                 config.output.dir.string());
 }

@@ -5,7 +5,8 @@
 
 namespace parallax::run {
 
-/// Runs a configuration from its IC to its end, and fills its output folder.
-void run_simulation(const RunConfig& config, const exec::DeviceInfo& device);
+/// Runs a configuration from its IC or its last checkpoint, and fills its output folder. Throws
+/// RunError if it stops before the end.
+void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInfo& device);
 
 }  // namespace parallax::run

@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 
 #include <fstream>
+#include <numeric>
 
 #include "engine/core/version.hpp"
 #include "engine/exec/batch_transforms.hpp"
@@ -42,6 +43,10 @@ Json describe(const RunConfig& config) {
     tables["cosmology"] = {
         {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
   }
+  tables["run"] = {{"checkpoints", config.checkpoints.enabled},
+                   {"checkpoint_seconds", config.checkpoints.interval_seconds}};
+  if (config.checkpoints.wall_seconds)
+    tables["run"]["wall_seconds"] = *config.checkpoints.wall_seconds;
   Json& forces = tables["gravity"];
   if (gravity.uses_mesh()) forces["mesh"] = gravity.mesh;
   if (gravity.method == GravityMethod::kPm) forces["deconvolve"] = gravity.deconvolve;
@@ -102,7 +107,7 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
 RunRecord::RunRecord(const Problem& problem, const exec::DeviceInfo& device)
     : config_(describe(problem.config)),
       provenance_(provenance(problem, device)),
-      particles_(problem.particles.size()) {}
+      particles_(std::reduce(problem.counts.begin(), problem.counts.end())) {}
 
 void RunRecord::count(const StepSummary& summary) {
   steps_ = summary.step;
@@ -110,11 +115,26 @@ void RunRecord::count(const StepSummary& summary) {
   interactions_ += summary.interactions;
 }
 
+void RunRecord::exchange(Archive& archive) {
+  Json& inputs = provenance_["inputs"];
+  std::string text = inputs.dump(-1, ' ', false, Json::error_handler_t::replace);
+  archive.list("record.inputs", text);
+  archive.value("record.restarts", restarts_);
+  archive.value("record.steps", steps_);
+  archive.value("record.particle_updates", particle_updates_);
+  archive.value("record.interactions", interactions_);
+  if (!archive.loading()) return;
+  ++restarts_;
+  const Json earlier = Json::parse(text);
+  inputs.insert(inputs.begin(), earlier.begin(), earlier.end());
+}
+
 Json RunRecord::json(std::string_view status, const OutputFolder& folder,
                      const Timers::Node& timers) const {
   Json snapshots = Json::array();
-  for (const auto& [file, time] : folder.snapshots())
-    snapshots.push_back({{"file", file}, {"time", time}});
+  for (const double time : folder.snapshot_times()) {
+    snapshots.push_back({{"file", OutputFolder::snapshot_name(snapshots.size())}, {"time", time}});
+  }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
   const exec::Counters& device = exec::counters();
@@ -122,6 +142,7 @@ Json RunRecord::json(std::string_view status, const OutputFolder& folder,
           {"status", status},
           {"config", config_},
           {"particles", particles_},
+          {"restarts", restarts_},
           {"snapshots", snapshots},
           {"provenance", provenance_},
           {"timers", describe(timers)},

@@ -16,7 +16,10 @@ class RunRecord {
 
   void count(const StepSummary& summary);
 
-  /// `status` is running, completed or failed.
+  /// On loading, the inputs of the earlier parts of the run go before this part's.
+  void exchange(Archive& archive);
+
+  /// `status` is running, completed, interrupted or failed.
   [[nodiscard]] nlohmann::ordered_json json(std::string_view status, const OutputFolder& folder,
                                             const Timers::Node& timers) const;
 
@@ -24,6 +27,7 @@ class RunRecord {
   nlohmann::ordered_json config_;
   nlohmann::ordered_json provenance_;
   std::size_t particles_;
+  std::int64_t restarts_ = 0;
   std::int64_t steps_ = 0;
   std::int64_t particle_updates_ = 0;
   std::int64_t interactions_ = 0;

@@ -23,6 +23,12 @@ gravity::MeshForce mesh_force_of(const GravityConfig& config) {
   return config.deconvolve ? gravity::MeshForce::kDeconvolved : gravity::MeshForce::kPlain;
 }
 
+std::vector<double> stops_of(const RunConfig& config) {
+  std::vector<double> stops;
+  std::ranges::set_union(config.output.times, config.time.pauses, std::back_inserter(stops));
+  return stops;
+}
+
 }  // namespace
 
 std::span<const Simulation::Stage> Simulation::stages() {
@@ -40,15 +46,19 @@ std::span<const Simulation::Stage> Simulation::stages() {
   return kStages;
 }
 
-Simulation::Simulation(Problem problem, Observer& observer, Timers& timers)
+Simulation::Simulation(Problem problem, Observer& observer, Timers& timers, Archive* checkpoint)
     : config_(problem.config),
       gravity_constant_(problem.code_units() ? 1 : kGravity),
       centre_(problem.centre),
       observer_(observer),
       timers_(timers),
       time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,
-                 config_.output.times) {
-  particles_ = upload_particles(std::move(problem.particles), problem.frame, scale_factor());
+                 stops_of(config_)) {
+  if (checkpoint != nullptr) {
+    exchange_particles(*checkpoint);
+  } else {
+    particles_ = upload_particles(std::move(problem.particles), problem.frame, scale_factor());
+  }
   const GravityConfig& gravity = config_.gravity;
   if (gravity.uses_mesh()) {
     mesh_.emplace(particles_, gravity.mesh, mesh_force_of(gravity), gravity_constant_);
@@ -57,6 +67,14 @@ Simulation::Simulation(Problem problem, Observer& observer, Timers& timers)
     short_range_.emplace(gravity_constant_, mesh_ ? std::optional(mesh_->cut()) : std::nullopt,
                          gravity.tolerance);
   }
+  if (checkpoint == nullptr) return;
+  exchange_state(*checkpoint);
+  if (steps_open_) return;
+  plan_ = {.active = Selection::all(particles_.size()),
+           .mesh = mesh_.has_value(),
+           .tree = short_range_.has_value(),
+           .drift = true};
+  open_steps();
 }
 
 StepSummary Simulation::step() {
@@ -66,8 +84,7 @@ StepSummary Simulation::step() {
     (this->*stage.run)();
   }
   const Index active = short_range_ ? plan_.active.count : particles_.size();
-  return {steps_++, time_line_.time(), active, plan_.interactions,
-          !time_line_.stops_reached().empty()};
+  return {steps_++, time_line_.time(), active, plan_.interactions, !outputs_due().empty()};
 }
 
 double Simulation::scale_factor() const {
@@ -76,11 +93,19 @@ double Simulation::scale_factor() const {
 
 tree::Age Simulation::age() const { return {time_line_.drift_since(last_drift_), speed_}; }
 
+std::vector<double> Simulation::outputs_due() const {
+  std::vector<double> due;
+  std::ranges::copy_if(time_line_.stops_reached(), std::back_inserter(due), [&](double stop) {
+    return std::ranges::binary_search(config_.output.times, stop);
+  });
+  return due;
+}
+
 void Simulation::plan() {
   const int level = time_line_.level();
   plan_ = {.active = active_set_.at(particles_, level), .mesh = mesh_ && mesh_bin_ >= level};
   if (level == 0) {
-    const bool output = !time_line_.stops_reached().empty();
+    const bool output = !outputs_due().empty();
     if (steps_in_sync_++ % config_.output.energy_every == 0 || output) plan_.potential_energy = 0.0;
   }
   plan_.tree = short_range_ && plan_.active.count > 0;
@@ -157,11 +182,12 @@ void Simulation::output() {
   const double a = scale_factor();
   const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy);
   if (record) observer_.energy(*record);
-  for (const double time : time_line_.stops_reached()) observer_.snapshot(particles_, time, a);
+  for (const double time : outputs_due()) observer_.snapshot(particles_, time, a);
 }
 
 void Simulation::open_steps() {
-  if (time_line_.finished()) return;
+  steps_open_ = !time_line_.finished();
+  if (!steps_open_) return;
   choose_bins();
   kick_due(&TimeLine::opening_kick, "opening_kick");
   // The first refit of a tree takes in all particles, and needs no list.
@@ -178,7 +204,7 @@ void Simulation::choose_bins() {
     deepest_bin_ = bins.deepest;
   }
   if (plan_.mesh) {
-    mesh_bin_ = criterion.bin(plan_.mesh_acceleration, static_cast<float>(mesh_->softening()));
+    mesh_bin_ = criterion.bin(mesh_acceleration_, static_cast<float>(mesh_->softening()));
     if (mesh_bin_ == kBins) {
       throw RunError("step {}: the mesh needs a step below 2^-30 of time.max_step", steps_);
     }
@@ -201,7 +227,7 @@ void Simulation::kick_due(double (TimeLine::*half_step)(int) const, const char* 
   KickFactors factors{};
   if (plan_.mesh) {
     factors.fill(static_cast<float>((time_line_.*half_step)(mesh_bin_)));
-    plan_.mesh_acceleration =
+    mesh_acceleration_ =
         apply(Selection::all(particles_.size()), particles_.mesh_acceleration, factors, "mesh");
   }
   if (plan_.tree) {

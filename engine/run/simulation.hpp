@@ -35,7 +35,11 @@ struct StepSummary {
 /// Kick-drift-kick integration, in which the mesh force has a time bin of its own.
 class Simulation {
  public:
-  Simulation(Problem problem, Observer& observer, Timers& timers);
+  /// With a checkpoint, the particles and all other state come from that.
+  Simulation(Problem problem, Observer& observer, Timers& timers, Archive* checkpoint = nullptr);
+
+  /// Between two steps. Changes no state.
+  void save(Archive& archive);
 
   struct Stage {
     const char* name;
@@ -52,6 +56,10 @@ class Simulation {
   [[nodiscard]] const Particles& particles() const { return particles_; }
 
  private:
+  void exchange_particles(Archive& archive);
+  void exchange_state(Archive& archive);
+  [[nodiscard]] std::vector<double> outputs_due() const;
+
   void plan();
   void drift_all();
   void sort();
@@ -85,7 +93,9 @@ class Simulation {
   // What the next step depends on, beside the particles.
   std::int64_t steps_ = 0;
   std::int64_t steps_in_sync_ = 0;
+  bool steps_open_ = false;  ///< False at the end, from where a restart may go on.
   int mesh_bin_ = 0;
+  float mesh_acceleration_ = 0;  ///< The greatest.
   int deepest_bin_ = 0;
   TimeLine::Tick last_drift_ = 0;
   double speed_ = 0;  ///< No particle has been faster since the last drift.
@@ -101,7 +111,6 @@ class Simulation {
     bool drift = false;
     std::optional<double> potential_energy{};  ///< Summed up if it holds a value.
     std::int64_t interactions = 0;
-    float mesh_acceleration = 0;  ///< The greatest.
   } plan_;
   std::optional<exec::Scratch<tree::Key>> keys_;  ///< From the sort to the build.
 };

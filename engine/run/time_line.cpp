@@ -50,6 +50,14 @@ TimeLine::Tick TimeLine::step_end(int bin) const {
   return std::min((now_ | (ticks_of(bin) - 1)) + 1, *std::ranges::upper_bound(stop_ticks_, now_));
 }
 
+TimeLine::Horizon TimeLine::horizon() const {
+  if (finished()) return {time(), true};
+  TimeLine ahead = *this;
+  ahead.advance(0);
+  const std::span<const double> stops = ahead.stops_reached();
+  return {stops.empty() ? ahead.time() : stops.front(), !stops.empty()};
+}
+
 void TimeLine::advance(int bin) { now_ = step_end(bin); }
 
 double TimeLine::closing_kick(int bin) const {

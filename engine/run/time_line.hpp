@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/core/archive.hpp"
 #include "engine/core/cosmology.hpp"
 
 namespace parallax::run {
@@ -15,7 +16,7 @@ inline constexpr int kMaxLongSteps = 1 << 26;
 /// of the longest step over 2^b, and at every stop, where all particles are in step.
 class TimeLine {
  public:
-  /// `stops` are the output times, increasing; the last is the end.
+  /// `stops` are increasing; the last is the end.
   TimeLine(const Expansion& expansion, double start, double longest_step,
            std::vector<double> stops);
 
@@ -32,12 +33,21 @@ class TimeLine {
   [[nodiscard]] bool finished() const { return now_ == stop_ticks_.back(); }
   [[nodiscard]] double fraction_done() const;
 
-  /// The output times that have been reached with this step.
+  /// The stops that have been reached with this step.
   [[nodiscard]] std::span<const double> stops_reached() const;
 
   /// The kick factors of the half steps of an active bin that end and begin now.
   [[nodiscard]] double closing_kick(int bin) const;
   [[nodiscard]] double opening_kick(int bin) const;
+
+  /// Where the steps that are under way have all ended: at a stop, or else at a longest step.
+  struct Horizon {
+    double time;
+    bool at_stop;
+  };
+  [[nodiscard]] Horizon horizon() const;
+
+  void exchange(Archive& archive) { archive.value("time.now", now_); }
 
   using Tick = std::int64_t;
   [[nodiscard]] Tick now() const { return now_; }

@@ -29,7 +29,8 @@ std::array<T, 3> to_array(const Vec3<T>& v) {
 Particles upload_particles(io::ParticleArrays&& arrays, const Frame& frame, double a) {
   Particles particles;
   particles.frame = frame;
-  particles.for_each_field([&](auto& field) { field.reset(std::ssize(arrays.ids)); });
+  particles.for_each_field(
+      [&](const char* /*name*/, auto& field) { field.reset(std::ssize(arrays.ids)); });
   upload_converted(std::move(arrays.coordinates), particles.position,
                    [&](const auto& x) { return frame.to_position({x[0], x[1], x[2]}); });
   upload_converted(std::move(arrays.velocities), particles.velocity,

@@ -23,7 +23,8 @@ void CurveOrder::sort(Particles& particles, exec::View<Key> keys) const {
   exec::launch(particles.size(), ComputeKeys{particles.position.view(), table_.view(), keys});
   const exec::Scratch<LocalIndex> order(particles.size());
   exec::sort_keys(keys, order.view());
-  particles.for_each_field([&](auto& field) { exec::permute(field.view(), order.view()); });
+  particles.for_each_field(
+      [&](const char* /*name*/, auto& field) { exec::permute(field.view(), order.view()); });
 }
 
 }  // namespace parallax::tree

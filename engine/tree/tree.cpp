@@ -1,5 +1,6 @@
 #include "engine/tree/tree.hpp"
 
+#include "engine/core/archive_buffer.hpp"
 #include "engine/tree/fit.hpp"
 
 namespace parallax::tree {
@@ -110,6 +111,16 @@ void Tree::fit_all(const Particles& particles, Selection moved, double drift) {
     exec::launch(level_starts_[level + 1] - level_starts_[level],
                  FitLevel<kMoving>{fit, level_starts_[level], leaf_of_.view()});
   }
+}
+
+void Tree::exchange(Archive& archive) {
+  exchange_buffer(archive, "tree.blocks", blocks_);
+  exchange_buffer(archive, "tree.motion", motion_);
+  exchange_buffer(archive, "tree.x", x_);
+  exchange_buffer(archive, "tree.y", y_);
+  exchange_buffer(archive, "tree.z", z_);
+  exchange_buffer(archive, "tree.leaf_of", leaf_of_);
+  archive.list("tree.level_starts", level_starts_);
 }
 
 TreeView Tree::view(const Particles& particles, double drift) const {

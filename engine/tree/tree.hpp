@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/core/archive.hpp"
 #include "engine/core/particles.hpp"
 #include "engine/tree/hilbert.hpp"
 #include "engine/tree/nodes.hpp"
@@ -32,6 +33,8 @@ class Tree {
   /// Takes in the new velocities of `kicked`, at a cost in proportion to their number. The first
   /// call after a build takes in all particles.
   void refit(const Particles& particles, Selection kicked, double drift);
+
+  void exchange(Archive& archive);
 
   [[nodiscard]] TreeView view(const Particles& particles, double drift) const;
   [[nodiscard]] exec::View<const LocalIndex> leaf_of() const { return leaf_of_.view(); }

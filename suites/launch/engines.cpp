@@ -77,6 +77,7 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
                        Settings settings) const {
   settings["ic.file"] = std::filesystem::proximate(ic, std::filesystem::absolute(folder)).string();
   settings["output.dir"] = name;
+  settings["run.checkpoints"] = false;  // They would count towards the time.
   launch(*this, build, name, settings, {});
   return read_run_output(folder / name);
 }

@@ -39,10 +39,13 @@ class Engine:
         (folder / "run.toml").write_text(CONFIG)
         self.make_ic()
 
-    def call(self, arguments, settings=(), env=None, **options):
+    def command(self, arguments, settings):
         sets = [word for setting in settings for word in ("--set", setting)]
+        return [self.program, *arguments, *sets]
+
+    def call(self, arguments, settings=(), env=None, **options):
         return subprocess.run(
-            [self.program, *arguments, *sets],
+            self.command(arguments, settings),
             cwd=self.folder,
             env=os.environ | (env or {}),
             capture_output=True,
@@ -68,6 +71,10 @@ class Engine:
 
     def edit_ic(self):
         return h5py.File(self.ic, "r+")
+
+    def files(self):
+        paths = (self.folder / "out").rglob("*")
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
 
     def record(self):
         return json.loads((self.folder / "out/run.json").read_text())

@@ -93,27 +93,27 @@ def test_continuing_with_a_softening_in_mpc_is_refused(engine):
 
 def test_a_run_that_cannot_start_keeps_the_one_it_would_replace(engine):
     engine.run()
-    before = {path.name: path.read_bytes() for path in (engine.folder / "out").iterdir()}
+    before = engine.files()
     with engine.edit_ic() as ic:
         ic["PartType1/Velocities"][5] = 1e30
     assert engine.call(["run.toml"], ["output.overwrite=true"]).returncode == 1
-    assert before == {path.name: path.read_bytes() for path in (engine.folder / "out").iterdir()}
+    assert before == engine.files()
 
 
 def test_earlier_output_is_replaced_only_on_request(engine):
     engine.run("output.times=[0.065]")
     out = engine.folder / "out"
     (out / "notes.txt").write_text("mine")
-    before = {path.name: path.read_bytes() for path in out.iterdir()}
+    before = engine.files()
     assert engine.call(["run.toml"]).returncode == 2
     assert engine.call(["run.toml"], ["output.overwrite=true", "time.end=0.01"]).returncode == 2
     own_input = ["output.overwrite=true", "ic.file=out/snapshot_000.hdf5"]
     assert "this run's input" in engine.call(["run.toml"], own_input).stderr
     assert engine.call(["--make-ic", "recipe.toml"]).returncode == 2
-    assert before == {path.name: path.read_bytes() for path in out.iterdir()}
+    assert before == engine.files()
 
     engine.run()
-    assert {path.name for path in out.iterdir()} == set(before) - {"snapshot_001.hdf5"}
+    assert set(engine.files()) == set(before) - {"snapshot_001.hdf5"}
 
 
 def test_a_run_that_goes_non_finite_stops_and_says_where(engine):

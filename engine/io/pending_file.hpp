@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+
+namespace parallax::io {
+
+/// A file that gets its name only when it is whole and on disk. Until then it lies beside that
+/// name, and it is removed if it is never finished.
+class PendingFile {
+ public:
+  explicit PendingFile(const std::filesystem::path& path)
+      : path_(path), partial_(path.string() + ".partial") {}
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  /// Where to write.
+  [[nodiscard]] const std::filesystem::path& partial() const { return partial_; }
+
+  /// The writer must have closed the file.
+  void commit() const;
+
+ private:
+  std::filesystem::path path_, partial_;
+};
+
+}  // namespace parallax::io

@@ -1,0 +1,42 @@
+#include "engine/core/archive_buffer.hpp"
+#include "engine/run/simulation.hpp"
+
+// All that the next step depends on.
+namespace parallax::run {
+
+void Simulation::save(Archive& archive) {
+  exchange_particles(archive);
+  exchange_state(archive);
+}
+
+void Simulation::exchange_particles(Archive& archive) {
+  Frame& frame = particles_.frame;
+  archive.value("frame.origin", frame.origin);
+  archive.value("frame.length", frame.length);
+  archive.value("frame.period", frame.period);
+  archive.value("frame.periodic", frame.periodic);
+  particles_.for_each_field([&](const char* name, auto& field) {
+    exchange_buffer(archive, std::string("particles.") + name, field);
+  });
+}
+
+void Simulation::exchange_state(Archive& archive) {
+  time_line_.exchange(archive);
+  energy_.exchange(archive);
+  if (mesh_) mesh_->exchange(archive);
+  archive.value("step.count", steps_);
+  archive.value("step.count_in_sync", steps_in_sync_);
+  archive.value("step.open", steps_open_);
+  archive.value("step.mesh_bin", mesh_bin_);
+  archive.value("step.mesh_acceleration", mesh_acceleration_);
+  archive.value("step.deepest_bin", deepest_bin_);
+  archive.value("step.last_drift", last_drift_);
+  archive.value("step.speed", speed_);
+  archive.value("tree.valid", tree_valid_);
+  if (!tree_valid_) return;
+  tree_.exchange(archive);
+  archive.value("tree.updates", updates_on_tree_);
+  exchange_buffer(archive, "tree.last_kicked", last_kicked_);
+}
+
+}  // namespace parallax::run
