@@ -13,8 +13,8 @@
 
 namespace parallax::suites {
 
-using Setting =
-    std::variant<std::int64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+using Setting = std::variant<bool, std::int64_t, double, std::string, std::vector<double>,
+                             std::vector<std::string>>;
 
 /// A configuration, with keys of the form "table.key".
 using Settings = std::map<std::string, Setting>;
