@@ -123,8 +123,7 @@ TEST(Displacements, CrossedWavesHaveTheirClosedForm) {
 }
 
 // The engine's own dynamics is the judge of the second order's sign and size: evolved from early
-// on, where that order is negligible, a box must land far closer to 2LPT than to 1LPT. With forces
-// from a mesh of one cell per particle, the large-scale modes are free of lattice effects.
+// on, where that order is negligible, a box must land closer to 2LPT than to 1LPT.
 TEST(InitialConditions, SecondOrderIsWhatGravityMakes) {
   constexpr int kSide = 16;
   Recipe recipe = first_order(kSide);
