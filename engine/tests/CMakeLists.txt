@@ -47,6 +47,8 @@ foreach(variant IN LISTS PARALLAX_VARIANTS)
 endforeach()
 if(checking IN_LIST PARALLAX_VARIANTS)
   target_sources(engine_checking_test PRIVATE ../exec/tests/checking_test.cpp)
+  # Each launch changes page protections, which is far slower with several threads.
+  set_property(TEST engine_checking_test APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
 endif()
 
 foreach(variant cpu gpu)

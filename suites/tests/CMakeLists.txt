@@ -23,8 +23,6 @@ if(NOT PARALLAX_GPU_BACKEND STREQUAL none)
     parallax_add_engine_test(outside_test
       SOURCES outside/gadget4_box_test.cpp outside/linear_theory_test.cpp LABELS outside)
     target_compile_definitions(outside_test PRIVATE PARALLAX_OUTSIDE_DATA="${PARALLAX_OUTSIDE_DATA}")
-    add_test(NAME outside_gpu_evolution CONFIGURATIONS long
-      COMMAND outside_test --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_*)
-    set_tests_properties(outside_test outside_gpu_evolution PROPERTIES LABELS outside RUN_SERIAL ON)
+    set_tests_properties(outside_test PROPERTIES LABELS outside RUN_SERIAL ON)
   endif()
 endif()

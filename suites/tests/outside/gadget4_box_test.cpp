@@ -123,8 +123,7 @@ TEST_F(Gadget4Box, LateForces) { expect_force_errors(kFinal, 0.0006, 0.009); }
 
 TEST_F(Gadget4Box, FinalSpectrumOfCpuBuild) { expect_final_spectrum(Build::kCpu); }
 
-// Slow on the virtual device, so CTest runs it only with `-C long`.
-TEST_F(Gadget4Box, DISABLED_FinalSpectrumOfGpuBuild) { expect_final_spectrum(Build::kGpu); }
+TEST_F(Gadget4Box, FinalSpectrumOfGpuBuild) { expect_final_spectrum(Build::kGpu); }
 
 }  // namespace
 }  // namespace parallax::suites
