@@ -73,7 +73,11 @@ bool matches_digest(const fs::path& path) {
   std::string stored(kDigestLength, ' ');
   std::ifstream file(path, std::ios::binary);
   file.seekg(-std::ssize(stored), std::ios::end).read(stored.data(), std::ssize(stored));
-  return file && stored == sha256(path, kDigestLength);
+  try {
+    return file && stored == sha256(path, kDigestLength);
+  } catch (const InputError&) {
+    return false;  // A part of it cannot be read.
+  }
 }
 
 }  // namespace

@@ -9,7 +9,6 @@
 #include "engine/core/errors.hpp"
 
 namespace parallax::io {
-namespace {
 
 void flush_to_disk(const std::filesystem::path& path) {
   const int file = open(path.c_str(), O_RDONLY);
@@ -18,8 +17,6 @@ void flush_to_disk(const std::filesystem::path& path) {
   if (file >= 0) close(file);
   if (failure != 0) throw RunError("{}: cannot write: {}", path.string(), std::strerror(failure));
 }
-
-}  // namespace
 
 PendingFile::~PendingFile() {
   std::error_code ignored;

@@ -4,6 +4,9 @@
 
 namespace parallax::io {
 
+/// Returns when the file or folder is safe from a power cut.
+void flush_to_disk(const std::filesystem::path& path);
+
 /// A file that gets its name only when it is whole and on disk. Until then it lies beside that
 /// name, and it is removed if it is never finished.
 class PendingFile {

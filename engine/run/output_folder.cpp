@@ -8,6 +8,7 @@
 #include <regex>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/log.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/run/transfer.hpp"
 
@@ -66,13 +67,23 @@ std::vector<fs::path> files_to_replace(const Problem& problem) {
 
 CsvLog::CsvLog(fs::path path, const std::string& header, std::uint64_t kept_bytes)
     : path_(std::move(path)) {
-  if (kept_bytes > 0 && fs::exists(path_) && fs::file_size(path_) > 0) {
-    fs::resize_file(path_, std::min<std::uint64_t>(kept_bytes, fs::file_size(path_)));
+  if (kept_bytes > 0 && (!fs::exists(path_) || fs::file_size(path_) < kept_bytes)) {
+    logging::warn("{} has lost rows since the checkpoint", path_.string());
+    std::ifstream earlier(path_);
+    kept_bytes = std::string(std::istreambuf_iterator<char>(earlier), {}).rfind('\n') + 1;
+  }
+  if (kept_bytes > 0) {
+    fs::resize_file(path_, kept_bytes);
     file_.open(path_, std::ios::app | std::ios::ate);
   } else {
     file_.open(path_);
     add(fmt::format("# format_version {}\n{}", kLogFormatVersion, header));
   }
+}
+
+std::uint64_t CsvLog::secure() {
+  io::flush_to_disk(path_);
+  return file_.tellp();
 }
 
 void CsvLog::add(const std::string& row) {
@@ -99,8 +110,8 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
 
 void OutputFolder::exchange(Archive& archive) {
   if (step_log_) {
-    energy_bytes_ = energy_log_->bytes();
-    step_bytes_ = step_log_->bytes();
+    energy_bytes_ = energy_log_->secure();
+    step_bytes_ = step_log_->secure();
   }
   archive.value("output.energy_bytes", energy_bytes_);
   archive.value("output.step_bytes", step_bytes_);
@@ -114,11 +125,33 @@ std::string OutputFolder::snapshot_name(std::size_t index) {
 void OutputFolder::replace_earlier_run() {
   if (step_log_) return;
   for (const fs::path& file : std::exchange(earlier_, {})) fs::remove(file);
+  set_aside_other_futures();
   energy_log_.emplace(
       config_.dir / "energy.csv",
       "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_scale",
       energy_bytes_);
   step_log_.emplace(config_.dir / "steps.csv", step_columns(), step_bytes_);
+}
+
+// A run may have gone on after its checkpoint, towards other output times than the present ones.
+void OutputFolder::set_aside_other_futures() const {
+  for (std::size_t index = snapshot_times_.size(); fs::exists(config_.dir / snapshot_name(index));
+       ++index) {
+    const fs::path file = config_.dir / snapshot_name(index);
+    const double time = io::hdf5::Object::open_file(file).open("Header").attribute("Time").at(0);
+    if (index < config_.times.size() && time == config_.times[index]) continue;
+    fs::path aside = file;
+    while (fs::exists(aside)) aside += ".superseded";
+    logging::warn("{} is of other output times, and becomes {}", file.string(),
+                  aside.filename().string());
+    fs::rename(file, aside);
+  }
+}
+
+bool OutputFolder::record_says_completed() const {
+  const auto record =
+      nlohmann::json::parse(std::ifstream(config_.dir / "run.json"), nullptr, false);
+  return record.is_object() && record.value("status", "") == "completed";
 }
 
 void OutputFolder::snapshot(const Particles& particles, double time, double a) {

@@ -20,10 +20,11 @@ inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
 /// A table that reaches the disk row by row, so that it can be read during the run.
 class CsvLog {
  public:
-  /// Goes on after the first `kept_bytes` of an earlier table, if it has that many.
+  /// Goes on after the first `kept_bytes` of an earlier table, or its last whole row.
   CsvLog(std::filesystem::path path, const std::string& header, std::uint64_t kept_bytes);
 
-  [[nodiscard]] std::uint64_t bytes() { return file_.tellp(); }
+  /// Makes the rows so far safe, and returns their bytes.
+  std::uint64_t secure();
   void add(const std::string& row);
 
  private:
@@ -47,6 +48,8 @@ class OutputFolder : public Observer {
   /// Logs what the counters and the stages' timers have gained since the last call.
   void step(const StepSummary& summary, Timers::Node& stage_timers);
 
+  [[nodiscard]] bool record_says_completed() const;
+
   /// Does nothing while an earlier run's files are still there.
   void write_record(const nlohmann::ordered_json& record) const;
 
@@ -58,6 +61,7 @@ class OutputFolder : public Observer {
 
  private:
   void replace_earlier_run();
+  void set_aside_other_futures() const;
 
   OutputConfig config_;
   std::vector<std::filesystem::path> earlier_;

@@ -28,6 +28,9 @@ void exchange_problem(Archive& archive, Problem& problem, Commitment& committed)
   required_value("problem.box", config.box);
   required_value("problem.start", config.time.start);
   required_value("problem.max_step", config.time.max_step);
+  std::string ic_file = config.ic_file;
+  archive.list("problem.ic_file", ic_file);
+  config.ic_file = ic_file;
   archive.value("problem.mesh", config.gravity.mesh);
   archive.list("problem.softening", config.gravity.softening);
   archive.list("problem.max_physical_softening", config.gravity.max_physical_softening);

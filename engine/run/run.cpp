@@ -124,6 +124,8 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
     Simulation simulation(std::move(problem), run.folder, timers, checkpoint.get());
     checkpoint.reset();
     setup.reset();
+    if (simulation.finished() && run.folder.record_says_completed())
+      return logging::info("the run has already finished");
     finished = run.evolve(simulation);
   } catch (const std::exception& error) {
     run.write_failure(error);

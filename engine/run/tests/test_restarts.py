@@ -125,8 +125,31 @@ def test_an_extended_run_is_the_longer_run(engine, unbroken):
     engine.run("gravity.softening=5", "time.end=0.1")
     restart(engine, *CLUSTERED)
     assert results(engine) == unbroken
+    finished = engine.files()
     restart(engine, *CLUSTERED)
-    assert results(engine) == unbroken
+    assert engine.files() == finished
+
+
+def test_a_restart_does_not_mix_two_histories(engine):
+    stop_after_one_step(engine, ["run.toml"], [])
+    restart(engine, "run.checkpoints=false", "output.times=[0.066, 0.068]")
+    other = engine.files()["snapshot_001.hdf5"]
+    restart(engine, "output.times=[0.066]", "ic.file=ignored.hdf5")
+    snapshots = {name for name in engine.files() if name.startswith("snapshot")}
+    assert {name for name in snapshots if name.endswith(".hdf5")} == {
+        "snapshot_000.hdf5",
+        "snapshot_001.hdf5",
+    }
+    assert engine.files()["snapshot_001.hdf5.superseded"] == other
+    assert engine.record()["config"]["ic"]["file"] == str(engine.ic)
+
+
+def test_a_log_that_lost_its_end_goes_on_in_whole_rows(engine):
+    engine.run()
+    log = engine.folder / "out/steps.csv"
+    log.write_bytes(log.read_bytes()[:-30])
+    assert "has lost rows" in restart(engine, "time.end=0.08").stderr
+    assert len({line.count(",") for line in log.read_text().splitlines()[1:]}) == 1
 
 
 def test_a_restart_moves_outputs_beyond_the_steps_under_way(engine):
