@@ -58,7 +58,8 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
       SOURCES offload/device_openmp.cpp fft_plain.cpp)
   elseif(gpu_arch MATCHES "^sm_")
     find_package(CUDAToolkit REQUIRED)
-    cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH cuda_root)
+    include(CudaForClang)
+    parallax_cuda_for_clang(cuda_root)
     parallax_backend(gpu
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_GPU_ARCH="${gpu_arch}"
       FLAGS -fopenmp --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
