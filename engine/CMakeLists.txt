@@ -14,6 +14,7 @@ add_library(parallax_host STATIC
   core/log.cpp
   core/run_config.cpp
   core/settings.cpp
+  core/subgrid_config.cpp
   core/timers.cpp
   domain/partition.cpp
   domain/route.cpp
@@ -41,12 +42,22 @@ add_library(parallax_host STATIC
   io/snapshot_writer.cpp
   io/spectrum_table.cpp
   io/state_hash.cpp
+  io/text_table.cpp
   run/checkpoint_clock.cpp
   run/command_line.cpp
   run/gas_input.cpp
   run/input_units.cpp
   run/progress.cpp
-  run/time_line.cpp)
+  run/subgrid_input.cpp
+  run/time_line.cpp
+  subgrid/cooling_tables.cpp
+  subgrid/ionisation.cpp
+  subgrid/multiphase.cpp
+  subgrid/population.cpp
+  subgrid/published_cooling.cpp
+  subgrid/published_yields.cpp
+  subgrid/tables.cpp
+  subgrid/yields.cpp)
 add_dependencies(parallax_host parallax_version)
 target_link_libraries(parallax_host
   PUBLIC parallax_options fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json GSL::gsl HDF5::HDF5
@@ -120,8 +131,11 @@ set(engine_sources
   run/simulation_gas.cpp
   run/simulation_kicks.cpp
   run/simulation_state.cpp
+  run/simulation_subgrid.cpp
+  run/subgrid_log.cpp
   run/time_bins.cpp
   run/transfer.cpp
+  run/transfer_baryons.cpp
   sph/density.cpp
   sph/force.cpp
   sph/gradients.cpp
@@ -129,6 +143,17 @@ set(engine_sources
   sph/neighbourhood.cpp
   sph/supply.cpp
   sph/wake.cpp
+  subgrid/births.cpp
+  subgrid/black_holes.cpp
+  subgrid/contacts.cpp
+  subgrid/cooling.cpp
+  subgrid/enrichment.cpp
+  subgrid/feeding.cpp
+  subgrid/galaxy_physics.cpp
+  subgrid/interstellar.cpp
+  subgrid/inventory.cpp
+  subgrid/radii.cpp
+  subgrid/seeding.cpp
   tree/curve_order.cpp
   tree/groups.cpp
   tree/hilbert.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/baryon_state.hpp"
 #include "engine/core/cosmology.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/gravity/mesh.hpp"
@@ -10,7 +11,6 @@
 namespace parallax::analysis {
 namespace {
 
-constexpr std::array kBaryonTypes{0, 4, 5};
 constexpr double kSofteningsPerLink = 8;  // A fortieth of the mean spacing, by default.
 
 std::vector<int> linking_types_of(const AnalysisConfig& config, const io::Census& census) {

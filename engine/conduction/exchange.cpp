@@ -16,8 +16,13 @@ struct SampleConductor {
   PARALLAX_KERNEL Conductor<float> operator()(LocalIndex i) const {
     constexpr double kLeastConductance = 1e-36;  // So that cold gas has a finite resistance.
     const GasState& gas = now.gas[i];
+    // The energy of star-forming gas stands for its turbulence and phases, and is no temperature.
+    const bool insulated =
+        now.in_wind(i) || (now.baryons.size() > 0 && now.baryons[i].gas.star_formation_rate > 0);
     const double conductance =
-        2 * interval / quantum * conductivity.of(now.energy(i), gradients[i], gas.density);
+        insulated
+            ? 0
+            : 2 * interval / quantum * conductivity.of(now.energy(i), gradients[i], gas.density);
     return {static_cast<float>(quantum / gas.support), gas.slope, now.mass[i], 1 / gas.density,
             static_cast<float>(1 / exec::max(conductance, kLeastConductance))};
   }

@@ -20,6 +20,19 @@ double Cosmology::mean_density() const {
   return parameters_.omega_m * 3 * kHubble * kHubble / (8 * std::numbers::pi * kGravity);
 }
 
+// With x^2 = omega_lambda a^3 / omega_m, the age is asinh(x) / x times that without omega_lambda.
+double Cosmology::age(double a) const {
+  const double root = std::sqrt(a * a * a / parameters_.omega_m);
+  const double x = root * std::sqrt(1 - parameters_.omega_m);
+  return 2 / (3 * kHubble) * root * (x > 0 ? std::asinh(x) / x : 1);
+}
+
+double Cosmology::scale_factor_at(double age) const {
+  const double phase = 1.5 * kHubble * age;
+  const double y = phase * std::sqrt(1 - parameters_.omega_m);
+  return std::cbrt(parameters_.omega_m * std::pow(phase * (y > 0 ? std::sinh(y) / y : 1), 2));
+}
+
 // Heath (1977), with a = s^2 so that the integrand is smooth at zero.
 double Cosmology::growth(double a) const {
   const auto integrand = [this](double s) {

@@ -13,7 +13,9 @@ class Cosmology {
 
   [[nodiscard]] double hubble(double a) const;
   [[nodiscard]] double omega_m(double a) const;
-  [[nodiscard]] double mean_density() const;         ///< Comoving, of all matter.
+  [[nodiscard]] double mean_density() const;  ///< Comoving, of all matter.
+  [[nodiscard]] double age(double a) const;
+  [[nodiscard]] double scale_factor_at(double age) const;
   [[nodiscard]] double growth(double a) const;       ///< D, with D -> a at early times.
   [[nodiscard]] double growth_rate(double a) const;  ///< f = d ln D / d ln a.
 

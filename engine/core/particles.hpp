@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "engine/core/baryon_state.hpp"
 #include "engine/core/frame.hpp"
 #include "engine/core/gas_state.hpp"
 #include "engine/exec/buffer.hpp"
@@ -11,8 +12,6 @@ namespace parallax {
 
 /// Leaves room for the windows that kernels read past the end.
 inline constexpr Index kMostLocalParticles = std::numeric_limits<LocalIndex>::max() - 1024;
-
-inline constexpr std::uint8_t kGasType = 0;
 
 /// This rank's particles, on the device.
 ///
@@ -31,6 +30,8 @@ struct Particles {
   exec::Buffer<float> work;    ///< The interactions of the last update; only on several ranks.
   exec::Buffer<GasState> gas;  ///< Only in a run with gas; all zero for the other types.
   exec::Buffer<MagneticState> magnetism;  ///< Likewise, with MHD.
+  exec::Buffer<BaryonState> baryons;      ///< Only with subgrid physics, as is the next.
+  exec::Buffer<Composition> composition;
 
   [[nodiscard]] Index size() const { return position.size(); }
 
@@ -58,6 +59,8 @@ struct Particles {
     visit("work", work);
     visit("gas", gas);
     visit("magnetism", magnetism);
+    visit("baryons", baryons);
+    visit("composition", composition);
   }
 };
 

@@ -47,6 +47,7 @@ std::vector<std::string_view> known_keys() {
   keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
   keys.insert(keys.end(), kHydroKeys.begin(), kHydroKeys.end());
   keys.insert(keys.end(), kConductionKeys.begin(), kConductionKeys.end());
+  std::ranges::copy(subgrid_keys(), std::back_inserter(keys));
   return keys;
 }
 
@@ -232,6 +233,7 @@ RunConfig read_run_config(const std::filesystem::path& file,
   config.periodic = read_periodic(settings, config.gravity);
   config.hydro = read_hydro(settings);
   config.conduction = read_conduction(settings);
+  config.subgrid = read_subgrid(settings);
   const Range times = config.cosmology ? Range{1e-6, 1e6} : Range{};
   config.time = read_time(settings, times);
   config.output = read_output(settings, times);

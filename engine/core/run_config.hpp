@@ -13,6 +13,7 @@
 #include "engine/core/conduction_config.hpp"
 #include "engine/core/cosmological_parameters.hpp"
 #include "engine/core/hydro_config.hpp"
+#include "engine/core/subgrid_config.hpp"
 
 namespace parallax {
 
@@ -93,6 +94,7 @@ struct RunConfig {
   GravityConfig gravity;
   HydroConfig hydro;
   ConductionConfig conduction;
+  SubgridConfig subgrid;
   TimeConfig time;
   OutputConfig output;
   CheckpointConfig checkpoints;

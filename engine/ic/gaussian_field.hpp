@@ -1,14 +1,8 @@
 #pragma once
 
-// Random123 would otherwise include x86 intrinsics and assembly, which no GPU compiles.
-#define R123_USE_SSE 0
-#define R123_USE_AES_NI 0
-#define R123_USE_MULHILO64_ASM 0
-#define R123_USE_MULHILO32_ASM 0
-#include <Random123/philox.h>
-
 #include <numbers>
 
+#include "engine/core/random.hpp"
 #include "engine/ic/band.hpp"
 #include "engine/ic/linear_spectrum.hpp"
 
@@ -28,9 +22,7 @@ struct WhiteNoise {
 
   [[nodiscard]] PARALLAX_KERNEL exec::Complex draw(const Vec3i& n) const {
     const Vec3<std::uint32_t> address = n.as<std::uint32_t>();
-    const philox4x32_ctr_t bits =
-        philox4x32_R(10, {{address.x, address.y, address.z, 0}},
-                     {{static_cast<std::uint32_t>(seed), static_cast<std::uint32_t>(seed >> 32)}});
+    const philox4x32_ctr_t bits = random_words(seed, {{address.x, address.y, address.z, 0}});
     const float phase = static_cast<float>(bits.v[0]) * (0x1p-31F * std::numbers::pi_v<float>);
     const float uniform = (static_cast<float>(bits.v[1]) + 0.5F) * 0x1p-32F;
     const float modulus = fixed_amplitudes ? 1 : exec::sqrt(exec::abs(Math::log(uniform)));

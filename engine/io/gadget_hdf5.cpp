@@ -104,21 +104,22 @@ struct TypeGroup {
   Rows taken;
 
   template <class Scalar, class Row>
-  bool append(std::initializer_list<const char*> spellings, std::vector<Row>& rows) const {
-    constexpr hsize_t kColumns =
-        sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+  bool append(std::initializer_list<const char*> spellings, std::vector<Row>& rows,
+              hsize_t rows_each = 1) const {
+    const hsize_t columns =
+        rows_each * sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
     for (const char* field : spellings) {
       if (!group.has(field)) continue;
       const hdf5::Object dataset = group.open(field);
       const std::vector<hsize_t> shape = dataset.shape();
       const hsize_t values = std::reduce(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
-      if (shape.empty() || shape[0] != count || values != count * kColumns) {
+      if (shape.empty() || shape[0] != count || values != count * columns) {
         throw InputError("{}/{} has {} values in {} rows, but the header calls for {} x {}", name,
-                         field, values, shape.empty() ? 0 : shape[0], count, kColumns);
+                         field, values, shape.empty() ? 0 : shape[0], count, columns);
       }
-      rows.resize(rows.size() + taken.count);
-      dataset.read_rows(taken.first, taken.count,
-                        reinterpret_cast<Scalar*>(&rows[rows.size() - taken.count]));
+      const std::size_t before = rows.size();
+      rows.resize(before + taken.count * rows_each);
+      dataset.read_rows(taken.first, taken.count, reinterpret_cast<Scalar*>(&rows[before]));
       return true;
     }
     return false;
@@ -146,6 +147,10 @@ void append_particles(const hdf5::Object& file, const FileHeader& header, Needs 
     if (type == 0) {
       group.append<float>({"InternalEnergy", "InternalEnergies"}, particles.gas_energies);
       group.append<float>({"MagneticField"}, particles.gas_fields);
+    }
+    for (const BaryonKey key : kBaryonKeys) {
+      if (needs == Needs::kBaryons && key.first == static_cast<int>(type))
+        group.append<float>({field_of(key).name}, particles.baryons[key], field_of(key).columns);
     }
     group.append<float>({"Acceleration", "Accelerations"}, particles.accelerations);
     group.append<std::uint64_t>({"ParticleIDs"}, particles.ids);

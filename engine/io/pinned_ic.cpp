@@ -7,8 +7,8 @@
 
 namespace parallax::io {
 
-Snapshot read_pinned_ic(const std::filesystem::path& path, const IcPins& pins) {
-  Snapshot ic = read_snapshot(path);
+Snapshot read_pinned_ic(const std::filesystem::path& path, const IcPins& pins, Needs needs) {
+  Snapshot ic = read_snapshot(path, needs);
   if (pins.state) {
     StateHash state;
     state.add(ic.particles);

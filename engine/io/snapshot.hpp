@@ -8,6 +8,7 @@
 
 #include "engine/core/cosmological_parameters.hpp"
 #include "engine/core/units.hpp"
+#include "engine/io/baryon_fields.hpp"
 
 namespace parallax::io {
 
@@ -35,6 +36,8 @@ struct ParticleArrays {
   std::vector<std::array<float, 3>> gas_fields{};
   std::vector<float> gas_densities{}, gas_supports{}, gas_field_divergences{};
 
+  BaryonArrays baryons{};
+
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
 
@@ -44,8 +47,9 @@ struct Snapshot {
   std::vector<std::filesystem::path> files;  ///< The files that were read.
 };
 
-/// With kMassesAndPositions, a file without velocities is read, and they stay empty.
-enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions };
+/// With kMassesAndPositions, a file without velocities is read, and they stay empty. Only
+/// kBaryons reads the fields of subgrid physics, whose names other codes give to other shapes.
+enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons };
 
 /// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order; on
 /// several ranks, each reads a part. Throws InputError for a missing or damaged file, a missing

@@ -69,7 +69,7 @@ std::pair<std::span<const fs::path>, Share> own_files(std::span<const fs::path> 
   }
 }
 
-void complete_optional_fields(ParticleArrays& particles, const std::string& name) {
+void complete_optional_fields(ParticleArrays& particles, Needs needs, const std::string& name) {
   const std::size_t count = particles.coordinates.size();
   const auto drop_unless_whole = [](auto& field, std::size_t size) {
     if (domain::anywhere(field.size() != size)) field.clear();
@@ -78,6 +78,13 @@ void complete_optional_fields(ParticleArrays& particles, const std::string& name
   drop_unless_whole(particles.velocities, count);
   drop_unless_whole(particles.gas_energies, std::ranges::count(particles.types, 0));
   drop_unless_whole(particles.gas_fields, std::ranges::count(particles.types, 0));
+  if (needs == Needs::kBaryons) {
+    for (const BaryonKey key : kBaryonKeys) {
+      const std::size_t rows = std::ranges::count(particles.types, key.first);
+      if (domain::anywhere(particles.baryons[key].size() != rows * field_of(key).columns))
+        particles.baryons.erase(key);
+    }
+  }
   if (!domain::anywhere(!particles.ids.empty())) {
     std::array<std::uint64_t, 1> before{count};
     domain::add_up_before(before);
@@ -153,7 +160,7 @@ Snapshot read_snapshot(const fs::path& path, Needs needs) {
     }
   }
   const std::string name = first.string();
-  complete_optional_fields(snapshot.particles, name);
+  complete_optional_fields(snapshot.particles, needs, name);
   check_count(header, domain::total(snapshot.particles.size()), name);
   check_values(snapshot.particles, name);
   check_unique(snapshot.particles.ids, name);

@@ -9,13 +9,6 @@
 namespace parallax::io {
 namespace {
 
-/// A dataset, with the powers of a, h and the three units that make its values physical.
-struct Field {
-  const char* name;
-  hsize_t columns;
-  double a, h, length, mass, velocity;
-};
-
 enum FieldName : std::uint8_t {
   kCoordinates,
   kVelocities,
@@ -37,6 +30,11 @@ constexpr std::array kFields{
     Field{"MagneticField", 3, 0, 0, 0, 0, 0},  Field{"MagneticDivergence", 1, -1, 1, -1, 0, 0}};
 
 std::size_t dataset_of(int type, FieldName field) { return type * kFields.size() + field; }
+
+std::size_t dataset_of(BaryonKey key) {
+  return kParticleTypes * kFields.size() +
+         (std::ranges::find(kBaryonKeys, key) - kBaryonKeys.begin());
+}
 
 std::string group_name(int type) { return fmt::format("PartType{}", type); }
 
@@ -105,11 +103,12 @@ void write_header(const hdf5::Object& file, const SnapshotHeader& header,
   parameters.set_attribute("ComovingIntegrationOn", std::int32_t{header.cosmology.has_value()});
 }
 
-SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts, Contents contents) {
+SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
+                             const Contents& contents) {
   for (std::uint64_t& count : counts) count = domain::total(count);
   return [=](const hdf5::Object& file) {
     write_header(file, header, counts);
-    std::vector<std::uint64_t> addresses(kParticleTypes * kFields.size());
+    std::vector<std::uint64_t> addresses(kParticleTypes * kFields.size() + kBaryonKeys.size());
     for (int type = 0; type < kParticleTypes; ++type) {
       if (counts[type] == 0) continue;
       const hdf5::Object group = file.create_group(group_name(type));
@@ -122,6 +121,11 @@ SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts, Co
       reserve(kMasses, float{});
       reserve(kIds, std::uint64_t{});
       if (contents.accelerations) reserve(kAcceleration, float{});
+      for (const BaryonKey key : contents.baryons) {
+        if (key.first == type)
+          addresses[dataset_of(key)] =
+              reserve_field<float>(group, field_of(key), counts[type], header);
+      }
       if (type != 0) continue;
       if (contents.energies) reserve(kInternalEnergy, float{});
       if (contents.densities) reserve(kDensity, float{});
@@ -142,7 +146,7 @@ TypeCounts count_types(const ParticleArrays& particles) {
 }
 
 SnapshotWriter::SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
-                               const TypeCounts& counts, Contents contents)
+                               const TypeCounts& counts, const Contents& contents)
     : file_(path, layout_of(header, counts, contents)), next_(counts) {
   domain::add_up_before(next_);
 }
@@ -158,6 +162,8 @@ void SnapshotWriter::append(const ParticleArrays& piece) {
   write_gas(kSmoothingLength, piece.gas_supports);
   write_gas(kMagneticField, piece.gas_fields);
   write_gas(kMagneticDivergence, piece.gas_field_divergences);
+  for (const auto& [key, values] : piece.baryons)
+    file_.write<float>(dataset_of(key), next_[key.first] * field_of(key).columns, values);
   for (int type = 0; type < kParticleTypes; ++type) {
     const std::vector<std::size_t>& chosen = by_type[type];
     const auto write = [&]<class Row>(FieldName field, const std::vector<Row>& values) {
@@ -176,10 +182,11 @@ void SnapshotWriter::append(const ParticleArrays& piece) {
 
 void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& header,
                     const ParticleArrays& particles) {
-  SnapshotWriter writer(path, header, count_types(particles),
-                        {!particles.accelerations.empty(), !particles.gas_energies.empty(),
-                         !particles.gas_densities.empty(), !particles.gas_fields.empty(),
-                         !particles.gas_field_divergences.empty()});
+  Contents contents{!particles.accelerations.empty(), !particles.gas_energies.empty(),
+                    !particles.gas_densities.empty(), !particles.gas_fields.empty(),
+                    !particles.gas_field_divergences.empty()};
+  for (const auto& field : particles.baryons) contents.baryons.push_back(field.first);
+  SnapshotWriter writer(path, header, count_types(particles), contents);
   writer.append(particles);
   writer.close();
   writer.publish();

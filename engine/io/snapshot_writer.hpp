@@ -23,6 +23,7 @@ struct Contents {
   bool densities = false;  ///< And smoothing lengths.
   bool fields = false;
   bool field_divergences = false;
+  std::vector<BaryonKey> baryons{};
 };
 
 /// Writes a snapshot piece by piece, so that the host never holds a copy of all particles.
@@ -30,7 +31,7 @@ struct Contents {
 class SnapshotWriter {
  public:
   SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
-                 const TypeCounts& counts, Contents contents);
+                 const TypeCounts& counts, const Contents& contents);
 
   /// The piece must have just the fields of the contents.
   void append(const ParticleArrays& piece);

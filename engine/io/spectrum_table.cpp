@@ -1,34 +1,16 @@
 #include "engine/io/spectrum_table.hpp"
 
-#include <algorithm>
 #include <cmath>
-#include <cstdlib>
-#include <fstream>
 #include <regex>
-#include <sstream>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/text_table.hpp"
 
 namespace parallax::io {
 namespace {
 
-constexpr std::uintmax_t kMaxFileBytes = 64 << 20;
 constexpr std::size_t kMinRows = 4;
 constexpr std::size_t kMaxHeaderLine = 1000;
-
-std::vector<std::string> split_fields(std::string line) {
-  line = line.substr(0, line.find('#'));
-  std::ranges::replace_if(line, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
-  std::istringstream stream(line);
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-std::optional<double> to_number(const std::string& field) {
-  char* end = nullptr;
-  const double value = std::strtod(field.c_str(), &end);
-  if (end != field.c_str() + field.size()) return {};
-  return value;
-}
 
 void read_header_line(const std::string& line, SpectrumTable& table) {
   static const std::regex redshift(R"(\bz\s*=\s*([0-9]+\.?[0-9]*))");
@@ -45,12 +27,7 @@ void read_line(const std::string& line, SpectrumTable& table) {
   const bool starts_with_number = !fields.empty() && to_number(fields[0]);
   if (table.k.empty() && !starts_with_number) return read_header_line(line, table);
   if (fields.empty()) return;
-  std::vector<double> values;
-  for (const std::string& field : fields) {
-    const std::optional<double> value = to_number(field);
-    if (!value) throw InputError("'{:.40}' is not a number", field);
-    values.push_back(*value);
-  }
+  const std::vector<double> values = to_numbers(fields);
   if (values.size() != 2) {
     const char* hint = values.size() > 4 ? "this looks like a transfer function"
                        : values.size() > 2
@@ -72,21 +49,8 @@ void read_line(const std::string& line, SpectrumTable& table) {
 }  // namespace
 
 SpectrumTable read_spectrum_table(const std::filesystem::path& path) {
-  if (!std::filesystem::is_regular_file(path)) throw InputError("{}: no such file", path.string());
-  if (std::filesystem::file_size(path) > kMaxFileBytes) {
-    throw InputError("{}: over 64 MiB, so not a spectrum table", path.string());
-  }
   SpectrumTable table;
-  std::ifstream file(path);
-  int number = 1;
-  for (std::string line; std::getline(file, line); ++number) {
-    if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-    try {
-      read_line(line, table);
-    } catch (const InputError& error) {
-      throw InputError("{}, line {}: {}", path.string(), number, error.what());
-    }
-  }
+  for_each_line(path, "a spectrum table", [&](const std::string& line) { read_line(line, table); });
   if (table.k.size() < kMinRows) {
     throw InputError(
         "{}: {} rows of k and P(k), but {} are needed; it must be UTF-8 text, with LF or CRLF line "

@@ -19,6 +19,7 @@ void add_values(Sha256& hash, const Values&... values) {
 void StateHash::add(const ParticleArrays& particles) {
   Sha256 hash;
   std::size_t gas = 0;
+  std::map<BaryonKey, std::size_t> rows;
   for (std::size_t i = 0; i < particles.size(); ++i) {
     const bool is_gas = particles.types[i] == 0;
     const float energy =
@@ -26,6 +27,11 @@ void StateHash::add(const ParticleArrays& particles) {
     add_values(hash, particles.ids[i], particles.types[i], particles.coordinates[i],
                particles.velocities[i], particles.masses[i], energy);
     if (is_gas && !particles.gas_fields.empty()) add_values(hash, particles.gas_fields[gas]);
+    for (const auto& [key, values] : particles.baryons) {
+      const std::size_t columns = field_of(key).columns;
+      if (key.first == particles.types[i])
+        hash.add(&values[columns * rows[key]++], columns * sizeof(float));
+    }
     gas += is_gas ? 1 : 0;
     add_to_sum(std::bit_cast<Number>(hash.finish()));
   }

@@ -42,7 +42,8 @@ struct SumMoments {
 }  // namespace
 
 std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles, double time, double a,
-                                                  std::optional<double> comoving_potential) {
+                                                  std::optional<double> comoving_potential,
+                                                  double added) {
   const Moments moments = domain::merged(
       exec::reduce(particles.size(), SumMoments{particles.velocity.view(), particles.mass.view(),
                                                 particles.gas.view(), particles.magnetism.view()}));
@@ -56,7 +57,7 @@ std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles, do
   last_loss_ = loss;
   if (!comoving_potential) return {};
 
-  const double conserved = a * (kinetic + thermal + magnetic) + *comoving_potential + work_;
+  const double conserved = a * (kinetic + thermal + magnetic) + *comoving_potential + work_ - added;
   if (first) initial_ = conserved;
   return EnergyRecord{time,
                       kinetic,

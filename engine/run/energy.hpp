@@ -23,9 +23,9 @@ class EnergyBalance {
   explicit EnergyBalance(double gamma) : gamma_(gamma) {}
 
   /// For every time at which all particles are in step. Returns a record if the comoving potential
-  /// energy is given, as it must be the first time.
+  /// energy is given, as it must be the first time. `added` is the sum of a dE by subgrid physics.
   std::optional<EnergyRecord> update(const Particles& particles, double time, double a,
-                                     std::optional<double> comoving_potential);
+                                     std::optional<double> comoving_potential, double added);
 
   void exchange(Archive& archive);
 

@@ -1,5 +1,6 @@
 #include "engine/run/gas_motion.hpp"
 
+#include "engine/exec/expand.hpp"
 #include "engine/exec/reduce.hpp"
 
 namespace parallax::run {
@@ -88,6 +89,23 @@ struct Wake {
   }
 };
 
+struct CallHeated {
+  static constexpr const char* kName = "call heated gas";
+  static constexpr Index kWork = 4;
+  exec::View<const LocalIndex> touched;
+  exec::View<const std::uint8_t> type, bin;
+  exec::View<const GasState> gas;
+  GasCriterion criterion;
+  int deepest;
+
+  PARALLAX_KERNEL void operator()(Index j, exec::Emitter<sph::Call>& emit) const {
+    const LocalIndex i = touched[j];
+    if (type[i] != kGasType) return;
+    const int wanted = exec::min(criterion.bin(gas[i]), deepest);
+    if (wanted > bin[i]) emit(sph::Call::to(i, wanted));
+  }
+};
+
 struct CountGasWork {
   static constexpr const char* kName = "count gas work";
   Selection chosen;
@@ -126,6 +144,17 @@ WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int lev
                     particles.short_acceleration.view(),
                     particles.bin.view()};
   return domain::merged(exec::reduce(calls.size(), kernel));
+}
+
+exec::Buffer<sph::Call> calls_to_heated(const Particles& particles,
+                                        exec::View<const LocalIndex> touched,
+                                        const GasCriterion& criterion, int deepest) {
+  exec::Buffer<sph::Call> calls;
+  exec::expand(touched.size(),
+               CallHeated{touched, particles.type.view(), particles.bin.view(),
+                          particles.gas.view(), criterion, deepest},
+               calls);
+  return calls;
 }
 
 void count_gas_work(Particles& particles, Selection chosen, float work, bool adds) {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/run/motion.hpp"
+#include "engine/run/time_bins.hpp"
 #include "engine/sph/wake.hpp"
 
 namespace parallax::run {
@@ -31,6 +31,11 @@ struct WakeResult {
 /// `level`, gets the state that its forces would have given it in the new bin, and joins `woken`.
 WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int level,
                 const Midpoints& midpoints, double drifted, exec::Buffer<LocalIndex>& woken);
+
+/// To those of the `touched` gas whose steps have become too long, for bins down to `deepest`.
+exec::Buffer<sph::Call> calls_to_heated(const Particles& particles,
+                                        exec::View<const LocalIndex> touched,
+                                        const GasCriterion& criterion, int deepest);
 
 /// Notes the work of the gas that was updated, beside that of its gravity if it has any.
 void count_gas_work(Particles& particles, Selection chosen, float work, bool adds);

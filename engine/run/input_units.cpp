@@ -80,6 +80,14 @@ InputUnits convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
   for (auto& velocity : ic.particles.velocities) scale(velocity, factors.velocity);
   scale(ic.particles.masses, factors.mass);
   scale(ic.particles.gas_energies, factors.velocity * factors.velocity);
+  for (auto& [key, values] : ic.particles.baryons) {
+    const io::Field& field = io::field_of(key);
+    const bool is_time = key.second == io::BaryonField::kFormationTime && !config.cosmology;
+    scale(values, is_time ? factors.length / factors.velocity
+                          : std::pow(factors.length, field.length) *
+                                std::pow(factors.mass, field.mass) *
+                                std::pow(factors.velocity, field.velocity));
+  }
   scale(ic.header.box, factors.length);
   if (config.box) scale(*config.box, factors.length);
   scale(config.gravity.softening, factors.length);

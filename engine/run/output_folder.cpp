@@ -12,6 +12,7 @@
 #include "engine/domain/world.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/run/transfer.hpp"
+#include "engine/run/transfer_baryons.hpp"
 
 namespace parallax::run {
 namespace {
@@ -21,7 +22,8 @@ namespace fs = std::filesystem;
 constexpr Index kSnapshotPiece = 1 << 15;
 
 std::vector<fs::path> earlier_output(const fs::path& folder) {
-  const std::regex ours(R"(run\.json|steps\.csv|energy\.csv|(snapshot|analysis)_[0-9]{3,}\.hdf5)");
+  const std::regex ours(
+      R"(run\.json|(steps|energy|subgrid)\.csv|(snapshot|analysis)_[0-9]{3,}\.hdf5)");
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (std::regex_match(entry.path().filename().string(), ours)) files.push_back(entry.path());
@@ -96,6 +98,8 @@ void OutputFolder::exchange(Archive& archive) {
     energy_bytes_ = energy_log_->secure();
     step_bytes_ = step_log_->secure();
   }
+  if (subgrid_log_) subgrid_bytes_ = subgrid_log_->secure();
+  archive.value("output.subgrid_bytes", subgrid_bytes_);
   archive.value("output.energy_bytes", energy_bytes_);
   archive.value("output.step_bytes", step_bytes_);
   archive.list("output.snapshot_times", snapshot_times_);
@@ -114,6 +118,8 @@ void OutputFolder::replace_earlier_run() {
                       "scale,thermal,magnetic",
                       energy_bytes_);
   step_log_.emplace(config_.dir / "steps.csv", step_columns(), step_bytes_);
+  if (run_.subgrid.enabled())
+    subgrid_log_.emplace(config_.dir / "subgrid.csv", SubgridRecord::header(), subgrid_bytes_);
 }
 
 // A run may have gone on after its checkpoint, towards other output times than the present ones.
@@ -140,18 +146,21 @@ void OutputFolder::snapshot(const Particles& particles, double time, double a) {
   replace_earlier_run();
   const std::string name = snapshot_name(snapshot_times_.size());
   header_.time = time;
-  io::SnapshotWriter writer(
-      config_.dir / name, header_, count_types(particles),
-      {config_.acceleration, true, true, run_.hydro.mhd, config_.magnetic_divergence});
+  const io::TypeCounts counts = count_types(particles);
+  io::SnapshotWriter writer(config_.dir / name, header_, counts,
+                            {config_.acceleration, true, true, run_.hydro.mhd,
+                             config_.magnetic_divergence, baryon_fields_of(run_.subgrid)});
   for (Index first = 0; first < particles.size(); first += kSnapshotPiece) {
     const Index count = std::min(kSnapshotPiece, particles.size() - first);
     io::ParticleArrays piece = download_particles(particles, first, count, a, config_.acceleration);
     download_gas(particles, first, GasUnits::at(run_, a), config_.magnetic_divergence, piece);
+    download_baryons(particles, first, run_, piece);
     writer.append(piece);
   }
   writer.close();
   writer.publish();
   if (!analysis_.config.products.empty()) {
+    std::ranges::transform(counts, analysis_.counts.begin(), domain::total<std::uint64_t>);
     analysis::analyse(analysis::copy_for_analysis(particles), time, analysis_,
                       config_.dir / analysis_name(snapshot_times_.size()));
   }
@@ -165,6 +174,12 @@ void OutputFolder::energy(const EnergyRecord& record) {
                                record.potential, record.imbalance, record.momentum.x,
                                record.momentum.y, record.momentum.z, record.momentum_scale,
                                record.thermal, record.magnetic));
+}
+
+void OutputFolder::subgrid(const SubgridRecord& record) {
+  if (!domain::leads()) return;
+  replace_earlier_run();
+  subgrid_log_->add(record.row(subgrid::Scales(run_.cosmology)));
 }
 
 void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {

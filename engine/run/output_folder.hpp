@@ -30,6 +30,7 @@ class OutputFolder : public Observer {
 
   void snapshot(const Particles& particles, double time, double a) override;
   void energy(const EnergyRecord& record) override;
+  void subgrid(const SubgridRecord& record) override;
 
   /// Logs what the counters and the stages' timers have gained since the last call.
   void step(const StepSummary& summary, Timers::Node& stage_timers);
@@ -57,8 +58,10 @@ class OutputFolder : public Observer {
   analysis::Plan analysis_;
   std::optional<io::CsvLog> energy_log_;
   std::optional<io::CsvLog> step_log_;
+  std::optional<io::CsvLog> subgrid_log_;
   std::uint64_t energy_bytes_ = 0;  ///< Of the logs, at the last checkpoint.
   std::uint64_t step_bytes_ = 0;
+  std::uint64_t subgrid_bytes_ = 0;
   std::vector<double> snapshot_times_;
   exec::Counters last_counters_;
   std::vector<double> last_stage_seconds_;

@@ -12,6 +12,7 @@
 #include "engine/run/gas_input.hpp"
 #include "engine/run/input_units.hpp"
 #include "engine/run/resolution.hpp"
+#include "engine/run/subgrid_input.hpp"
 #include "engine/run/time_line.hpp"
 
 namespace parallax::run {
@@ -209,13 +210,16 @@ Problem resolve(RunConfig config, io::Snapshot& ic) {
   const Frame frame = resolve_frame(config, ic.header, census);
   resolve_times(config, ic.header);
   if (config.cosmology && config.periodic) check_mean_density(config, census, Coverage::kAllMatter);
-  const double support = resolve_softening(config, census.counts, frame);
+  check_subgrid_input(config, census, ic.particles);
+  const double support =
+      resolve_softening(config, allow_for_new_types(config, census.counts), frame);
   if (config.gravity.uses_mesh()) resolve_mesh(config.gravity, census, frame, support);
   note_header_cosmology(config, ic.header);
 
   Problem problem{std::move(config), census, frame, given_units, ic.files};
   problem.inputs.insert(problem.inputs.begin(), problem.config.file);
   check_softening_unit(problem, ic.header);
+  load_subgrid_tables(problem);
   return problem;
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <vector>
 
 #include "engine/core/frame.hpp"
 #include "engine/core/run_config.hpp"
 #include "engine/run/input_units.hpp"
+#include "engine/subgrid/tables.hpp"
 
 namespace parallax::run {
 
@@ -17,6 +19,7 @@ struct Problem {
   Frame frame;
   InputUnits given_units;
   std::vector<std::filesystem::path> inputs;
+  std::shared_ptr<const subgrid::Tables> tables{};  ///< With subgrid physics.
 
   [[nodiscard]] bool code_units() const { return config.length_unit == LengthUnit::kCode; }
   [[nodiscard]] bool has_gas() const { return census.counts[0] > 0; }

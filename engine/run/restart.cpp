@@ -4,6 +4,7 @@
 
 #include "engine/core/archive_frame.hpp"
 #include "engine/core/errors.hpp"
+#include "engine/run/subgrid_input.hpp"
 
 namespace parallax::run {
 namespace {
@@ -56,6 +57,7 @@ Problem restore_problem(Archive& archive, RunConfig config) {
   std::vector<double> wanted = config.output.times;
   Problem problem{};
   problem.config = std::move(config);
+  load_subgrid_tables(problem);
   Commitment committed;
   exchange_problem(archive, problem, committed);
   const auto& [now, horizon] = committed;

@@ -28,6 +28,10 @@ void announce(const Problem& problem) {
                   problem.census.counts[0], config.hydro.mhd ? "magnetised " : "",
                   config.hydro.facts().name, config.hydro.neighbours);
   }
+  if (problem.tables && problem.tables->multiphase) {
+    logging::info("stars form above {:.3g} hydrogen atoms per cm^3",
+                  problem.tables->multiphase->threshold);
+  }
   for (std::size_t type = 0; type < gravity.softening.size(); ++type) {
     if (problem.census.counts[type] == 0) continue;
     logging::info("type {}: {} particles, softening {:g} {}", type, problem.census.counts[type],
@@ -118,7 +122,10 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
   io::Checkpoints checkpoints = checkpoints_in(config.output);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
-  io::Snapshot ic = restart ? io::Snapshot{} : io::read_pinned_ic(config.ic_file, config.ic_pins);
+  io::Snapshot ic = restart ? io::Snapshot{}
+                            : io::read_pinned_ic(config.ic_file, config.ic_pins,
+                                                 config.subgrid.enabled() ? io::Needs::kBaryons
+                                                                          : io::Needs::kPhaseSpace);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
   if (restart) {
     logging::info("going on from {}", checkpoints.last_good().string());

@@ -36,6 +36,22 @@ Json describe(const ConductionConfig& config) {
           {"max_iterations", config.max_iterations}};
 }
 
+void add_tables(const SubgridConfig& config, Json& tables) {
+  if (!config.enabled()) return;
+  for (const auto& [key, given] : config.values()) {
+    const std::string table(key.substr(0, key.find('.')));
+    const std::string name(key.substr(table.size() + 1));
+    const auto add = [&]<class T>(const T& value) {
+      if constexpr (!std::is_same_v<T, TableFile>) {
+        tables[table][name] = value;
+      } else if (value) {
+        tables[table][name] = value->string();
+      }
+    };
+    std::visit(add, given);
+  }
+}
+
 Json describe(const RunConfig& config) {
   const GravityConfig& gravity = config.gravity;
   Json tables = {{"ic", {{"file", config.ic_file.string()}}},
@@ -61,6 +77,7 @@ Json describe(const RunConfig& config) {
     tables["output"]["extra_fields"].push_back("MagneticDivergence");
   tables["hydro"] = describe(config.hydro);
   if (config.conduction.enabled()) tables["conduction"] = describe(config.conduction);
+  add_tables(config.subgrid, tables);
   if (const auto& cosmology = config.cosmology) {
     tables["cosmology"] = {
         {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
@@ -162,7 +179,8 @@ Json describe_this_rank(const Simulation& simulation, const exec::DeviceInfo& de
     stages.push_back({{"name", Simulation::stages()[stages.size()].name},
                       {"seconds", stage.seconds},
                       {"wait_seconds", stage.wait_seconds},
-                      {"bytes_sent", stage.bytes_sent}});
+                      {"bytes_sent", stage.bytes_sent},
+                      {"bytes_from_device", stage.bytes_from_device}});
   }
   return {{"host", system.nodename},
           {"device", device.number},

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/analysis/plan.hpp"
 #include "engine/run/resolution.hpp"
 #include "engine/run/transfer.hpp"
+#include "engine/run/transfer_baryons.hpp"
 
 namespace parallax::run {
 namespace {
@@ -12,6 +14,9 @@ namespace {
 /// The tree is rebuilt once it has served this many updates per particle. That keeps the cost of
 /// building in proportion to the active particles.
 constexpr double kUpdatesPerBuild = 0.75;
+
+/// Likewise while stars wait to be born.
+constexpr double kUpdatesPerBirth = 0.25;
 
 /// Without a tree, the order matters only to the cache.
 constexpr int kMeshStepsPerSort = 8;
@@ -27,11 +32,22 @@ std::vector<double> stops_of(const RunConfig& config) {
   return stops;
 }
 
+/// Of the groups in which black holes are seeded, whatever the run's analysis asks for.
+std::optional<halos::Linking> linking_for_seeds(const Problem& problem) {
+  RunConfig config = problem.config;
+  if (!config.subgrid.black_holes.enabled || !config.subgrid.black_holes.seeding) return {};
+  config.analysis = {};
+  config.analysis.products = {Product::kGroups};
+  const AnalysisConfig groups = analysis::make_plan(config, problem.frame, problem.census).config;
+  return {{*groups.linking_length, 1U << groups.linking_types.front(), groups.min_members}};
+}
+
 }  // namespace
 
 std::span<const Simulation::Stage> Simulation::stages() {
   static constexpr Stage kStages[] = {
       {"plan", &Simulation::plan},
+      {"births", &Simulation::settle_births},
       {"drift", &Simulation::drift_all},
       {"sort", &Simulation::sort},
       {"build", &Simulation::build_or_refit},
@@ -42,6 +58,9 @@ std::span<const Simulation::Stage> Simulation::stages() {
       {"conduction", &Simulation::conduct},
       {"hydro_force", &Simulation::hydro_force},
       {"closing_kick", &Simulation::close_steps},
+      {"cooling", &Simulation::cool},
+      {"stars", &Simulation::evolve_stars},
+      {"black_holes", &Simulation::evolve_black_holes},
       {"output", &Simulation::output},
       {"opening_kick", &Simulation::open_steps},
   };
@@ -52,21 +71,27 @@ Simulation::Simulation(const Problem& problem, Observer& observer, Timers& timer
     : config_(problem.config),
       gravity_constant_(problem.code_units() ? 1 : kGravity),
       centre_(problem.census.centre_of_mass()),
-      all_particles_(static_cast<Index>(problem.census.count())),
-      all_gas_(static_cast<Index>(problem.census.counts[kGasType])),
+      first_particles_(static_cast<Index>(problem.census.count())),
+      first_gas_(static_cast<Index>(problem.census.counts[kGasType])),
       observer_(observer),
       timers_(timers),
       time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,
                  stops_of(config_)),
       domains_(config_.memory_imbalance),
-      energy_(config_.hydro.gamma) {}
+      energy_(config_.hydro.gamma) {
+  if (problem.tables) galaxies_.emplace(config_, problem.tables, linking_for_seeds(problem));
+}
 
 Simulation::Simulation(const Problem& problem, io::ParticleArrays&& ic, Observer& observer,
                        Timers& timers)
     : Simulation(problem, observer, timers) {
   particles_ = upload_particles(ic, problem.frame, scale_factor());
-  if (all_gas_ > 0)
+  if (first_gas_ > 0)
     upload_gas(ic, GasUnits::at(config_, scale_factor()), config_.hydro.mhd, particles_);
+  if (galaxies_) {
+    upload_baryons(std::exchange(ic.baryons, {}), config_, particles_);
+    galaxies_->start(particles_);
+  }
   particles_.clear_forces();
   set_up_forces();
 }
@@ -87,7 +112,7 @@ Simulation::Simulation(const Problem& problem, Archive& checkpoint, Observer& ob
 }
 
 void Simulation::set_up_forces() {
-  const bool counts_work = !domain::alone() && (config_.gravity.uses_tree() || all_gas_ > 0);
+  const bool counts_work = !domain::alone() && (config_.gravity.uses_tree() || first_gas_ > 0);
   if (const Index size = counts_work ? particles_.size() : 0; particles_.work.size() != size) {
     particles_.work = exec::Buffer<float>(size);
     exec::fill(particles_.work.view(), 0);
@@ -100,7 +125,7 @@ void Simulation::set_up_forces() {
     short_range_.emplace(gravity_constant_, mesh_ ? std::optional(mesh_->cut()) : std::nullopt,
                          gravity.tolerance);
   }
-  if (all_gas_ > 0) hydro_.emplace(config_.hydro);
+  if (first_gas_ > 0) hydro_.emplace(config_.hydro);
 }
 
 StepSummary Simulation::step() {
@@ -109,16 +134,18 @@ StepSummary Simulation::step() {
     const Timers::Scope scope(timers_, stage.name);
     const Stopwatch stopwatch;
     const domain::Traffic before = domain::traffic();
+    const std::int64_t downloaded = exec::counters().bytes_from_device;
     (this->*stage.run)();
     if (steps_ == 0) continue;
     spent->seconds += stopwatch.seconds();
     spent->wait_seconds += domain::traffic().wait_seconds - before.wait_seconds;
+    spent->bytes_from_device += exec::counters().bytes_from_device - downloaded;
     spent++->bytes_sent += domain::traffic().bytes_sent - before.bytes_sent;
   }
   if (steps_ > 0) effort_.work += work_of_step();
   return {steps_++,
           time_line_.time(),
-          has_bins() ? plan_.all_active : all_particles_,
+          has_bins() ? plan_.all_active : all_particles(),
           domain::total(plan_.interactions + (plan_.gas ? hydro_->interactions() : 0)),
           !outputs_due().empty(),
           plan_.conduction};
@@ -155,12 +182,13 @@ void Simulation::plan() {
     const bool output = !outputs_due().empty();
     if (steps_in_sync_++ % config_.output.energy_every == 0 || output) plan_.potential_energy = 0.0;
   }
-  plan_.all_active = level == 0 ? all_particles_ : domain::total(plan_.active.count);
+  plan_.all_active = level == 0 ? all_particles() : domain::total(plan_.active.count);
   plan_.tree = has_bins() && plan_.all_active > 0;
   updates_on_tree_ += plan_.all_active;
   const tree::Age tree_age = age();
+  const double lifetime = galaxies_ && galaxies_->expecting() ? kUpdatesPerBirth : kUpdatesPerBuild;
   const bool worn =
-      static_cast<double>(updates_on_tree_) > kUpdatesPerBuild * all_particles_ ||
+      static_cast<double>(updates_on_tree_) > lifetime * static_cast<double>(all_particles()) ||
       tree_age.drift * tree_age.speed > tree::kLongestTravel * smallest(particles_.frame.sides());
   const bool unbalanced =
       steps_ == 1 && !domain::alone();  // Only now is each particle's work known.
@@ -194,8 +222,11 @@ void Simulation::sort() {
 void Simulation::build_or_refit() {
   if (plan_.tree && tree_valid_) {
     tree_.refit(particles_, {last_kicked_.view(), last_kicked_.size()}, age().drift);
-    if (last_woken_.size() > 0)
-      tree_.refit(particles_, {last_woken_.view(), last_woken_.size()}, age().drift);
+    for (const auto* others : {&last_woken_, &last_touched_}) {
+      if (others->size() > 0)
+        tree_.refit(particles_, {others->view(), others->size()}, age().drift);
+    }
+    tree_.relabel(particles_, {last_touched_.view(), last_touched_.size()});
   } else if (plan_.tree) {
     tree_.build(particles_, keys_->view());
     if (hydro_) hydro_->note_new_tree();
@@ -240,8 +271,11 @@ void Simulation::output() {
   if (time_line_.level() > 0) return;
   const double a = scale_factor();
   if (plan_.potential_energy) plan_.potential_energy = domain::total(*plan_.potential_energy);
-  const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy);
+  const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy,
+                                     galaxies_ ? galaxies_->weighted_energy() : 0);
   if (record) observer_.energy(*record);
+  if (galaxies_)
+    observer_.subgrid({time_line_.time(), subgrid::Inventory::of(particles_), galaxies_->ledger()});
   for (const double time : outputs_due()) observer_.snapshot(particles_, time, a);
 }
 

@@ -13,8 +13,10 @@
 #include "engine/run/energy.hpp"
 #include "engine/run/motion.hpp"
 #include "engine/run/problem.hpp"
+#include "engine/run/subgrid_log.hpp"
 #include "engine/run/time_line.hpp"
 #include "engine/sph/hydrodynamics.hpp"
+#include "engine/subgrid/galaxy_physics.hpp"
 
 namespace parallax::run {
 
@@ -24,6 +26,7 @@ class Observer {
   virtual ~Observer() = default;
   virtual void snapshot(const Particles& particles, double time, double a) = 0;
   virtual void energy(const EnergyRecord& record) = 0;
+  virtual void subgrid(const SubgridRecord& /*record*/) {}
 };
 
 /// Counts are of all ranks.
@@ -42,6 +45,7 @@ struct Effort {
     double seconds = 0;
     double wait_seconds = 0;
     std::int64_t bytes_sent = 0;
+    std::int64_t bytes_from_device = 0;
   };
 
   double work = 0;  ///< Counted, in pair interactions.
@@ -53,6 +57,9 @@ class Simulation {
  public:
   Simulation(const Problem& problem, io::ParticleArrays&& ic, Observer& observer, Timers& timers);
   Simulation(const Problem& problem, Archive& checkpoint, Observer& observer, Timers& timers);
+
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
 
   /// Between two steps. Changes no state.
   void save(Archive& archive);
@@ -80,6 +87,7 @@ class Simulation {
   [[nodiscard]] std::vector<double> outputs_due() const;
 
   void plan();
+  void settle_births();
   void drift_all();
   void sort();
   void build_or_refit();
@@ -90,17 +98,26 @@ class Simulation {
   void conduct();
   void hydro_force();
   void close_steps();
+  void cool();
+  void evolve_stars();
+  void evolve_black_holes();
   void output();
   void open_steps();
 
   [[nodiscard]] double scale_factor() const;
   [[nodiscard]] tree::Age age() const;
+  [[nodiscard]] Index all_particles() const;
+  [[nodiscard]] Index all_gas() const;
+  [[nodiscard]] subgrid::Instant instant() const;
+  [[nodiscard]] subgrid::GalaxyPhysics::Turn turn();
   [[nodiscard]] double work_of_step() const;
   [[nodiscard]] bool has_bins() const { return short_range_ || hydro_; }
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
   void choose_bins();
+  void wake_heated();
   void wake_neighbours();
+  void wake_called(exec::View<const sph::Call> calls, exec::Buffer<LocalIndex>& woken);
   void kick_open();
   void kick_due(double (TimeLine::*half_step)(int, Force) const, const char* stage);
   void note_kick(const KickResult& result, const char* force_stage, const char* stage);
@@ -109,7 +126,7 @@ class Simulation {
   RunConfig config_;
   double gravity_constant_;
   Vec3d centre_;
-  Index all_particles_, all_gas_;
+  Index first_particles_, first_gas_;
   Observer& observer_;
   Timers& timers_;
   Particles particles_;
@@ -120,6 +137,7 @@ class Simulation {
   std::optional<gravity::Mesh> mesh_;
   std::optional<gravity::ShortRange> short_range_;
   std::optional<sph::Hydrodynamics> hydro_;
+  std::optional<subgrid::GalaxyPhysics> galaxies_;
   bool warned_of_wide_ = false, warned_of_narrow_ = false;
   EnergyBalance energy_;
   Effort effort_{.stages = std::vector<Effort::Stage>(stages().size())};
@@ -139,6 +157,7 @@ class Simulation {
   bool tree_valid_ = false;
   Index updates_on_tree_ = 0;
   exec::Buffer<LocalIndex> last_kicked_, last_woken_;
+  exec::Buffer<LocalIndex> last_touched_;  ///< By subgrid physics.
 
   /// What the stages of one step pass on.
   struct Plan {

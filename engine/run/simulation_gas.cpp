@@ -47,20 +47,20 @@ void Simulation::check_supports(const sph::Clamped& clamped) {
   if (clamped.narrower > 0 && !std::exchange(warned_of_narrow_, true)) {
     logging::warn(
         "step {}: {} gas particles lie closer than positions resolve in a domain of {:g}, or have "
-        "just "
-        "ceased to coincide, so their density is too low; a far outlier can cause this",
+        "just ceased to coincide, so their density is too low; a far outlier can cause this",
         steps_, clamped.narrower, particles_.frame.length);
   }
   const std::int64_t capped = clamped.wider;
   if (capped == 0) return;
   const bool periodic = particles_.frame.periodic;
   const double widest = sph::widest_support(particles_.frame);
-  if (steps_ == 0 && periodic && static_cast<double>(capped) > kMostCappedShare * all_gas_) {
+  if (steps_ == 0 && periodic &&
+      static_cast<double>(capped) > kMostCappedShare * static_cast<double>(first_gas_)) {
     throw InputError(
         "for {:g} neighbours, the kernel's support radius must exceed half the box's shortest side "
         "({:g}) at {} of {} gas particles: use a wider box, more particles, or fewer "
         "hydro.neighbours",
-        config_.hydro.neighbours, widest, capped, all_gas_);
+        config_.hydro.neighbours, widest, capped, first_gas_);
   }
   if (std::exchange(warned_of_wide_, true)) return;
   logging::warn(
@@ -71,7 +71,7 @@ void Simulation::check_supports(const sph::Clamped& clamped) {
 void Simulation::gradients() {
   if (!plan_.gas) return;
   plan_.conduct = config_.conduction.enabled() && steps_ > 0 &&
-                  domain::total(hydro_->active().count) == all_gas_;
+                  domain::total(hydro_->active().count) == all_gas();
   energy_gradients_.reset(plan_.conduct ? particles_.size() : 0);
   hydro_->gradients(energy_gradients_.view());
 }
@@ -109,10 +109,23 @@ void Simulation::hydro_force() {
   count_gas_work(particles_, hydro_->active(), hydro_->work_per_update(), short_range_.has_value());
 }
 
+void Simulation::wake_heated() {
+  if (!galaxies_ || !galaxies_->hand_over(last_touched_) || time_line_.level() == 0) return;
+  exec::Buffer<LocalIndex> woken;  // They are among the touched.
+  wake_called(calls_to_heated(particles_, last_touched_.view(),
+                              GasCriterion::at(time_line_, config_.hydro), deepest_bin_)
+                  .view(),
+              woken);
+}
+
 void Simulation::wake_neighbours() {
   last_woken_.reset(0);
   if (!plan_.gas || config_.time.global_step || deepest_bin_ <= sph::kWakeGap) return;
   const Timers::Scope scope(timers_, "wake");
+  wake_called(hydro_->wake_up_calls(), last_woken_);
+}
+
+void Simulation::wake_called(exec::View<const sph::Call> calls, exec::Buffer<LocalIndex>& woken) {
   const int level = time_line_.level();
   Midpoints midpoints{};
   for (int bin = 0; level > 0 && bin <= deepest_bin_; ++bin) {
@@ -120,8 +133,7 @@ void Simulation::wake_neighbours() {
     midpoints.gas[bin] = static_cast<float>(time_line_.opening_kick(bin, Force::kGas));
     midpoints.elapsed[bin] = bin < level ? static_cast<float>(time_line_.drift_in_step(bin)) : 0;
   }
-  const WakeResult result =
-      wake(particles_, hydro_->wake_up_calls(), level, midpoints, age().drift, last_woken_);
+  const WakeResult result = wake(particles_, calls, level, midpoints, age().drift, woken);
   note_kick(result.kicks, "hydro_force", "opening_kick");
   active_set_.forget_deeper_than(result.shallowest);
 }

@@ -20,6 +20,7 @@ void Simulation::exchange_particles(Archive& archive) {
 void Simulation::exchange_state(Archive& archive) {
   time_line_.exchange(archive);
   energy_.exchange(archive);
+  if (galaxies_) galaxies_->exchange(archive);
   if (mesh_) mesh_->exchange(archive);
   archive.value("step.count", steps_);
   archive.value("step.count_in_sync", steps_in_sync_);
@@ -40,6 +41,7 @@ void Simulation::exchange_state(Archive& archive) {
   archive.value("tree.updates", updates_on_tree_);
   exchange_buffer(archive, "tree.last_kicked", last_kicked_);
   exchange_buffer(archive, "tree.last_woken", last_woken_);
+  if (galaxies_) exchange_buffer(archive, "tree.last_touched", last_touched_);
   if (hydro_) hydro_->exchange(archive);
 }
 

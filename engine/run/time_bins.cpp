@@ -14,6 +14,7 @@ struct AssignBins {
   gravity::Softening softening;
   GasCriterion gas_criterion;
   exec::View<const GasState> gas;
+  exec::View<const BaryonState> baryons;
   exec::View<const Vec3f> short_acceleration, mesh_acceleration;
   exec::View<const std::uint8_t> type;
   exec::View<const std::uint64_t> id;
@@ -25,6 +26,8 @@ struct AssignBins {
     const float length = softening.of(type[i]);
     int next = length > 0 ? criterion.bin(acceleration, length) : criterion.level;
     if (type[i] == kGasType) next = exec::max(next, gas_criterion.bin(gas[i]));
+    if (type[i] == kBlackHoleType && baryons.size() > 0)
+      next = exec::max(next, static_cast<int>(baryons[i].hole.bin));
     bin[i] = static_cast<std::uint8_t>(next);
     return {next, next < kBins ? Offender{} : Offender{id[i], true}};
   }
@@ -52,10 +55,10 @@ GasCriterion GasCriterion::at(const TimeLine& time_line, const HydroConfig& conf
 BinResult assign_bins(Particles& particles, Selection active, const StepCriterion& criterion,
                       const gravity::Softening& softening, const GasCriterion& gas_criterion) {
   return domain::merged(exec::reduce(
-      active.count,
-      AssignBins{active, criterion, softening, gas_criterion, particles.gas.view(),
-                 particles.short_acceleration.view(), particles.mesh_acceleration.view(),
-                 particles.type.view(), particles.id.view(), particles.bin.view()}));
+      active.count, AssignBins{active, criterion, softening, gas_criterion, particles.gas.view(),
+                               particles.baryons.view(), particles.short_acceleration.view(),
+                               particles.mesh_acceleration.view(), particles.type.view(),
+                               particles.id.view(), particles.bin.view()}));
 }
 
 }  // namespace parallax::run

@@ -17,7 +17,7 @@ struct SampleFluid {
     const float energy = now.energy(i);
     const float push = (gamma - 1) * energy;
     return {now.velocity(i),
-            now.mass[i],
+            now.coupled_mass(i),
             quantum * shrink / gas.support,
             gas.slope * shrink,
             gas.density * (shrink * shrink * shrink),
@@ -62,8 +62,14 @@ struct FluidTask {
   PARALLAX_KERNEL void store(LocalIndex slot, const Fluid<float>& own,
                              const Sum<float>& sum) const {
     GasState& state = gas[origin[slot]];
-    state.acceleration = sum.acceleration;
     state.expansion = sum.expansion;
+    if (own.mass == 0) {  // A wind's step need only resolve its flight.
+      state.acceleration = {};
+      state.heating = 0;
+      state.signal = sum.signal / 3;
+      return;
+    }
+    state.acceleration = sum.acceleration;
     state.heating = (sum.dissipation - (gamma - 1) * own.energy * sum.expansion) / epoch.energy;
     state.signal = exec::max(sum.signal, 2 * own.sound);
   }
@@ -146,8 +152,9 @@ struct PlasmaTask {
     const float damping = speed * support_per_h / fluid.gas[i].support + sum.fluid.expansion / 2;
     const float cleaning_rate = -speed * sum.magnet.divergence - damping * now.cleaning(i);
     const float to_stored = 1 / now.epoch.field;
-    magnetism[i].field_rate = sum.magnet.field * to_stored;
-    magnetism[i].cleaning_rate = cleaning_rate * to_stored;
+    const float to_rate = now.in_wind(i) ? 0 : to_stored;
+    magnetism[i].field_rate = sum.magnet.field * to_rate;
+    magnetism[i].cleaning_rate = cleaning_rate * to_rate;
     magnetism[i].divergence = sum.magnet.divergence * to_stored;
   }
 };

@@ -23,7 +23,7 @@ struct SampleFlow {
   float quantum;
 
   PARALLAX_KERNEL FlowSample<float> operator()(LocalIndex i) const {
-    return {now.velocity(i), now.energy(i), now.mass[i], quantum / now.gas[i].support};
+    return {now.velocity(i), now.energy(i), now.coupled_mass(i), quantum / now.gas[i].support};
   }
 };
 

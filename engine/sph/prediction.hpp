@@ -32,6 +32,7 @@ struct Prediction {
   exec::View<const Vec3f> kicked_velocity, short_acceleration, mesh_acceleration;
   exec::View<const GasState> gas;
   exec::View<const MagneticState> magnetism;
+  exec::View<const BaryonState> baryons;
 
   static Prediction of(const Particles& particles, exec::View<const Lag> lags, float mesh_lag,
                        int level, Epoch epoch) {
@@ -45,7 +46,16 @@ struct Prediction {
             particles.short_acceleration.view(),
             particles.mesh_acceleration.view(),
             particles.gas.view(),
-            particles.magnetism.view()};
+            particles.magnetism.view(),
+            particles.baryons.view()};
+  }
+
+  /// A wind particle counts in the density, but feels no gas and pushes none.
+  [[nodiscard]] PARALLAX_KERNEL bool in_wind(LocalIndex i) const {
+    return baryons.size() > 0 && baryons[i].gas.wind_time > 0;
+  }
+  [[nodiscard]] PARALLAX_KERNEL float coupled_mass(LocalIndex i) const {
+    return in_wind(i) ? 0 : mass[i];
   }
 
   [[nodiscard]] PARALLAX_KERNEL Vec3f velocity(LocalIndex i) const {

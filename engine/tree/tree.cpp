@@ -1,6 +1,7 @@
 #include "engine/tree/tree.hpp"
 
 #include "engine/core/archive_buffer.hpp"
+#include "engine/exec/atomic.hpp"
 #include "engine/tree/fit.hpp"
 
 namespace parallax::tree {
@@ -88,7 +89,28 @@ struct RefitAncestors {
   }
 };
 
+struct LabelAncestors {
+  static constexpr const char* kName = "label ancestors";
+  static constexpr Index kWork = 4;
+  Selection changed;
+  exec::View<const std::uint8_t> type;
+  exec::View<const LocalIndex> leaf_of;
+  exec::View<Block> blocks;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    const LocalIndex i = changed[j];
+    if (type[i] == kGasType) return;
+    for (LocalIndex node = leaf_of[i]; node != kNone; node = blocks[node / kOctants].parent)
+      exec::atomic::set_bits(blocks[node / kOctants].types, 1U << type[i]);
+  }
+};
+
 }  // namespace
+
+void Tree::relabel(const Particles& particles, Selection changed) {
+  exec::launch(changed.count,
+               LabelAncestors{changed, particles.type.view(), leaf_of(), blocks_.view()});
+}
 
 void Tree::start(exec::View<const Key> sorted_keys) {
   for (auto* per_particle : {&x_, &y_, &z_, &leaf_of_}) per_particle->reset(sorted_keys.size());

@@ -38,6 +38,9 @@ class Tree {
   /// call after a build takes in all particles.
   void refit(const Particles& particles, Selection kicked, double drift);
 
+  /// Takes in the new types of `changed`. A node keeps those that it had.
+  void relabel(const Particles& particles, Selection changed);
+
   void exchange(Archive& archive);
 
   [[nodiscard]] TreeView view(const Particles& particles, double drift) const;

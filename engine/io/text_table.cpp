@@ -1,0 +1,126 @@
+#include "engine/io/text_table.hpp"
+
+#include <fmt/format.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "engine/core/errors.hpp"
+
+namespace parallax::io {
+namespace {
+
+constexpr std::uintmax_t kMaxTableBytes = 64 << 20;
+
+/// Where the wanted columns stand in a header line.
+struct TableHeader {
+  std::vector<std::size_t> places;
+  std::size_t width = 0;
+
+  /// Leaves the header as it is if the line names none of them.
+  void read(const std::vector<std::string>& fields, const std::vector<std::string>& columns) {
+    std::vector<std::size_t> found;
+    for (const std::string& column : columns) {
+      const auto same = [&](const std::string& field) {
+        return strcasecmp(field.c_str(), column.c_str()) == 0;
+      };
+      const auto count = std::ranges::count_if(fields, same);
+      if (count == 0 && found.empty()) return;
+      if (count != 1)
+        throw InputError("the header must name the column {} once, but does {} times", column,
+                         count);
+      found.push_back(std::ranges::find_if(fields, same) - fields.begin());
+    }
+    *this = {found, fields.size()};
+  }
+
+  [[nodiscard]] std::vector<double> pick(const std::vector<double>& row) const {
+    if (row.size() != width) {
+      throw InputError(
+          "{} values, but the header has {} columns; numbers must have decimal points, and none "
+          "may be left out",
+          row.size(), width);
+    }
+    std::vector<double> picked(places.size());
+    std::ranges::transform(places, picked.begin(), [&](std::size_t place) { return row[place]; });
+    return picked;
+  }
+};
+
+}  // namespace
+
+void for_each_line(const std::filesystem::path& path, std::string_view kind,
+                   const std::function<void(const std::string&)>& read) {
+  if (!std::filesystem::is_regular_file(path)) throw InputError("{}: no such file", path.string());
+  if (std::filesystem::file_size(path) > kMaxTableBytes)
+    throw InputError("{}: over 64 MiB, so not {}", path.string(), kind);
+  std::ifstream file(path);
+  int number = 1;
+  for (std::string line; std::getline(file, line); ++number) {
+    if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    try {
+      read(line);
+    } catch (const InputError& error) {
+      throw InputError("{}, line {}: {}", path.string(), number, error.what());
+    }
+  }
+}
+
+std::vector<std::string> split_fields(std::string line) {
+  line = line.substr(0, line.find('#'));
+  std::ranges::replace_if(line, [](char c) { return c == ',' || c == ';' || c == '"'; }, ' ');
+  std::istringstream stream(line);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+std::optional<double> to_number(const std::string& field) {
+  char* end = nullptr;
+  const double value = std::strtod(field.c_str(), &end);
+  if (end != field.c_str() + field.size()) return {};
+  return value;
+}
+
+std::vector<double> to_numbers(const std::vector<std::string>& fields) {
+  std::vector<double> values;
+  for (const std::string& field : fields) {
+    const std::optional<double> value = to_number(field);
+    if (!value) throw InputError("'{:.40}' is not a number", field);
+    values.push_back(*value);
+  }
+  return values;
+}
+
+void for_each_row(const std::filesystem::path& path, std::string_view kind,
+                  const std::vector<std::string>& columns,
+                  const std::function<void(const std::vector<double>&)>& read) {
+  TableHeader header;
+  bool begun = false;
+  for_each_line(path, kind, [&](const std::string& line) {
+    const std::vector<std::string> fields = split_fields(line);
+    const auto numbers =
+        std::ranges::count_if(fields, [](auto& f) { return to_number(f).has_value(); });
+    // A title may hold a number, and a row a misprint.
+    if (!begun && 2 * numbers <= std::ssize(fields)) {
+      const std::size_t start = std::min(line.find_first_not_of("# \t"), line.size());
+      return header.read(split_fields(line.substr(start)), columns);
+    }
+    if (fields.empty()) return;
+    begun = true;
+    const std::vector<double> row = to_numbers(fields);
+    if (!std::ranges::all_of(row, [](double value) { return std::isfinite(value); }))
+      throw InputError("a value is not finite");
+    if (!columns.empty() && header.places.empty())
+      throw InputError("no header above names the columns {}", fmt::join(columns, ", "));
+    read(columns.empty() ? row : header.pick(row));
+  });
+  if (!begun) {
+    throw InputError("{}: no rows of numbers; {} must be UTF-8 text, with LF or CRLF line ends",
+                     path.string(), kind);
+  }
+}
+
+}  // namespace parallax::io
