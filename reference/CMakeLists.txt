@@ -1,4 +1,5 @@
 add_library(parallax_reference STATIC
+  cooling.cpp
   direct_sum.cpp
   euler_riemann.cpp
   evrard.cpp
@@ -11,6 +12,8 @@ add_library(parallax_reference STATIC
   mass_function.cpp
   mhd_riemann.cpp
   mhd_waves.cpp
+  multiphase.cpp
+  population.cpp
   riemann.cpp
   roots.cpp
   ryu_jones.cpp

@@ -87,6 +87,7 @@ set_source_files_properties(main.cpp analyse/inputs.cpp analyse/results.cpp
 install(TARGETS parallax)
 
 add_subdirectory(cluster)
+add_subdirectory(galaxy)
 add_subdirectory(gas)
 
 if(BUILD_TESTING)

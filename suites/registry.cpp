@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/errors.hpp"
+#include "suites/cluster/full_physics.hpp"
 #include "suites/cluster/nonradiative.hpp"
 #include "suites/dmo_box/dmo_box.hpp"
 #include "suites/hydro/hydro.hpp"
@@ -20,6 +21,7 @@ std::vector<std::unique_ptr<Suite>> all_suites() {
   suites.push_back(shock_tube::make_suite());
   suites.push_back(hydro::make_suite());
   suites.push_back(cluster::make_nonradiative_suite());
+  suites.push_back(cluster::make_full_physics_suite());
   suites.push_back(scaling::make_suite());
   return suites;
 }

@@ -21,6 +21,7 @@ void for_each_subgrid_key(Config& config, Visitor&& visit) {
   visit("cooling.metal_file", cooling.metal_file);
   visit("cooling.solar_metallicity", cooling.solar_metallicity, Range{0.005, 0.05});
   visit("cooling.min_temperature", cooling.min_temperature, Range{10, 1e8});
+  visit("cooling.min_support", cooling.min_support, Range{0, 2.8});
   visit("cooling.redshift", cooling.redshift, Range{0, 1000});
 
   auto& formation = config.star_formation;

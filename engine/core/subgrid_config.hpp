@@ -25,7 +25,8 @@ struct CoolingConfig {
   TableFile uv_file, metal_file;
   double solar_metallicity = 0.014;
   double min_temperature = 10;
-  double redshift = 0;  ///< Of a run without expansion.
+  double min_support = 0.1;  ///< Of the gas's kernel, in its softenings.
+  double redshift = 0;       ///< Of a run without expansion.
 };
 
 struct StarFormationConfig {

@@ -20,7 +20,12 @@ class Deposit {
   double assign(const Particles& particles, const CloudScale& scale, const exec::MeshLayout& layout,
                 exec::View<float> mesh, const std::optional<Footprint>& footprint);
 
-  void exchange(Archive& archive) { archive.value("mesh.deposit_capacity", capacity_); }
+  /// The first two are of the first particles, whose masses subgrid physics changes.
+  void exchange(Archive& archive) {
+    archive.value("mesh.total_mass", total_mass_);
+    archive.value("mesh.least_capacity", least_capacity_);
+    archive.value("mesh.deposit_capacity", capacity_);
+  }
 
  private:
   double total_mass_;

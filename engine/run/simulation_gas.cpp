@@ -35,9 +35,12 @@ void Simulation::density() {
                  static_cast<float>(time_line_.closing_kick(bin, Force::kGas)),
                  static_cast<float>(time_line_.drift_in_step(bin))};
   }
+  const CoolingConfig& cooling = config_.subgrid.cooling;
+  const float softening = gravity::Softening::at(config_.gravity, scale_factor()).of(kGasType);
   const sph::Hydrodynamics::Moment moment{
       lags, static_cast<float>(time_line_.closing_kick(mesh_bin_, Force::kGravity)),
-      time_line_.level(), epoch_at(time_line_, config_.hydro.gamma)};
+      time_line_.level(), epoch_at(time_line_, config_.hydro.gamma),
+      cooling.enabled ? static_cast<float>(cooling.min_support) * softening : 0};
   check_supports(hydro_->density(particles_, {tree_, age(), domains_.owners(particles_.frame)},
                                  moment, timers_));
   if (steps_ == 0) sph::divide_fields_by_density(particles_);

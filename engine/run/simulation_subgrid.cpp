@@ -4,12 +4,14 @@
 namespace parallax::run {
 
 subgrid::Instant Simulation::instant() const {
+  constexpr std::uint64_t kSpreadSeeds = 0x9E3779B97F4A7C15;
   const subgrid::Scales scales(config_.cosmology);
   const double time = time_line_.time();
   const double longest = time_line_.longest_step() / time_line_.expansion().line_rate(time);
   return {scales.myr_at(time), static_cast<float>(scale_factor()),
-          static_cast<float>(longest * scales.myr_per_time()), steps_,
-          static_cast<std::uint64_t>(config_.subgrid.seed)};
+          static_cast<float>(longest * scales.myr_per_time()),
+          static_cast<std::uint64_t>(config_.subgrid.seed) * kSpreadSeeds +
+              static_cast<std::uint64_t>(time_line_.now())};
 }
 
 subgrid::GalaxyPhysics::Turn Simulation::turn() {

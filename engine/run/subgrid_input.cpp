@@ -118,8 +118,8 @@ io::TypeCounts allow_for_new_types(RunConfig& config, io::TypeCounts counts) {
   for (const int type : {kStarType, kBlackHoleType}) {
     const bool made =
         type == kStarType ? subgrid.star_formation.enabled : subgrid.black_holes.enabled;
-    if (!made || counts[type] > 0) continue;
-    counts[type] = 1;
+    if (!made) continue;
+    ++counts[type];
     for (auto* lengths : {&config.gravity.softening, &config.gravity.max_physical_softening}) {
       if (lengths->size() < 2) continue;
       lengths->resize(kParticleTypes);

@@ -219,15 +219,15 @@ double widest_support(const Frame& frame) {
   return frame.periodic ? smallest(frame.sides()) / 2 : frame.length;
 }
 
-Clamped find_densities(Step& step, const Whereabouts& where) {
+Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
   Particles& particles = step.particles;
   Neighbourhood& near = step.near;
   const KernelFacts& kernel = step.config.facts();
   const double neighbours = step.config.neighbours;
   const auto frame_length = static_cast<float>(particles.frame.length);
   const float quantum = frame_length * kNarrowQuantum;
-  const Limits limits{kLeastSupportInQuanta * quantum,
-                      static_cast<float>(widest_support(particles.frame))};
+  const auto widest = static_cast<float>(widest_support(particles.frame));
+  const Limits limits{std::min(std::max(kLeastSupportInQuanta * quantum, floor), widest), widest};
   const exec::Scratch<Bracket> brackets(particles.size());
   const GuessSupport guess{where.tree.blocks(), where.tree.leaf_of(),
                            static_cast<float>(neighbours)};
@@ -260,6 +260,7 @@ Clamped find_densities(Step& step, const Whereabouts& where) {
     clamped = {clamped.wider + progress.wider, clamped.narrower + progress.narrower};
   }
   near.update_supports(particles, where.tree, step.active, step.now);
+  if (floor > 0) clamped.narrower = 0;
   return clamped;
 }
 

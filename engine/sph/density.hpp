@@ -12,7 +12,8 @@ struct Clamped {
   std::int64_t wider = 0, narrower = 0;
 };
 
-/// Gathers the neighbourhood, and finds the support and density of the active gas.
-Clamped find_densities(Step& step, const Whereabouts& where);
+/// Gathers the neighbourhood, and finds the support and density of the active gas. With a `floor`
+/// for the supports, the gas is expected to collapse, and none counts as too narrow.
+Clamped find_densities(Step& step, const Whereabouts& where, float floor);
 
 }  // namespace parallax::sph

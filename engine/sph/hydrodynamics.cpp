@@ -40,7 +40,7 @@ Clamped Hydrodynamics::density(Particles& particles, const Whereabouts& where, c
   const Prediction now =
       Prediction::of(particles, lags_.view(), moment.mesh_lag, moment.level, moment.epoch);
   step_.emplace(Step{config_, particles, active(), now, near_, driver_, timers});
-  const Clamped clamped = find_densities(*step_, where);
+  const Clamped clamped = find_densities(*step_, where, moment.least_support);
   search_ = near_.search_for(IsActive{now.bin, now.level});
   return clamped;
 }

@@ -18,6 +18,7 @@ class Hydrodynamics {
     float mesh_lag;
     int level;
     Epoch epoch;
+    float least_support;
   };
 
   /// Picks the gas among `active`, and says whether any rank has some. If none has, the step is

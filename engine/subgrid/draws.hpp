@@ -15,9 +15,8 @@ struct Draws {
   PARALLAX_KERNEL static Draws of(const Instant& now, std::uint64_t id, std::uint64_t topic) {
     using Word = std::uint32_t;
     const philox4x32_ctr_t words =
-        random_words(now.seed | static_cast<std::uint64_t>(now.step) << 32,
-                     {{static_cast<Word>(id), static_cast<Word>(id >> 32), static_cast<Word>(topic),
-                       static_cast<Word>(topic >> 32)}});
+        random_words(now.key, {{static_cast<Word>(id), static_cast<Word>(id >> 32),
+                                static_cast<Word>(topic), static_cast<Word>(topic >> 32)}});
     Draws draws{};
     for (int k = 0; k < 4; ++k) draws.values[k] = static_cast<float>(words.v[k] >> 8) * 0x1p-24F;
     return draws;

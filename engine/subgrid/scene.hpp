@@ -12,8 +12,7 @@ struct Instant {
   double myr;
   float a;
   float longest_step;  ///< In Myr.
-  std::int64_t step;
-  std::uint64_t seed;
+  std::uint64_t key;   ///< For random draws: the run's seed, and the step's place on the time line.
 };
 
 /// What the kernels of subgrid physics read and change of the particles.

@@ -144,8 +144,8 @@ Lifetimes Lifetimes::read(const std::filesystem::path& path) {
     const double log_age = std::log(row[2] / 1e6);
     if (!series.log_ages.empty()) {
       check_masses_increase(std::exp(series.log_masses.back()) * (1 + 1e-9), row[0], row[1]);
-      if (log_age >= series.log_ages.back())
-        throw InputError("a star of {} Msun must have a shorter life than a lighter one", row[0]);
+      if (log_age > series.log_ages.back())
+        throw InputError("a star of {} Msun cannot outlive a lighter one", row[0]);
     }
     series.log_ages.push_back(log_age);
     series.log_masses.push_back(std::log(row[0]));

@@ -8,7 +8,8 @@ set(host_tests
   io/tests/binary_test.cpp
   io/tests/snapshot_test.cpp
   io/tests/state_hash_test.cpp
-  run/tests/time_line_test.cpp)
+  run/tests/time_line_test.cpp
+  subgrid/tests/models_test.cpp)
 set(device_tests
   domain/tests/fft_test.cpp
   domain/tests/ranks_test.cpp
@@ -37,7 +38,8 @@ if(PARALLAX_OUTSIDE_DATA)
   target_compile_definitions(outside_files_test
                              PRIVATE PARALLAX_OUTSIDE_DATA="${PARALLAX_OUTSIDE_DATA}")
   add_test(NAME outside_gas_test COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest -s
-           ${PROJECT_SOURCE_DIR}/engine/sph/tests/test_beside_gadget4.py)
+           ${PROJECT_SOURCE_DIR}/engine/sph/tests/test_beside_gadget4.py
+           ${PROJECT_SOURCE_DIR}/engine/subgrid/tests/test_beside_published.py)
   set_tests_properties(outside_gas_test PROPERTIES LABELS outside ENVIRONMENT
     "PARALLAX_ENGINE=$<TARGET_FILE:parallax-cpu>;PARALLAX_OUTSIDE_DATA=${PARALLAX_OUTSIDE_DATA}")
 endif()

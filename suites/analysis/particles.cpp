@@ -31,12 +31,23 @@ void mark_differences(const std::vector<T>& a, const std::vector<T>& b, std::vec
   }
 }
 
-/// The gas must come first, as it does in a single file.
+/// The types must be in order, as they are in a single file.
 io::Snapshot in_id_order(io::Snapshot snapshot) {
   io::ParticleArrays& particles = snapshot.particles;
   std::vector<std::size_t> order(particles.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, {}, [&](std::size_t i) { return particles.ids[i]; });
+  for (auto& [key, values] : particles.baryons) {
+    const std::size_t columns = io::field_of(key).columns;
+    const std::size_t first =
+        std::ranges::find(particles.types, key.first) - particles.types.begin();
+    std::vector<float> sorted;
+    for (const std::size_t i : order) {
+      if (particles.types[i] == key.first)
+        std::copy_n(&values[(i - first) * columns], columns, std::back_inserter(sorted));
+    }
+    values = std::move(sorted);
+  }
   reorder(particles.coordinates, order);
   reorder(particles.velocities, order);
   reorder(particles.accelerations, order);
@@ -54,11 +65,11 @@ io::Snapshot in_id_order(io::Snapshot snapshot) {
 }  // namespace
 
 io::Snapshot read_in_id_order(const std::filesystem::path& path) {
-  return in_id_order(io::read_snapshot(path));
+  return in_id_order(io::read_snapshot(path, io::Needs::kBaryons));
 }
 
 io::Snapshot read_with_gas(const std::filesystem::path& path) {
-  io::Snapshot snapshot = io::read_snapshot(path);
+  io::Snapshot snapshot = io::read_snapshot(path, io::Needs::kBaryons);
   io::ParticleArrays& particles = snapshot.particles;
   const auto read = [&](const char* name, std::vector<float>& values) {
     values.resize(particles.gas_energies.size());
@@ -81,6 +92,16 @@ double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b)
   mark_differences(a.gas_energies, b.gas_energies, gas_marks);
   for (std::size_t i = 0, gas = 0; gas < gas_marks.size(); ++i) {
     if (a.types.at(i) == 0 && gas_marks[gas++]) marks[i] = true;
+  }
+  for (const auto& [key, values] : a.baryons) {
+    std::vector<bool> value_marks(values.size());
+    mark_differences(values, b.baryons.contains(key) ? b.baryons.at(key) : std::vector<float>(),
+                     value_marks);
+    for (std::size_t i = 0, next = 0; next < values.size(); ++i) {
+      for (std::size_t column = 0; a.types.at(i) == key.first && column < io::field_of(key).columns;
+           ++column)
+        marks[i] = value_marks[next++] || marks[i];
+    }
   }
   return marks.empty() ? std::nan("") : static_cast<double>(std::ranges::count(marks, true));
 }

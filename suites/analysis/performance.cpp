@@ -23,19 +23,22 @@ Timing time_part(const TimedRuns& runs, bool with_speedup,
   return timing;
 }
 
+std::function<double(const RunOutput&)> seconds_in(std::vector<std::string> stages) {
+  return [stages = std::move(stages)](const RunOutput& run) {
+    double total = 0;
+    for (const auto& [name, seconds] : run.stage_seconds)
+      total += std::ranges::count(stages, name) > 0 ? seconds : 0;
+    return total;
+  };
+}
+
 std::vector<StageTiming> time_stages(const TimedRuns& runs, bool with_speedup) {
   std::vector<StageTiming> stages;
   for (const Build build : kBuilds) {
     for (const auto& stage : runs[build].front().stage_seconds) {
       const std::string& name = stage.first;
       if (std::ranges::find(stages, name, &StageTiming::name) != stages.end()) continue;
-      stages.push_back({name, time_part(runs, with_speedup, [&](const RunOutput& run) {
-                          double total = 0;
-                          for (const auto& part : run.stage_seconds) {
-                            if (part.first == name) total += part.second;
-                          }
-                          return total;
-                        })});
+      stages.push_back({name, time_part(runs, with_speedup, seconds_in({name}))});
     }
   }
   return stages;
@@ -43,14 +46,6 @@ std::vector<StageTiming> time_stages(const TimedRuns& runs, bool with_speedup) {
 
 /// Sums of stages, for a run that has both gravity and gas.
 void add_modules(const TimedRuns& runs, bool with_speedup, std::vector<StageTiming>& stages) {
-  const auto seconds_in = [](std::vector<std::string> names) {
-    return [names = std::move(names)](const RunOutput& run) {
-      double total = 0;
-      for (const auto& [name, seconds] : run.stage_seconds)
-        total += std::ranges::count(names, name) > 0 ? seconds : 0;
-      return total;
-    };
-  };
   const RunOutput& first = runs.cpu.front();
   const auto gravity = seconds_in({"mesh", "short_range"});
   const auto sph = seconds_in({"density", "gradients", "hydro_force"});
@@ -58,6 +53,10 @@ void add_modules(const TimedRuns& runs, bool with_speedup, std::vector<StageTimi
   if (std::min(gravity(first), sph(first)) <= kIdleShare * first.seconds) return;
   stages.push_back({"all gravity", time_part(runs, with_speedup, gravity)});
   stages.push_back({"all SPH", time_part(runs, with_speedup, sph)});
+  if (first.subgrid.columns.empty()) return;
+  stages.push_back(
+      {"all subgrid",
+       time_part(runs, with_speedup, seconds_in({kSubgridStages.begin(), kSubgridStages.end()}))});
 }
 
 std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {

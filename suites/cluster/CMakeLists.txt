@@ -1,6 +1,10 @@
 add_library(parallax_cluster_suite OBJECT
   agreement.cpp
+  budgets.cpp
   cluster.cpp
+  full_physics.cpp
+  galaxies.cpp
+  galaxy_measures.cpp
   halo.cpp
   nonradiative.cpp
   truth.cpp)
@@ -10,7 +14,10 @@ target_compile_options(parallax_cluster_suite PRIVATE -O1)
 target_sources(parallax_suites PRIVATE $<TARGET_OBJECTS:parallax_cluster_suite>)
 
 if(BUILD_TESTING AND NOT PARALLAX_GPU_BACKEND STREQUAL none)
-  add_test(NAME cluster_nonrad_smoke COMMAND parallax suite cluster-nonrad --size smoke
-                                             --out ${PROJECT_BINARY_DIR}/cluster --overwrite)
-  set_tests_properties(cluster_nonrad_smoke PROPERTIES LABELS suite RUN_SERIAL ON)
+  foreach(physics nonrad full)
+    add_test(NAME cluster_${physics}_smoke
+             COMMAND parallax suite cluster-${physics} --size smoke
+                     --out ${PROJECT_BINARY_DIR}/cluster-${physics} --overwrite)
+    set_tests_properties(cluster_${physics}_smoke PROPERTIES LABELS suite RUN_SERIAL ON)
+  endforeach()
 endif()

@@ -1,9 +1,13 @@
 #include "suites/cluster/cluster.hpp"
 
+#include <fmt/core.h>
+
+#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/hdf5.hpp"
 #include "suites/harness/wmap7.hpp"
 
 namespace parallax::suites::cluster {
@@ -40,6 +44,50 @@ Settings Cluster::evolution() const {
   settings["time.end"] = 1.0;
   if (hurried) settings.insert({{"hydro.kernel", "cubic"}, {"time.max_step", 0.05}});
   return settings;
+}
+
+double Cluster::fine_mass() const {
+  return kWmap7.omega_m * kCriticalDensityToday * std::pow(kParentBox / (parent_side << levels), 3);
+}
+
+Settings Cluster::full_physics() const {
+  // The smallest group has 32 particles, and its black hole 1e-5 of its mass, as published.
+  const double seed_mass = std::max(1e5, 1e-5 * 32 * 1e10 * fine_mass());
+  Settings settings = evolution();
+  settings.insert({{"cooling.enabled", true},
+                   {"star_formation.enabled", true},
+                   {"winds.enabled", true},
+                   {"stellar_evolution.enabled", true},
+                   {"black_holes.seed_mass", seed_mass}});
+  if (levels > 1) return settings;
+  // Particles of 4e9 Msun/h or more resolve no interstellar gas, and its collapse takes many steps.
+  settings.insert({{"hydro.kernel", "cubic"}, {"cooling.min_support", hurried ? 1.0 : 0.5}});
+  if (!hurried) return settings;
+  settings["time.end"] = 0.5;
+  settings.insert({{"star_formation.density_threshold", 0.005},
+                   {"time.accuracy", 0.05},
+                   {"hydro.courant", 0.4}});
+  return settings;
+}
+
+// The steps in the halo's centre go as the root of the softening.
+double Cluster::end_of_few_steps() const { return 1 + 5e-4 * std::sqrt(softening); }
+
+void Cluster::describe(const std::filesystem::path& ic, SuiteResult& result) const {
+  const ParentHalo parent = ParentHalo::of(ic);
+  const std::vector<double> counts =
+      io::hdf5::Object::open_file(ic).open("Header").attribute("NumPart_Total");
+  result.setup.insert(
+      result.setup.begin(),
+      {{"Halo",
+        fmt::format(
+            "M200 = {:.3g} Msun/h and R200 = {:.0f} kpc/h at z = 0, in a parent of {}³ particles",
+            1e10 * parent.mass, parent.radius, parent_side)},
+       {"Particles", fmt::format("{:.0f} of gas with {:.3g} Msun/h each, as many of dark matter, "
+                                 "and {:.0f} heavier ones",
+                                 counts.at(0), 1e10 * fine_mass() * kWmap7.omega_b / kWmap7.omega_m,
+                                 counts.at(2) + counts.at(3))},
+       {"Softening", fmt::format("{:g} kpc/h, comoving, Plummer-equivalent", softening)}});
 }
 
 Cluster Cluster::of_size(const std::string& size) {

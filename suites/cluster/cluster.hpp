@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include "suites/harness/suite_result.hpp"
 #include "suites/launch/engines.hpp"
 
 namespace parallax::suites::cluster {
@@ -21,6 +22,17 @@ struct Cluster {
 
   /// To z = 0, with conduction.
   [[nodiscard]] Settings evolution() const;
+
+  /// With all subgrid physics too.
+  [[nodiscard]] Settings full_physics() const;
+
+  /// As a factor of the scale factor.
+  [[nodiscard]] double end_of_few_steps() const;
+
+  /// Adds the halo and the particles of its IC to the result's setup.
+  void describe(const std::filesystem::path& ic, SuiteResult& result) const;
+
+  [[nodiscard]] double fine_mass() const;  ///< Of a gas and a dark-matter particle together.
 
   /// Throws InputError for an unknown size.
   static Cluster of_size(const std::string& size);

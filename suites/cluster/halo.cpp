@@ -118,11 +118,14 @@ Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
       2.0 / 3 * kMolecularWeight * GSL_CONST_CGSM_MASS_PROTON / GSL_CONST_CGSM_BOLTZMANN * 1e10;
   struct Sums {
     double mass = 0, radius = 0, density = 0, energy = 0;
+    Elements<double> elements;
   };
   const io::ParticleArrays& particles = snapshot.particles;
   std::vector<std::size_t> gas_number(particles.size());
   for (std::size_t i = 0, gas = 0; i < particles.size(); ++i)
     gas_number[i] = particles.types[i] == 0 ? gas++ : 0;
+  const auto shares = particles.baryons.find({kGasType, io::BaryonField::kElements});
+  const bool has_elements = shares != particles.baryons.end();
   std::vector<Sums> shells(edges.size());
   for (const auto& [i, offset, distance] : particles_around(snapshot, centre)) {
     if (particles.types[i] != 0 || distance > edges.back()) continue;
@@ -132,8 +135,11 @@ Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
     shell.radius += mass * distance;
     shell.density += mass * particles.gas_densities.at(gas_number[i]);
     shell.energy += mass * particles.gas_energies.at(gas_number[i]);
+    for (int e = 0; has_elements && e < kElements; ++e)
+      shell.elements.of[e] += mass * shares->second.at(gas_number[i] * kElements + e);
   }
   Statistics profiles;
+  Elements<double> enclosed;
   for (std::size_t s = 0; s < edges.size(); ++s) {
     const Sums& shell = shells[s];
     const double density =
@@ -144,6 +150,13 @@ Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
     profiles["sph_density"].push_back(shell.density / shell.mass);
     profiles["temperature"].push_back(kKelvinPerEnergy * energy);
     profiles["entropy"].push_back(2.0 / 3 * energy / std::pow(density, 2.0 / 3));
+    if (!has_elements) continue;
+    constexpr int kOxygen = 4, kIron = 8;
+    enclosed.add(shell.elements);
+    profiles["enclosed_metallicity"].push_back(enclosed.metals() / enclosed.total());
+    profiles["metallicity"].push_back(shell.elements.metals() / shell.mass);
+    profiles["oxygen"].push_back(shell.elements.of[kOxygen] / shell.mass);
+    profiles["iron"].push_back(shell.elements.of[kIron] / shell.mass);
   }
   return profiles;
 }

@@ -25,7 +25,8 @@ Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent);
 std::vector<double> shell_edges(const io::Snapshot& snapshot, const ParentHalo& parent);
 
 /// The gas's "gas_density", "sph_density", "temperature" in kelvin, "entropy" as P / rho^(5/3), and
-/// mean "radius".
+/// mean "radius". With elements, also the shares of "oxygen" and "iron", the "metallicity", and the
+/// "enclosed_metallicity".
 Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
                         const std::vector<double>& edges);
 

@@ -1,34 +1,12 @@
 #include "suites/cluster/nonradiative.hpp"
 
-#include <fmt/core.h>
-
 #include "engine/core/errors.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/cluster/checks.hpp"
 #include "suites/harness/few_steps.hpp"
-#include "suites/harness/wmap7.hpp"
 
 namespace parallax::suites::cluster {
 namespace {
-
-/// The steps in the halo's centre go as the root of the softening.
-double end_of_few_steps(const Cluster& cluster) { return 1 + 5e-4 * std::sqrt(cluster.softening); }
-
-void describe_cluster(const Cluster& cluster, const std::filesystem::path& ic,
-                      const ParentHalo& parent, SuiteResult& result) {
-  const io::ParticleArrays particles = io::read_snapshot(ic).particles;
-  const std::size_t gas = particles.gas_energies.size();
-  result.setup = {
-      {"Halo",
-       fmt::format(
-           "M200 = {:.3g} Msun/h and R200 = {:.0f} kpc/h at z = 0, in a parent of {}³ particles",
-           1e10 * parent.mass, parent.radius, cluster.parent_side)},
-      {"Particles",
-       fmt::format("{} of gas with {:.3g} Msun/h each, as many of dark matter, and {} heavier ones",
-                   gas, 1e10 * particles.masses.at(0), particles.size() - 2 * gas)},
-      {"Softening", fmt::format("{:g} kpc/h, comoving, Plummer-equivalent", cluster.softening)},
-      {"Physics", "Gravity, SPH, and a third of Spitzer's conduction with saturation; WMAP7"}};
-}
 
 void judge_build(const Engines& engines, const Problem& evolution, const ParentHalo& parent,
                  Build build, SuiteResult& result) {
@@ -66,7 +44,9 @@ class Nonradiative : public Suite {
     const Problem evolution{engines.make_ic(Build::kCpu, "zoom", cluster.recipe()),
                             cluster.evolution()};
     const ParentHalo parent = ParentHalo::of(evolution.ic);
-    describe_cluster(cluster, evolution.ic, parent, result);
+    cluster.describe(evolution.ic, result);
+    result.setup.emplace_back(
+        "Physics", "Gravity, SPH, and a third of Spitzer's conduction with saturation; WMAP7");
     for (const Build build : kBuilds) {
       judge_build(engines, evolution, parent, build, result);
       if (build == Build::kCpu || !cluster.hurried)
@@ -77,10 +57,10 @@ class Nonradiative : public Suite {
     if (runs.cpu.empty()) throw RunError("the CPU build did not reach z = 0");
     const std::filesystem::path today = runs.cpu.front().snapshots.back();
     result.attempt("gpu_vs_cpu.few_steps", [&] {
-      check_few_steps(engines, evolution, runs.cpu.front(), end_of_few_steps(cluster), result);
+      check_few_steps(engines, evolution, runs.cpu.front(), cluster.end_of_few_steps(), result);
     });
     Problem short_run{today, evolution.settings};
-    short_run.settings["time.end"] = end_of_few_steps(cluster);
+    short_run.settings["time.end"] = cluster.end_of_few_steps();
     for (const Build build : kBuilds) {
       result.attempt(name_of(build) + ".repeatability",
                      [&] { check_repeatability(engines, build, short_run, result); });

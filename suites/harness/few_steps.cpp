@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "engine/core/errors.hpp"
@@ -37,6 +38,18 @@ std::vector<double> apart(const std::vector<float>& gpu, const std::vector<float
   return values;
 }
 
+/// Of the values that either build has, for a field that is zero or a trace in most particles.
+std::vector<double> apart_beside_mean(const std::vector<float>& gpu,
+                                      const std::vector<float>& cpu) {
+  const double typical = mean({cpu.begin(), cpu.end()});
+  std::vector<double> values;
+  for (std::size_t i = 0; i < cpu.size(); ++i) {
+    if (cpu[i] != 0 || gpu.at(i) != 0)
+      values.push_back(std::abs(gpu[i] - cpu[i]) / std::max<double>(cpu[i], typical));
+  }
+  return values;
+}
+
 void judge_differences(const Differences& differences, SuiteResult& result) {
   if (differences.values.empty()) return;
   const std::string name = fmt::format("gpu_vs_cpu.few_steps.{}", differences.name);
@@ -63,8 +76,12 @@ void compare_few_steps(const io::Snapshot& start, const PerBuild<io::Snapshot>& 
                        SuiteResult& result) {
   const io::ParticleArrays& cpu = ends.cpu.particles;
   const io::ParticleArrays& gpu = ends.gpu.particles;
-  if (start.particles.size() == 0 || cpu.ids != start.particles.ids || gpu.ids != cpu.ids)
+  const bool evolves = cpu.baryons.contains({kGasType, io::BaryonField::kMetallicity});
+  const std::vector<std::uint64_t>& first_ids = start.particles.ids;
+  if (cpu.size() == 0 || (!evolves && cpu.ids != first_ids))
     throw RunError("the builds do not hold the particles that they started with");
+  if (gpu.ids != cpu.ids || gpu.types != cpu.types)
+    throw RunError("the builds end with different particles");
   const Limit rounding{
       4e-5,
       "Theory: single-precision rounding (1.2e-7) of about 300 pair forces, each up to 20 times "
@@ -78,11 +95,14 @@ void compare_few_steps(const io::Snapshot& start, const PerBuild<io::Snapshot>& 
       0.045,
       "Theory: rounding may choose a time bin in one build only. A step changes gas by up to the "
       "Courant factor C = 0.3, and its prediction errs by C² / 2."};
-  Differences dark{"kick_dark", "the momentum that dark matter gains", rounding, other_node};
+  Differences dark{"kick_dark", "the momentum that collisionless matter gains", rounding,
+                   other_node};
   Differences gas{"kick_gas", "the momentum that gas gains", rounding, other_bin};
   for (std::size_t i = 0; i < cpu.size(); ++i) {
+    const std::size_t before = std::ranges::lower_bound(first_ids, cpu.ids[i]) - first_ids.begin();
+    if (before == first_ids.size() || first_ids[before] != cpu.ids[i]) continue;
     const auto end = momentum_of(ends.cpu, i);
-    const double scale = separation(end, momentum_of(start, i)) + 0.01 * separation(end, {});
+    const double scale = separation(end, momentum_of(start, before)) + 0.01 * separation(end, {});
     (cpu.types[i] == 0 ? gas : dark)
         .values.push_back(separation(momentum_of(ends.gpu, i), end) / scale);
   }
@@ -94,6 +114,23 @@ void compare_few_steps(const io::Snapshot& start, const PerBuild<io::Snapshot>& 
   judge_differences({"energy", "the internal energy of gas", published, other_bin,
                      apart(gpu.gas_energies, cpu.gas_energies)},
                     result);
+  if (!evolves) return;
+  const auto subgrid = [&](const char* name, const char* words, io::BaryonKey key) {
+    if (!cpu.baryons.contains(key)) return;
+    judge_differences({name, words, published, other_bin,
+                       apart_beside_mean(gpu.baryons.at(key), cpu.baryons.at(key))},
+                      result);
+  };
+  Differences stars{"star_mass", "the masses of stars", published, other_bin};
+  for (std::size_t i = 0; i < cpu.size(); ++i) {
+    if (cpu.types[i] == kStarType)
+      stars.values.push_back(std::abs(static_cast<double>(gpu.masses[i]) / cpu.masses[i] - 1));
+  }
+  judge_differences(stars, result);
+  subgrid("metallicity", "the metallicity of gas", {kGasType, io::BaryonField::kMetallicity});
+  subgrid("star_formation", "the rate of star formation",
+          {kGasType, io::BaryonField::kStarFormationRate});
+  subgrid("accretion", "the rate of accretion", {kBlackHoleType, io::BaryonField::kAccretionRate});
 }
 
 void check_few_steps(const Engines& engines, const Problem& problem, const RunOutput& evolved,

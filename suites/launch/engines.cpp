@@ -85,8 +85,10 @@ RunOutput Engines::resume(Build build, const std::string& name, const RunOutput&
                           Settings settings) const {
   const std::filesystem::path from = earlier.snapshots.back().parent_path();
   std::filesystem::create_directories(folder / name);
-  for (const char* part : {"checkpoint", "energy.csv", "steps.csv"})
-    std::filesystem::copy(from / part, folder / name / part);
+  for (const char* part : {"checkpoint", "energy.csv", "steps.csv", "subgrid.csv"}) {
+    if (std::filesystem::exists(from / part))
+      std::filesystem::copy(from / part, folder / name / part);
+  }
   settings["ic.file"] = "unused";  // A checkpoint is complete without it.
   settings["output.dir"] = name;
   settings["run.checkpoints"] = false;

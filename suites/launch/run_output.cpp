@@ -45,6 +45,12 @@ RunOutput read_run_output(const std::filesystem::path& folder) {
     run.hardware = hardware_of(record.at("provenance"));
     run.seconds = record.at("timers").at("seconds");
     add_stages(record.at("timers"), run);
+    for (const Json& rank : record.value("ranks", Json::array())) {
+      for (const Json& stage : rank.at("stages")) {
+        run.stage_bytes_to_host[stage.at("name")] +=
+            std::max(0.0, stage.value("bytes_from_device", 0.0) - stage.value("bytes_sent", 0.0));
+      }
+    }
     run.record = record.dump();
   } catch (const Json::exception& error) {
     throw RunError("{}: {}", path.string(), error.what());
@@ -52,6 +58,8 @@ RunOutput read_run_output(const std::filesystem::path& folder) {
   if (run.snapshots.empty()) throw RunError("{} lists no snapshot", path.string());
   run.steps = read_table(folder / "steps.csv");
   run.energy = read_table(folder / "energy.csv");
+  if (std::filesystem::exists(folder / "subgrid.csv"))
+    run.subgrid = read_table(folder / "subgrid.csv");
   return run;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +10,8 @@
 #include "suites/launch/table.hpp"
 
 namespace parallax::suites {
+
+inline constexpr std::array kSubgridStages{"births", "cooling", "stars", "black_holes"};
 
 struct Hardware {
   std::string cpu;
@@ -26,6 +30,10 @@ struct RunOutput {
   Table steps;
   Table energy;
   std::string record;  ///< The text of run.json.
+  Table subgrid{};     ///< Empty without subgrid physics.
+
+  /// Of all ranks, less what they sent to others.
+  std::map<std::string, double> stage_bytes_to_host{};
 };
 
 /// Throws RunError unless the folder holds a completed run with at least one snapshot.

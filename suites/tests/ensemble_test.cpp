@@ -135,6 +135,24 @@ TEST_F(FewSteps, SeeASmallBiasInAForceThatHardlyChangesTheVelocity) {
                                                "gpu_vs_cpu.few_steps.energy"));
 }
 
+TEST_F(FewSteps, AllowNewStarsButSeeABiasInTheirFormation) {
+  for (const Build build : kBuilds) {
+    io::ParticleArrays& particles = ends[build].particles;
+    particles.ids.push_back(1000);
+    particles.types.push_back(kStarType);
+    particles.velocities.push_back({});
+    particles.masses.assign(particles.size(), 1);
+    particles.baryons[{kGasType, io::BaryonField::kMetallicity}].assign(200, 0.01F);
+    particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}].assign(200, 0);
+    particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}][3] = 1;
+  }
+  EXPECT_THAT(failures(), testing::IsEmpty());
+  ends.gpu.particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}][3] = 1.001F;
+  EXPECT_THAT(failures(), testing::ElementsAre("gpu_vs_cpu.few_steps.star_formation"));
+  ends.gpu.particles.ids.back() = 1001;
+  EXPECT_THROW(failures(), RunError);
+}
+
 TEST_F(FewSteps, SeeOneParticleThatIsWrong) {
   ends.gpu.particles.velocities[7][1] = 0;
   ends.gpu.particles.gas_densities[8] = 1.1F;

@@ -8,10 +8,12 @@ from parallax_report.figures import (
     agreement,
     cluster,
     few_steps,
+    galaxies,
     gas,
     halos,
     performance,
     scaling,
+    subgrid_truth,
     truth,
 )
 from parallax_report.figures.canvas import STYLE, Picture, literal
@@ -23,6 +25,11 @@ PHYSICS_FIGURES = {
     "gas_map/ensemble": cluster.gas_maps,
     "bands/r200": cluster.profiles,
     "entropy/baseline/entropy": cluster.entropy,
+    "phases/edges": galaxies.phases,
+    "galaxies/matches": galaxies.stellar_masses,
+    "ensemble/accretion_rate": galaxies.histories,
+    "metals/r200": galaxies.metals,
+    "history/cpu/time": galaxies.budgets,
     "few_steps/fraction_above": few_steps.differences,
     "spectra/a": agreement.spectra,
     "mass_function/mass": halos.mass_function,
@@ -32,6 +39,11 @@ PHYSICS_FIGURES = {
     "growth/a": truth.growth,
     "plane_wave/velocity/theory": truth.plane_wave,
     "energy/cpu/a": truth.energy,
+    "parcels/start": subgrid_truth.parcels,
+    "multiphase/theory/temperature": subgrid_truth.multiphase,
+    "sheets/theory": subgrid_truth.sheets,
+    "population/theory": subgrid_truth.population,
+    "accretion/theory": subgrid_truth.accretion,
 }
 
 

@@ -8,10 +8,14 @@ from parallax_report.figures.canvas import Picture, finish, new_figure
 from parallax_report.results import Array
 
 FIELDS = {
-    "kick_dark": "momentum gained by dark matter",
+    "kick_dark": "momentum gained by collisionless matter",
     "kick_gas": "momentum gained by gas",
     "density": "gas density",
     "energy": "internal energy",
+    "star_mass": "mass of stars",
+    "metallicity": "metallicity of gas",
+    "star_formation": "rate of star formation",
+    "accretion": "rate of accretion",
 }
 ROUNDING = 2.0**-25  # Where equal values are drawn.
 
@@ -23,9 +27,9 @@ def differences(arrays: dict[str, Array]) -> Picture:
         if (values := arrays.get(f"few_steps/{name}")) is not None:
             panel.loglog(np.maximum(values, ROUNDING), above, ".-", label=label)
     panel.set(xlabel="relative difference between the builds", ylabel="share of particles above it")
-    panel.legend()
+    panel.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     caption = (
-        "Both builds go on from one checkpoint of the CPU build at z = 0, for too short a time for "
+        "Both builds go on from the last checkpoint of the CPU build, for too short a time for "
         "chaos to act. Equal values are drawn at the left edge."
     )
     return finish(figure, "few-steps", "A few steps, particle by particle", caption)

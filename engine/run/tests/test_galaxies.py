@@ -1,0 +1,244 @@
+"""The subgrid models together and at their edges; `cluster-full` has their known answers."""
+
+import os
+import shutil
+
+import h5py
+import numpy as np
+import pytest
+from baryon_boxes import ELEMENTS, MYR, read_type, total, write_baryons
+from gas_boxes import read_log
+from test_restarts import RESTART, restart, stop_after_one_step
+
+RANKS = [1, 3] if "PARALLAX_MPIEXEC" in os.environ else [1]
+FORMING = ("cooling.enabled=true", "star_formation.enabled=true")
+HOLES = ("black_holes.seeding=false",)
+EVERYTHING = (
+    *FORMING,
+    "winds.enabled=true",
+    "stellar_evolution.enabled=true",
+    "black_holes.seed_mass=1e9",
+    "black_holes.feedback_efficiency=1e-4",
+    "star_formation.density_threshold=0.002",
+    "star_formation.min_overdensity=20",
+    "star_formation.timescale_gyr=0.5",
+    "cooling.min_support=2",
+    "hydro.kernel=cubic",
+    "gravity.softening=[30, 30]",
+    "time.max_step=0.1",
+    "time.end=0.22",
+    "output.times=[0.18]",
+)
+
+
+def outcome(engine):
+    files = engine.files()
+    return {name: files[name] for name in files if name.startswith(("snap", "energy", "subgrid"))}
+
+
+@pytest.mark.parametrize("ranks", RANKS)
+def test_everything_closes_its_budgets_and_restarts_on_the_same_bits(engine, ranks):
+    engine.make_ic("gas.temperature=100", "ic.particles_per_side=10", "spectrum.sigma8=2.5")
+    engine.ranks = ranks
+    engine.run(*EVERYTHING)
+    log = read_log(engine, "subgrid")
+    for column in ("stars", "wind_launches", "returned_mass", "seeds", "swallowed"):
+        assert log[column][-1] > 0, column
+    parts = [read_type(engine, kind) for kind in (0, 4, 5)]
+    assert total(parts) == pytest.approx(log["gas_mass"][0], rel=1e-6)
+    owed = [log[f"mass_{name}"][0] + log[f"made_{name}"][-1] for name in ELEMENTS]
+    assert total(parts, "ElementMassFractions") == pytest.approx(owed, rel=1e-5)
+    ids = np.concatenate([part["ParticleIDs"] for part in [*parts, read_type(engine, 1)]])
+    assert len(set(ids)) == len(ids)
+    assert all(part["Masses"].min() > 0 for part in parts)
+    expected, steps = outcome(engine), engine.record()["counters"]["steps"]
+
+    shutil.rmtree(engine.folder / "out")
+    earlier = ("time.end=0.18", "output.times=[]")
+    engine.run(*EVERYTHING, *earlier)
+    for _ in range(3):
+        stop_after_one_step(engine, RESTART, EVERYTHING)
+    restart(engine, *EVERYTHING)
+    assert engine.record()["counters"]["steps"] == steps
+    assert outcome(engine) == expected
+
+
+@pytest.mark.parametrize("generations", [1, 4])
+def test_stars_form_at_the_expected_rate_whatever_the_ranks(engine, generations):
+    mass = write_baryons(engine, side=12, hydrogen=10)
+    settings = (*FORMING, f"star_formation.generations={generations}", "time.max_step=0.02")
+    settings += ("time.end=0.2",)
+    engine.run(*settings)
+    stars, log = read_type(engine, 4), read_log(engine, "subgrid")
+    # The last step's shed stars still wait in their gas.
+    expected = log["star_expected_mass"][-1 if generations == 1 else -2]
+    assert abs(total([stars]) - expected) < 4 * np.sqrt(expected * mass / generations)
+    assert stars["Masses"] == pytest.approx(mass / generations, rel=1e-6)
+    assert stars["StellarFormationTime"].max() == pytest.approx(0.2)
+
+    engine.ranks = RANKS[-1]
+    engine.run(*settings)
+    assert np.array_equal(read_type(engine, 4)["ParticleIDs"], stars["ParticleIDs"])
+    engine.ranks = 1
+    engine.run(*settings, "subgrid.seed=2")
+    assert not np.array_equal(read_type(engine, 4)["ParticleIDs"], stars["ParticleIDs"])
+
+
+def test_ids_without_room_above_them_stay_unique(engine):
+    ids = np.uint64(2**64 - 1) - np.arange(216, dtype=np.uint64)
+    write_baryons(engine, hydrogen=10, gas={"ParticleIDs": ids})
+    engine.run(*FORMING, "time.max_step=0.02")
+    found = np.concatenate([read_type(engine, kind)["ParticleIDs"] for kind in (0, 4)])
+    assert np.array_equal(np.sort(found), np.sort(ids))
+
+
+def test_a_wind_feels_no_gas_until_its_time_is_up(engine):
+    flying = np.arange(216) == 0
+    gas = {"Velocities": np.outer(flying, [300.0, 0, 0]), "DelayTime": flying * 20 * MYR}
+    write_baryons(engine, spacing=1, hydrogen=0.05, gas=gas)
+    settings = (*FORMING, "winds.enabled=true", f"output.times=[{15 * MYR}]")
+    engine.run(*settings, f"time.end={40 * MYR}", "time.global_step=true")
+    early, late = (read_type(engine, 0, number)["Velocities"] for number in (0, 1))
+    assert early[0] == pytest.approx([300, 0, 0], abs=1e-4)
+    assert abs(early[1:].sum(axis=0)).max() < 1e-3
+    assert late[0, 0] < 150
+
+
+@pytest.mark.parametrize("ranks", RANKS)
+def test_ejecta_keep_momentum_and_energy(engine, ranks):
+    star = {"Coordinates": [[1e3, 2e3, 3e5]], "Velocities": [[100.0, 0, 0]]}
+    mass = write_baryons(engine)
+    star |= {"StellarFormationTime": 0.0, "InitialMass": mass}
+    write_baryons(engine, PartType4=star)
+    engine.ranks = ranks
+    engine.run("stellar_evolution.snia_energy_erg=0", "time.max_step=0.01")
+    gas, stars = read_type(engine, 0), read_type(engine, 4)
+    assert 0.1 < 1 - stars["Masses"][0] / mass < 0.15
+    assert total([gas, stars], "Velocities")[0] == pytest.approx(100 * mass, rel=1e-5)
+    energy = total([gas, stars], "Velocities", "Velocities").sum() / 2
+    energy += total([gas], "InternalEnergy")
+    assert energy == pytest.approx(mass * (216 * 200 + 5000), rel=1e-5)
+    assert np.count_nonzero(gas["Metallicity"]) == pytest.approx(48, rel=0.5)
+
+
+def test_metals_beyond_the_tables_pass_through_a_star_and_are_counted(engine):
+    mass = write_baryons(engine)
+    star = {"Coordinates": [[0.0, 0, 0]], "StellarFormationTime": -1.0, "InitialMass": mass}
+    write_baryons(engine, PartType4=star | {"Metallicity": 0.1})
+    engine.run("stellar_evolution.binary_fraction=0", "time.end=2", "time.max_step=2")
+    log = read_log(engine, "subgrid")
+    made = sum(log[f"made_{name}"][-1] for name in ELEMENTS[2:])
+    assert abs(made) / log["returned_mass"][-1] < 0.005  # The table's 0.02 alone would lose 0.08.
+    assert log["beyond_metallicity"][-1] == 1
+
+
+def test_gas_beyond_the_cooling_table_is_counted_and_stays_finite(engine):
+    energies = np.select([np.arange(216) < 3, np.arange(216) < 5], [1e10, 0], 200)
+    write_baryons(engine, spacing=1e7, hydrogen=1e-10, gas={"InternalEnergy": energies})
+    engine.run("cooling.uv_background=false", "hydro.artificial_conduction=0")
+    log = read_log(engine, "subgrid")
+    assert (log["beyond_density"][0], log["beyond_temperature"][0]) == (216, 5)
+    assert read_type(engine, 0)["InternalEnergy"][:5] == pytest.approx(energies[:5], 0.01, 1e-3)
+
+
+@pytest.mark.parametrize(("own_mass", "efficiency"), [(1e-8, 0.2), (1e-3, 0.05)])
+def test_a_hole_that_accretes_slowly_heats_in_the_radio_mode(engine, own_mass, efficiency):
+    hole = {"Coordinates": [[0.0, 0, 0]], "BH_Mass": own_mass}
+    write_baryons(engine, PartType5=hole)
+    engine.run(*HOLES)
+    log = read_log(engine, "subgrid")
+    radiated = (log["black_hole_mass"][-1] - log["black_hole_mass"][0]) / 9 * 299792.458**2
+    assert log["energy_black_holes"][-1] / radiated == pytest.approx(efficiency, rel=1e-4)
+
+
+def test_a_hole_wakes_the_gas_that_it_heats(engine):
+    hole = {"Coordinates": [[5.0, 5, 5]], "BH_Mass": 2e-5}
+    write_baryons(engine, side=10, spacing=1, hydrogen=0.1, PartType5=hole)
+    engine.run(*HOLES, f"time.end={8 * MYR}")
+    energy, heat = read_log(engine, "energy"), read_log(engine, "subgrid")["energy_black_holes"]
+    assert heat[-1] > 2 * energy["thermal"][0]
+    assert abs(energy["imbalance"][-1]) < 0.02 * heat[-1]
+
+
+@pytest.mark.parametrize("ranks", RANKS)
+def test_the_heavier_hole_gets_what_two_want(engine, ranks):
+    mass = write_baryons(engine)
+    holes = {"Coordinates": [[0.0, 0, 0]] * 2, "BH_Mass": [1e9 * mass, 2e9 * mass]}
+    write_baryons(engine, PartType5=holes)
+    engine.ranks = ranks
+    engine.run(*HOLES, "black_holes.bondi_boost=0", "time.max_step=1", "time.end=1e-3")
+    lighter, heavier = read_type(engine, 5)["Masses"] / mass
+    assert lighter == pytest.approx(1)
+    assert heavier == pytest.approx(1 + read_log(engine, "subgrid")["swallowed"][-1])
+    assert heavier > 20
+
+
+@pytest.mark.parametrize("ranks", RANKS)
+def test_a_chain_of_holes_merges_into_the_heaviest(engine, ranks):
+    # Each reaches the next alone; the last is too fast to merge.
+    places = [[x, 0.0, 0.0] for x in (-2e4, 0, 2e4, 1e3)]
+    holes = {"Coordinates": places, "BH_Mass": [1.0, 2, 3, 4], "Masses": 5.0}
+    holes["Velocities"] = np.outer([0, 0, 0, 1], [100.0, 0, 0])
+    write_baryons(engine, hydrogen=1e-9, PartType5=holes)
+    engine.ranks = ranks
+    settings = ("gravity.method=treepm", "gravity.softening=1e4", "black_holes.pinning=false")
+    engine.run(*HOLES, *settings, "black_holes.bondi_boost=0", "time.max_step=0.025")
+    left = read_type(engine, 5)
+    assert list(left["ParticleIDs"]) == [217, 219, 220]
+    assert list(left["BH_Mass"]) == [1, 5, 4]
+    assert list(left["Masses"]) == [5, 10, 5]
+
+
+def test_pinning_brings_a_hole_to_the_centre_of_its_halo(engine):
+    chance = np.random.default_rng(1)
+    halo = 300 + chance.normal(scale=1, size=(400, 3))
+    dark = {"Coordinates": halo, "Masses": 0.01}
+    dark["Velocities"] = chance.normal(scale=120, size=(400, 3))
+    hole = {"Coordinates": [[303.0, 300, 300]], "Velocities": [[0.0, 200, 0]]}
+    hole |= {"BH_Mass": 1e-5, "Masses": 1e-3}
+    distances = []
+    for pinning in ("false", "true"):
+        write_baryons(engine, spacing=100, hydrogen=1e-8, PartType1=dark, PartType5=hole)
+        settings = ("gravity.method=tree", "gravity.softening=0.7", "time.max_step=0.004")
+        engine.run(*HOLES, *settings, "time.end=0.04", f"black_holes.pinning={pinning}")
+        centre = np.median(read_type(engine, 1)["Coordinates"], axis=0)
+        distances.append(np.linalg.norm(read_type(engine, 5)["Coordinates"][0] - centre))
+    assert distances[0] > 2
+    assert distances[1] < 0.7
+
+
+@pytest.mark.parametrize("ranks", RANKS)
+def test_each_heavy_group_gets_one_seed_from_its_densest_gas(engine, ranks):
+    engine.make_ic("gas.temperature=100", "spectrum.sigma8=2.5")
+    engine.run("hydro.kernel=cubic", "time.end=0.25", "time.max_step=0.1", "time.accuracy=0.2")
+    shutil.copy(engine.folder / "out/snapshot_000.hdf5", engine.ic)
+    moment = ("hydro.kernel=cubic", "time.end=0.2500001")
+    engine.run(*moment, "analysis.products=groups")
+    gas = read_type(engine, 0)
+    density = dict(zip(gas["ParticleIDs"], gas["Density"]))
+    with h5py.File(engine.folder / "out/analysis_000.hdf5") as file:
+        groups = zip(*(file[f"Group/Group{name}"][:] for name in ("Offset", "Len", "Mass")))
+        hosts = {
+            mass: max(file["IDs/ID"][first : first + length], key=lambda i: density.get(i, 0))
+            for first, length, mass in groups
+            if file["Group/GroupLenType"][list(file["Group/GroupOffset"]).index(first), 1] >= 32
+        }
+    assert len(hosts) > 2
+    least = np.mean(sorted(hosts)[:2])
+    engine.ranks = ranks
+    engine.run(*moment, "black_holes.seed_every=1", f"black_holes.seed_halo_mass={1e10 * least}")
+    holes = read_type(engine, 5)
+    assert set(holes["ParticleIDs"]) == {host for mass, host in hosts.items() if mass > least}
+    assert holes["BH_Mass"] == pytest.approx(1e-5)
+
+
+def test_what_the_host_reads_does_not_grow_with_the_particles(engine):
+    downloads = []
+    for side in (6, 12):
+        hole = {"Coordinates": [[0.0, 0, 0]], "BH_Mass": 1e-3}
+        write_baryons(engine, side=side, hydrogen=10, PartType5=hole)
+        engine.run(*FORMING, *HOLES, "stellar_evolution.enabled=true", "time.max_step=0.02")
+        stages = engine.record()["ranks"][0]["stages"]
+        names = ("births", "cooling", "stars", "black_holes")
+        downloads.append(sum(s["bytes_from_device"] for s in stages if s["name"] in names))
+    assert downloads[1] <= 1.2 * downloads[0]  # A radius may take another sweep.

@@ -1,0 +1,94 @@
+#include "reference/population.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "engine/subgrid/yields.hpp"
+#include "suites/analysis/particles.hpp"
+#include "suites/analysis/statistics.hpp"
+#include "suites/galaxy/laboratory.hpp"
+#include "suites/galaxy/problems.hpp"
+
+// One star particle in frozen, primordial gas.
+namespace parallax::suites::galaxy {
+namespace {
+
+constexpr double kStarMetallicity = 0.004;  // Both tables of yields have it.
+constexpr std::array kAgesMyr{10.0, 30.0, 100.0, 300.0, 1000.0, 3000.0, 10000.0};
+
+/// The published numbers are the engine's, and all that is done with them is the reference's.
+reference::StellarPopulation published_population() {
+  const auto by_mass = [](const subgrid::Yields& yields) {
+    const subgrid::Yields::Series& series = yields.by_metallicity.at(kStarMetallicity);
+    std::map<double, std::valarray<double>> table;
+    for (std::size_t row = 0; row < series.masses.size(); ++row)
+      table.emplace(series.masses[row], std::valarray(series.ejecta[row].of, kElements));
+    return table;
+  };
+  return {by_mass(subgrid::Yields::published_agb()), by_mass(subgrid::Yields::published_snii()),
+          std::valarray<double>(subgrid::published_snia().of, kElements)};
+}
+
+/// The mass of each element in the gas, and then its heat.
+std::valarray<double> contents_of_gas(const std::filesystem::path& file) {
+  const io::Snapshot snapshot = read_in_id_order(file);
+  const std::vector<float>& shares = field_of(snapshot, kGasType, io::BaryonField::kElements);
+  std::valarray<double> sums(kElements + 1);
+  for (std::size_t i = 0; i < snapshot.particles.gas_energies.size(); ++i) {
+    const double mass = snapshot.particles.masses[i];
+    for (int e = 0; e < kElements; ++e) sums[e] += mass * shares[i * kElements + e];
+    sums[kElements] += mass * snapshot.particles.gas_energies[i];
+  }
+  return sums;
+}
+
+}  // namespace
+
+void judge_population(const Engines& engines, SuiteResult& result) {
+  constexpr double kSpacing = 1e6;
+  result.setup.emplace_back(
+      "Stellar population",
+      fmt::format("One star particle with Z = {:g} in primordial gas, for 10 Gyr",
+                  kStarMetallicity));
+  io::Snapshot ic = uniform_gas({8, 8, 8}, kSpacing, 1e-12, 1);
+  const float born = 4 * ic.particles.masses[0];
+  add_particle(ic, kStarType, {0.3 * kSpacing, 0.1 * kSpacing, 4.2 * kSpacing}, born);
+  ic.particles.baryons = {{{kStarType, io::BaryonField::kMetallicity}, {kStarMetallicity}},
+                          {{kStarType, io::BaryonField::kFormationTime}, {0}},
+                          {{kStarType, io::BaryonField::kInitialMass}, {born}}};
+  Settings settings = frozen_until(kAgesMyr.back(), 16, true);
+  std::vector<double> times{0};
+  for (const double age : kAgesMyr) times.push_back(age * kTimePerMyr);
+  settings.insert({{"stellar_evolution.enabled", true}, {"output.times", times}});
+
+  const reference::StellarPopulation population = published_population();
+  std::vector<double> exact;
+  for (const double age : kAgesMyr)
+    std::ranges::copy(population.returned_until(1e6 * age), std::back_inserter(exact));
+  const double exact_heat = population.snia_until(1e6 * kAgesMyr.back()) * 1e51 /
+                            (kEngineUnits.mass_g / 1e10) / kErgsPerGram;
+  result.add_array("population/age", {kAgesMyr.begin(), kAgesMyr.end()});
+  result.add_array("population/theory", exact, kElements);
+
+  run_on_both(engines, "population", ic, settings, result, [&](Build build, const RunOutput& run) {
+    const std::valarray<double> start = contents_of_gas(run.snapshots.front());
+    std::valarray<double> gained;
+    std::vector<double> returned;
+    for (std::size_t age = 1; age <= kAgesMyr.size(); ++age) {
+      gained = (contents_of_gas(run.snapshots.at(age)) - start) / static_cast<double>(born);
+      returned.insert(returned.end(), std::begin(gained), std::end(gained) - 1);
+    }
+    const Limit required{0.01, "Required, of a direct integral over the IMF."};
+    result.add_check(name_of(build) + ".population.elements",
+                     "Largest relative error of the mass that the gas has gained of any element, "
+                     "at 7 ages from 10 Myr on",
+                     largest_magnitude(relative_differences(returned, exact)), required);
+    result.add_check(name_of(build) + ".population.snia_energy",
+                     "Relative error of the heat that SN Ia have given to the gas",
+                     std::abs(gained[kElements] / exact_heat - 1), required);
+    result.add_array("population/" + name_of(build), returned, kElements);
+  });
+}
+
+}  // namespace parallax::suites::galaxy
