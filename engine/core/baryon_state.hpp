@@ -56,9 +56,9 @@ struct InterstellarState {
 
 struct StarState {
   double birth;
-  float initial_mass;  ///< Zero for a star that does not evolve.
-  float returned_age;  ///< At which it last gave mass to the gas.
-  float radius;        ///< That holds its gas neighbours; zero until it is known.
+  double returned_age;  ///< At which it last gave mass to the gas.
+  float initial_mass;   ///< Zero for a star that does not evolve.
+  float radius;         ///< That holds its gas neighbours; zero until it is known.
 };
 
 struct BlackHoleState {
@@ -71,7 +71,7 @@ struct BlackHoleState {
   std::int64_t bin;
 };
 
-/// The particle's type says which is in use.
+/// The particle's type says which is in use. None has padding, whose bytes would be arbitrary.
 union BaryonState {
   BlackHoleState hole;  ///< The largest, so that {} clears all.
   InterstellarState gas;

@@ -51,7 +51,7 @@ struct BaryonRow {
                    0};
     } else if (type == kStarType) {
       const double birth = scales.myr_at(value_or(BaryonField::kFormationTime, 0));
-      state.star = {birth, single(BaryonField::kInitialMass, 1), static_cast<float>(now - birth),
+      state.star = {birth, static_cast<float>(now - birth), single(BaryonField::kInitialMass, 1),
                     0};
     } else {
       state.hole = {now, value_or(BaryonField::kHoleMass, 0), 0, 0, 0, {}, 0};

@@ -42,7 +42,7 @@ struct BearStars {
       baryons.mass[child] = gas.star_mass;
       baryons.mass[parent] -= gas.star_mass;
       changes.energy.sinks -= baryons.end_gas(child, kStarType);
-      baryons.state[child].star = {baryons.now.myr, gas.star_mass, 0, 0};
+      baryons.state[child].star = {baryons.now.myr, 0, gas.star_mass, 0};
       ++changes.events.born;
     }
     return changes;

@@ -30,7 +30,7 @@ struct PickDueStars {
     const LocalIndex i = active[j];
     if (baryons.type[i] != kStarType) return exec::kNotChosen;
     const StarState& star = baryons.state[i].star;
-    const float from = exec::max(ageing * star.returned_age, AgeGrid::node(0));
+    const float from = exec::max(ageing * static_cast<float>(star.returned_age), AgeGrid::node(0));
     return star.initial_mass > 0 && age_of(baryons, i) > from ? i : exec::kNotChosen;
   }
 };
@@ -113,7 +113,8 @@ struct ShedEjecta {
     if (sphere.weight == 0) return {};
 
     const float metallicity = exec::max(baryons.composition[i].metals(), 0.0F);
-    const Returned returned = population.during(star.returned_age, age_of(baryons, i), metallicity);
+    const Returned returned =
+        population.during(static_cast<float>(star.returned_age), age_of(baryons, i), metallicity);
     star.returned_age = age_of(baryons, i);
     if (returned.mass.total() == 0) return {};
     const float born =

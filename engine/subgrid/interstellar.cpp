@@ -113,7 +113,7 @@ struct UpdateInterstellar {
     outcome.changes.events.converted = 1;
     outcome.changes.events.conceived = -static_cast<std::int64_t>(baryons.state[i].gas.unborn);
     outcome.changes.energy.sinks = -baryons.end_gas(i, kStarType);
-    baryons.state[i].star = {baryons.now.myr, baryons.mass[i], 0, 0};
+    baryons.state[i].star = {baryons.now.myr, 0, baryons.mass[i], 0};
   }
 
   PARALLAX_KERNEL void launch(LocalIndex i, Outcome& outcome) const {
