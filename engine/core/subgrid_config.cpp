@@ -133,6 +133,8 @@ std::vector<std::string_view> subgrid_keys() {
 SubgridConfig read_subgrid(const Settings& settings) {
   SubgridConfig config;
   for_each_subgrid_key(config, ReadSubgridKey{settings});
+  if (!config.cooling.uv_background) config.cooling.uv_file.reset();
+  if (!config.cooling.metals) config.cooling.metal_file.reset();
   check_models_fit(config, settings);
   return config;
 }

@@ -47,6 +47,8 @@ class Loader : public Archive {
 
   [[nodiscard]] bool loading() const override { return true; }
   std::size_t begin(const std::string& name, std::size_t /*bytes*/) override {
+    if (!file_.has(name))
+      throw InputError("--restart: the checkpoint lacks {}, so another version wrote it", name);
     return file_.open(name).shape().at(0);
   }
   void part(const std::string& name, std::size_t offset, std::span<std::byte> bytes) override {

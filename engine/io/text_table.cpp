@@ -16,39 +16,46 @@ namespace {
 
 constexpr std::uintmax_t kMaxTableBytes = 64 << 20;
 
-/// Where the wanted columns stand in a header line.
-struct TableHeader {
-  std::vector<std::size_t> places;
-  std::size_t width = 0;
+/// Finds the wanted columns in the lines above the rows.
+class TableHeader {
+ public:
+  explicit TableHeader(const std::vector<std::string>& columns) : columns_(columns) {}
 
-  /// Leaves the header as it is if the line names none of them.
-  void read(const std::vector<std::string>& fields, const std::vector<std::string>& columns) {
-    std::vector<std::size_t> found;
-    for (const std::string& column : columns) {
+  void read(const std::vector<std::string>& fields) {
+    std::vector<std::size_t> places;
+    for (const std::string& column : columns_) {
       const auto same = [&](const std::string& field) {
         return strcasecmp(field.c_str(), column.c_str()) == 0;
       };
-      const auto count = std::ranges::count_if(fields, same);
-      if (count == 0 && found.empty()) return;
-      if (count != 1)
-        throw InputError("the header must name the column {} once, but does {} times", column,
-                         count);
-      found.push_back(std::ranges::find_if(fields, same) - fields.begin());
+      if (std::ranges::count_if(fields, same) != 1) break;
+      places.push_back(std::ranges::find_if(fields, same) - fields.begin());
     }
-    *this = {found, fields.size()};
+    if (places.size() < places_.size()) return;
+    places_ = places;
+    width_ = fields.size();
   }
 
-  [[nodiscard]] std::vector<double> pick(const std::vector<double>& row) const {
-    if (row.size() != width) {
-      throw InputError(
-          "{} values, but the header has {} columns; numbers must have decimal points, and none "
-          "may be left out",
-          row.size(), width);
+  [[nodiscard]] std::vector<std::string> pick(const std::vector<std::string>& row) const {
+    if (columns_.empty()) return row;
+    if (places_.size() < columns_.size()) {
+      throw InputError("no header above names the column {} once; it needs {}",
+                       columns_[places_.size()], fmt::join(columns_, ", "));
     }
-    std::vector<double> picked(places.size());
-    std::ranges::transform(places, picked.begin(), [&](std::size_t place) { return row[place]; });
+    if (row.size() != width_) {
+      throw InputError(
+          "{} values, but the header has {} columns; numbers must have decimal points, a text must "
+          "be one word, and none may be left out",
+          row.size(), width_);
+    }
+    std::vector<std::string> picked(places_.size());
+    std::ranges::transform(places_, picked.begin(), [&](std::size_t place) { return row[place]; });
     return picked;
   }
+
+ private:
+  const std::vector<std::string>& columns_;
+  std::vector<std::size_t> places_;  ///< Of the line that names the most.
+  std::size_t width_ = 0;
 };
 
 }  // namespace
@@ -77,7 +84,8 @@ std::vector<std::string> split_fields(std::string line) {
   return {std::istream_iterator<std::string>(stream), {}};
 }
 
-std::optional<double> to_number(const std::string& field) {
+std::optional<double> to_number(std::string field) {
+  std::ranges::replace_if(field, [](char c) { return c == 'D' || c == 'd'; }, 'e');  // Fortran's.
   char* end = nullptr;
   const double value = std::strtod(field.c_str(), &end);
   if (end != field.c_str() + field.size()) return {};
@@ -97,25 +105,23 @@ std::vector<double> to_numbers(const std::vector<std::string>& fields) {
 void for_each_row(const std::filesystem::path& path, std::string_view kind,
                   const std::vector<std::string>& columns,
                   const std::function<void(const std::vector<double>&)>& read) {
-  TableHeader header;
+  TableHeader header(columns);
   bool begun = false;
   for_each_line(path, kind, [&](const std::string& line) {
     const std::vector<std::string> fields = split_fields(line);
     const auto numbers =
         std::ranges::count_if(fields, [](auto& f) { return to_number(f).has_value(); });
-    // A title may hold a number, and a row a misprint.
-    if (!begun && 2 * numbers <= std::ssize(fields)) {
+    // A title may hold a number, and a row a word.
+    if (!begun && 2 * numbers <= std::ssize(fields) && (fields.empty() || !to_number(fields[0]))) {
       const std::size_t start = std::min(line.find_first_not_of("# \t"), line.size());
-      return header.read(split_fields(line.substr(start)), columns);
+      return header.read(split_fields(line.substr(start)));
     }
     if (fields.empty()) return;
     begun = true;
-    const std::vector<double> row = to_numbers(fields);
+    const std::vector<double> row = to_numbers(header.pick(fields));
     if (!std::ranges::all_of(row, [](double value) { return std::isfinite(value); }))
       throw InputError("a value is not finite");
-    if (!columns.empty() && header.places.empty())
-      throw InputError("no header above names the columns {}", fmt::join(columns, ", "));
-    read(columns.empty() ? row : header.pick(row));
+    read(row);
   });
   if (!begun) {
     throw InputError("{}: no rows of numbers; {} must be UTF-8 text, with LF or CRLF line ends",

@@ -17,7 +17,7 @@ void for_each_line(const std::filesystem::path& path, std::string_view kind,
 /// What stands before any #, between blanks, commas or semicolons.
 std::vector<std::string> split_fields(std::string line);
 
-std::optional<double> to_number(const std::string& field);
+std::optional<double> to_number(std::string field);
 
 /// Throws InputError for a field that is no number.
 std::vector<double> to_numbers(const std::vector<std::string>& fields);

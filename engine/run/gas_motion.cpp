@@ -146,14 +146,20 @@ WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int lev
   return domain::merged(exec::reduce(calls.size(), kernel));
 }
 
-exec::Buffer<sph::Call> calls_to_heated(const Particles& particles,
-                                        exec::View<const LocalIndex> touched,
-                                        const GasCriterion& criterion, int deepest) {
+exec::Buffer<sph::Call> with_calls_to_heated(exec::View<const sph::Call> others,
+                                             const Particles& particles,
+                                             exec::View<const LocalIndex> touched,
+                                             const GasCriterion& criterion, int deepest) {
   exec::Buffer<sph::Call> calls;
   exec::expand(touched.size(),
                CallHeated{touched, particles.type.view(), particles.bin.view(),
                           particles.gas.view(), criterion, deepest},
                calls);
+  const Index own = calls.size();
+  calls.resize(own + others.size());
+  exec::copy(others, calls.view().part(own, others.size()));
+  const exec::Scratch<LocalIndex> order(calls.size());
+  exec::sort_keys(calls.view().as<std::uint64_t>(), order.view());
   return calls;
 }
 

@@ -32,10 +32,12 @@ struct WakeResult {
 WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int level,
                 const Midpoints& midpoints, double drifted, exec::Buffer<LocalIndex>& woken);
 
-/// To those of the `touched` gas whose steps have become too long, for bins down to `deepest`.
-exec::Buffer<sph::Call> calls_to_heated(const Particles& particles,
-                                        exec::View<const LocalIndex> touched,
-                                        const GasCriterion& criterion, int deepest);
+/// Adds calls to those of the `touched` gas whose steps have become too long, for bins down to
+/// `deepest`, and keeps all in order.
+exec::Buffer<sph::Call> with_calls_to_heated(exec::View<const sph::Call> others,
+                                             const Particles& particles,
+                                             exec::View<const LocalIndex> touched,
+                                             const GasCriterion& criterion, int deepest);
 
 /// Notes the work of the gas that was updated, beside that of its gravity if it has any.
 void count_gas_work(Particles& particles, Selection chosen, float work, bool adds);

@@ -115,9 +115,7 @@ class Simulation {
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
   void choose_bins();
-  void wake_heated();
   void wake_neighbours();
-  void wake_called(exec::View<const sph::Call> calls, exec::Buffer<LocalIndex>& woken);
   void kick_open();
   void kick_due(double (TimeLine::*half_step)(int, Force) const, const char* stage);
   void note_kick(const KickResult& result, const char* force_stage, const char* stage);

@@ -112,31 +112,28 @@ void Simulation::hydro_force() {
   count_gas_work(particles_, hydro_->active(), hydro_->work_per_update(), short_range_.has_value());
 }
 
-void Simulation::wake_heated() {
-  if (!galaxies_ || !galaxies_->hand_over(last_touched_) || time_line_.level() == 0) return;
-  exec::Buffer<LocalIndex> woken;  // They are among the touched.
-  wake_called(calls_to_heated(particles_, last_touched_.view(),
-                              GasCriterion::at(time_line_, config_.hydro), deepest_bin_)
-                  .view(),
-              woken);
-}
-
 void Simulation::wake_neighbours() {
   last_woken_.reset(0);
-  if (!plan_.gas || config_.time.global_step || deepest_bin_ <= sph::kWakeGap) return;
-  const Timers::Scope scope(timers_, "wake");
-  wake_called(hydro_->wake_up_calls(), last_woken_);
-}
-
-void Simulation::wake_called(exec::View<const sph::Call> calls, exec::Buffer<LocalIndex>& woken) {
   const int level = time_line_.level();
+  const bool heated = galaxies_ && galaxies_->hand_over(last_touched_) && level > 0;
+  const bool stirred = plan_.gas && !config_.time.global_step && deepest_bin_ > sph::kWakeGap;
+  if (!heated && !stirred) return;
+  const Timers::Scope scope(timers_, "wake");
+  exec::View<const sph::Call> calls =
+      stirred ? hydro_->wake_up_calls() : exec::View<const sph::Call>();
+  exec::Buffer<sph::Call> joined;
+  if (heated) {
+    joined = with_calls_to_heated(calls, particles_, last_touched_.view(),
+                                  GasCriterion::at(time_line_, config_.hydro), deepest_bin_);
+    calls = joined.view();
+  }
   Midpoints midpoints{};
   for (int bin = 0; level > 0 && bin <= deepest_bin_; ++bin) {
     midpoints.gravity[bin] = static_cast<float>(time_line_.opening_kick(bin, Force::kGravity));
     midpoints.gas[bin] = static_cast<float>(time_line_.opening_kick(bin, Force::kGas));
     midpoints.elapsed[bin] = bin < level ? static_cast<float>(time_line_.drift_in_step(bin)) : 0;
   }
-  const WakeResult result = wake(particles_, calls, level, midpoints, age().drift, woken);
+  const WakeResult result = wake(particles_, calls, level, midpoints, age().drift, last_woken_);
   note_kick(result.kicks, "hydro_force", "opening_kick");
   active_set_.forget_deeper_than(result.shallowest);
 }

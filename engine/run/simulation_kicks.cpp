@@ -15,7 +15,6 @@ void Simulation::open_steps() {
   // At the end too, for a restart, unless the run has only evaluated forces.
   if (steps_ > 0 || !time_line_.finished()) {
     choose_bins();
-    wake_heated();
     wake_neighbours();
   }
   kick_open();

@@ -53,7 +53,7 @@ struct BaryonRow {
       const double birth = scales.myr_at(value_or(BaryonField::kFormationTime, 0));
       state.star = {birth, static_cast<float>(now - birth), single(BaryonField::kInitialMass, 1),
                     0};
-    } else {
+    } else if (config.subgrid.black_holes.enabled) {
       state.hole = {now, value_or(BaryonField::kHoleMass, 0), 0, 0, 0, {}, 0};
     }
     return state;

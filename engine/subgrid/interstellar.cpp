@@ -77,7 +77,10 @@ struct UpdateInterstellar {
     outcome.changes.overruns = {hydrogen < range.thinnest || hydrogen > range.densest ? 1 : 0,
                                 kelvin < range.coldest || kelvin > range.hottest ? 1 : 0,
                                 range.covers_epoch ? 0 : 1, 0};
-    const bool cloudy = end.energy <= kHottestWithClouds * phases.energy && dense;
+    // Above a raised threshold, the equation of state may be colder than gas can cool.
+    const float warm =
+        exec::max(rules.least_energy, energy_at(1e4F, static_cast<float>(kAllElectrons)));
+    const bool cloudy = dense && end.energy <= kHottestWithClouds * warm;
     const double heat = static_cast<double>(baryons.mass[i]) * (end.energy - before);
     outcome.changes.energy.multiphase = cloudy ? heat : 0;
     outcome.changes.energy.radiation = cloudy ? 0 : heat;

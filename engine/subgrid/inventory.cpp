@@ -23,7 +23,7 @@ struct TakeStock {
       own.stars = mass[i];
       own.stars_born = state[i].star.initial_mass;
       own.star_count = 1;
-    } else if (type[i] == kBlackHoleType && mass[i] > 0) {
+    } else if (type[i] == kBlackHoleType && state[i].hole.mass > 0) {
       own.hole_particles = mass[i];
       own.holes = own.heaviest_hole = state[i].hole.mass;
       own.accretion_rate = state[i].hole.rate;

@@ -33,7 +33,7 @@ AtomicRates AtomicRates::at(double kelvin) {
 }
 
 Equilibrium collisional_equilibrium(double energy) {
-  double low = energy / energy_at(1.0, 1 + 2 * kHeliumPerHydrogen);
+  double low = energy / energy_at(1.0, kAllElectrons);
   double high = energy / energy_at(1.0, 0.0);
   Equilibrium state{};
   while (high > (1 + 1e-7) * low) {

@@ -8,7 +8,6 @@
 namespace parallax::subgrid {
 
 Multiphase Multiphase::of(const StarFormationConfig& config) {
-  constexpr double kAllElectrons = 1 + 2 * kHeliumPerHydrogen;
   constexpr double kCoolsFrom = 2e4;
   const double beta = config.massive_fraction;
   const double timescale = 1000 * config.timescale_gyr;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "engine/core/errors.hpp"
 #include "engine/core/quadrature.hpp"
 
 namespace parallax::subgrid {
@@ -71,6 +72,16 @@ struct Stars {
 
 Population Population::of(const StellarEvolutionConfig& config) {
   const Stars stars{config};
+  for (const auto& [metallicity, series] : stars.snii.by_metallicity) {
+    if (series.masses.back() <= kLightestSupernova)
+      throw InputError("stellar_evolution.snii_file has no star above 8 Msun at Z = {}",
+                       metallicity);
+  }
+  for (const auto& [metallicity, series] : stars.agb.by_metallicity) {
+    if (series.masses.front() >= kLightestSupernova)
+      throw InputError("stellar_evolution.agb_file has no star below 8 Msun at Z = {}",
+                       metallicity);
+  }
   Population population{{}, {}, 0, 1};
   std::set<double> metallicities{0, 1};
   for (const Yields* yields : {&stars.snii, &stars.agb}) {

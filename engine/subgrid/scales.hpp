@@ -18,6 +18,7 @@ inline constexpr double kSolarMassesPerUnit = 1e10;
 inline constexpr double kErgPerGram =
     kEngineUnits.velocity_cm_per_s * kEngineUnits.velocity_cm_per_s;
 inline constexpr double kHeliumPerHydrogen = (1 - kHydrogenFraction) / (4 * kHydrogenFraction);
+inline constexpr double kAllElectrons = 1 + 2 * kHeliumPerHydrogen;  ///< Per hydrogen nucleus.
 
 /// Turns erg cm^3 / s per n_H^2 into energy per mass and Myr, per n_H.
 inline constexpr double kRateFromCgs =

@@ -129,6 +129,7 @@ struct PlantSeeds {
   exec::View<const LocalIndex> component;
   exec::View<const GroupPart> parts;
   exec::View<const std::uint32_t> seeded;
+  exec::View<const std::uint8_t> bin;
   double seed_mass;
 
   PARALLAX_KERNEL Changes operator()(Index item) const {
@@ -142,7 +143,7 @@ struct PlantSeeds {
     changes.events.seeded = 1;
     changes.events.conceived = -static_cast<std::int64_t>(baryons.state[i].gas.unborn);
     changes.energy.sinks = -baryons.end_gas(i, kBlackHoleType);
-    baryons.state[i].hole = {baryons.now.myr, seed_mass, 0, support, 0, {}, 0};
+    baryons.state[i].hole = {baryons.now.myr, seed_mass, 0, support, 0, {}, bin[i]};
     return changes;
   }
 };
@@ -176,8 +177,9 @@ Changes seed_black_holes(const Particles& particles, const Baryons& baryons,
   const exec::Scratch<std::uint32_t> seeded(count);
   exec::fill(seeded.view(), 0);
   exec::launch(chosen.size(), NoteVerdicts{sent.items(), chosen.view(), seeded.view()});
-  return domain::merged(exec::reduce(particles.size(), PlantSeeds{baryons, component, parts.view(),
-                                                                  seeded.view(), rules.seed_mass}));
+  return domain::merged(
+      exec::reduce(particles.size(), PlantSeeds{baryons, component, parts.view(), seeded.view(),
+                                                particles.bin.view(), rules.seed_mass}));
 }
 
 }  // namespace parallax::subgrid

@@ -84,6 +84,13 @@ def test_stars_form_at_the_expected_rate_whatever_the_ranks(engine, generations)
     assert not np.array_equal(read_type(engine, 4)["ParticleIDs"], stars["ParticleIDs"])
 
 
+def test_a_raised_threshold_is_the_threshold(engine):
+    for hydrogen, forms in ((95, False), (105, True)):
+        write_baryons(engine, hydrogen=hydrogen)
+        engine.run(*FORMING, "star_formation.density_threshold=100")
+        assert (read_log(engine, "subgrid")["star_expected_mass"][-1] > 0) == forms
+
+
 def test_ids_without_room_above_them_stay_unique(engine):
     ids = np.uint64(2**64 - 1) - np.arange(216, dtype=np.uint64)
     write_baryons(engine, hydrogen=10, gas={"ParticleIDs": ids})

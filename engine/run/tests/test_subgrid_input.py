@@ -52,6 +52,7 @@ def write_star(engine, **fields):
         (SNII, YIELDS.replace("10,0.01", "7,0.01"), "from a star of 7 Msun"),
         (SNII, YIELDS.replace(",", ";").replace(".", ","), "decimal points"),
         (SNII, YIELDS.split("\n", 1)[1], "no header"),
+        ("stellar_evolution.agb_file=table", YIELDS, "no star below 8 Msun"),
         ("stellar_evolution.snia_file=table", YIELDS, "from a star of 3 Msun"),
         ("stellar_evolution.lifetime_file=table", LIFETIMES.replace("1e6", "1e11"), "outlive"),
         ("cooling.metal_file=table", TREECOOL, "as a CLOUDY table in HDF5"),
@@ -124,7 +125,8 @@ def test_own_yields_and_lifetimes_are_used_however_they_were_saved(engine):
     (engine.folder / "lives").write_text(LIFETIMES)
     rows = [line.split(",")[::-1] for line in YIELDS.lower().splitlines()]
     saved = "\ufeffMy yields, 2nd try\r\n" + "".join(";".join(row) + "\r\n" for row in rows) + ";;\r\n"
-    for text in (YIELDS, saved):
+    remarks = "# mass_Msun is that at birth\n" + YIELDS.replace("\n", ",source\n").replace("40", "4D1")
+    for text in (YIELDS, saved, remarks):
         (engine.folder / "table").write_text(text, newline="")
         settings = ("stellar_evolution.lifetime_file=lives", "stellar_evolution.binary_fraction=0")
         engine.run(SNII, *settings, f"time.end={100 / 977.79}")

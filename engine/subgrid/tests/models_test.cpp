@@ -46,7 +46,7 @@ TEST(Ionisation, AgreesWithARootFinderInAnyRadiation) {
 TEST(Multiphase, HasThePublishedThresholdAndStartsAtTenThousandKelvin) {
   const Multiphase model = Multiphase::of({});
   EXPECT_NEAR(model.threshold, 0.13, 0.005);  // As Springel & Hernquist (2003) round it.
-  EXPECT_NEAR(model.phases[0].energy / energy_at(1e4, 1 + 2 * kHeliumPerHydrogen), 1, 0.03);
+  EXPECT_NEAR(model.phases[0].energy / energy_at(1e4, kAllElectrons), 1, 0.03);
 }
 
 TEST(Population, NeverTakesBackAndReturnsMoreFromAHeavierImf) {
