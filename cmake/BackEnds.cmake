@@ -55,7 +55,7 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
   if(gpu_arch STREQUAL virtual)
     parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_VIRTUAL_DEVICE
       FLAGS ${virtual_flags} LINK ${offload_link}
-      SOURCES offload/device_openmp.cpp fft_plain.cpp)
+      SOURCES offload/device_openmp.cpp offload/fft_none.cpp)
   elseif(gpu_arch MATCHES "^sm_")
     find_package(CUDAToolkit REQUIRED)
     include(CudaForClang)
@@ -75,7 +75,7 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
     parallax_backend(checking
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_VIRTUAL_DEVICE PARALLAX_CHECKING
       FLAGS ${virtual_flags} LINK ${offload_link}
-      SOURCES offload/device_openmp.cpp offload/guarded_memory.cpp fft_plain.cpp)
+      SOURCES offload/device_openmp.cpp offload/guarded_memory.cpp offload/fft_none.cpp)
   endif()
 elseif(PARALLAX_GPU_BACKEND STREQUAL openacc)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
@@ -90,7 +90,7 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL openacc)
     FLAGS -fopenacc -foffload=nvptx-none -foffload-options=-lm
           -foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector
           ${narrow_copies}
-    LINK -no-pie SOURCES offload/device_openacc.cpp fft_plain.cpp)
+    LINK -no-pie SOURCES offload/device_openacc.cpp offload/fft_none.cpp)
   set(gpu_arch sm_80)
 elseif(NOT PARALLAX_GPU_BACKEND STREQUAL none)
   message(FATAL_ERROR "PARALLAX_GPU_BACKEND is ${PARALLAX_GPU_BACKEND}: use openmp, openacc or none")

@@ -86,6 +86,7 @@ set(engine_sources
   domain/fft.cpp
   domain/shipment.cpp
   exec/allocation.cpp
+  exec/fft_plain.cpp
   exec/real_transforms.cpp
   exec/scan.cpp
   exec/sort.cpp
@@ -134,6 +135,8 @@ set(engine_sources
   run/simulation_subgrid.cpp
   run/subgrid_log.cpp
   run/time_bins.cpp
+  run/trace.cpp
+  run/trace_fields.cpp
   run/transfer.cpp
   run/transfer_baryons.cpp
   sph/density.cpp

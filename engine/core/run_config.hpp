@@ -14,6 +14,7 @@
 #include "engine/core/cosmological_parameters.hpp"
 #include "engine/core/hydro_config.hpp"
 #include "engine/core/subgrid_config.hpp"
+#include "engine/core/trace_config.hpp"
 
 namespace parallax {
 
@@ -73,6 +74,7 @@ struct CheckpointConfig {
   bool enabled = true;
   double interval_seconds = 1800;
   std::optional<double> wall_seconds;
+  std::optional<std::int64_t> last_step;  ///< After which the run stops, with a checkpoint.
 };
 
 /// The hashes that the IC must have, in lower-case hexadecimal.
@@ -99,6 +101,8 @@ struct RunConfig {
   OutputConfig output;
   CheckpointConfig checkpoints;
   AnalysisConfig analysis;
+  TraceConfig trace;
+  bool exact = false;
   double memory_imbalance = 2;  ///< The most particles on a rank, over their mean.
 
   /// The keys that a restart must not change, with their values as given.

@@ -24,6 +24,12 @@ void share_node(int rank_on_node, int ranks_sharing_cores);
 /// Checks that kernels run where the build promises, and throws RunError otherwise.
 DeviceInfo open_device();
 
+/// Whether every back end must give the same bits. Set it before any work.
+inline bool& exact() {
+  static bool demanded = false;
+  return demanded;
+}
+
 struct Counters {
   std::int64_t launches = 0;
   std::int64_t work_items = 0;  ///< Summed over launches and reductions.

@@ -31,8 +31,20 @@ PARALLAX_KERNEL int highest_bit(std::uint64_t x) { return 63 - __builtin_clzll(x
 
 inline constexpr float kLargestFloat = 3.4028234e38F;
 
+/// The maths policy of exact mode, which uses IEEE operations alone.
+struct ExactMath {
+  static constexpr bool kExact = true;
+
+  template <class Real>
+  PARALLAX_KERNEL static Real rsqrt(Real x) {
+    return 1 / sqrt(x);
+  }
+};
+
 /// The maths policy that may approximate, by a few units in the last place.
 struct FastMath {
+  static constexpr bool kExact = false;
+
   PARALLAX_KERNEL static float rsqrt(float x) {
 #if defined(PARALLAX_VIRTUAL_DEVICE)
     // A GPU's estimate is within 2 ulp. Without such noise the virtual device would share the CPU's

@@ -18,9 +18,10 @@ struct Separation {
   Real distance;
   Real per_distance;  ///< 1 for coincident particles, which thus have no direction.
 
+  template <class Math>
   PARALLAX_KERNEL static Separation of(const Vec3<Real>& apart) {
     const Real distance2 = norm2(apart);
-    const Real per_distance = FastMath::rsqrt(max(distance2, constant<Real>(1)));
+    const Real per_distance = Math::rsqrt(max(distance2, constant<Real>(1)));
     return {apart, distance2 * per_distance, per_distance};
   }
 };

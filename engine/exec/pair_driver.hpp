@@ -10,7 +10,7 @@
 //   int members(group)
 //   Anchor walk(group, SourceList<Far>&, SourceList<Near>&)
 //   Target target(group, member, Anchor)
-//   pair(Target, Far, Sum&) and pair(Target, Near, Sum&)
+//   pair(Math, Target, Far, Sum&) and pair(Math, Target, Near, Sum&), for either maths policy
 //   store(group, member, Sum)
 //
 // Every member meets the far sources and then the near ones, in list order, on every back end.

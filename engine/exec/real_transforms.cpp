@@ -73,10 +73,12 @@ std::vector<Complex> roots_of_unity(int n) {
   return roots;
 }
 
+std::string transforms_name() { return exact() ? kPlainTransformsName : library_transforms_name(); }
+
 RealTransforms::RealTransforms(const MeshLayout& planes, const MeshLayout& columns)
     : planes_(planes),
       columns_(columns),
-      batches_(planes, columns),
+      batches_(exact() ? plain_transforms(planes, columns) : library_transforms(planes, columns)),
       twiddles_(roots_of_unity(planes.cells.z)) {}
 
 void RealTransforms::planes(View<float> mesh, Direction direction) {
@@ -84,13 +86,13 @@ void RealTransforms::planes(View<float> mesh, Direction direction) {
   const View<Complex> modes = mesh.as<Complex>();
   if (direction == Direction::kInverse)
     untangle<Direction::kInverse>(planes_, modes, twiddles_.view());
-  batches_.planes(modes, direction);
+  batches_->planes(modes, direction);
   if (direction == Direction::kForward)
     untangle<Direction::kForward>(planes_, modes, twiddles_.view());
 }
 
 void RealTransforms::columns(View<float> mesh, Direction direction) {
-  if (columns_.rows() > 0) batches_.columns(mesh.as<Complex>(), direction);
+  if (columns_.rows() > 0) batches_->columns(mesh.as<Complex>(), direction);
 }
 
 }  // namespace parallax::exec

@@ -21,11 +21,14 @@ class RealTransforms {
 
  private:
   MeshLayout planes_, columns_;
-  BatchTransforms batches_;
+  std::unique_ptr<BatchTransforms> batches_;
   Buffer<Complex> twiddles_;
 };
 
 /// exp(-2 pi i k / n), for each k below n.
 std::vector<Complex> roots_of_unity(int n);
+
+/// The name and version of what does the transforms.
+std::string transforms_name();
 
 }  // namespace parallax::exec

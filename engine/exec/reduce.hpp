@@ -21,22 +21,23 @@ struct Max {
 
 namespace detail {
 
-inline constexpr Index kFanIn = kOffloads ? 32 : 256;
-inline constexpr Index kInterleave = kOffloads ? 32 : 1;  ///< So that a warp's loads coalesce.
+/// A device's items take few values each, so interleaved that a warp's loads coalesce.
+inline constexpr Index kDeviceFanIn = 32, kHostFanIn = 256, kDeviceInterleave = 32;
 
 template <class K, class Result>
 struct ReducePass {
   static constexpr const char* kName = K::kName;
-  static constexpr Index kWork = kFanIn * work_of<K>();
+  static constexpr Index kWork = (kOffloads ? kDeviceFanIn : kHostFanIn) * work_of<K>();
   K kernel;
   Index count;
-  Index interleave;
+  Index fan_in, interleave;
   View<Result> partials;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const Index stride = kInterleave == 1 ? 1 : interleave;
-    const Index first = item / stride * stride * kFanIn + item % stride;
-    const Index end = min(first + stride * kFanIn, count);
+    const Index stride = interleave;
+    const Index span = stride * (kOffloads ? kDeviceFanIn : fan_in);
+    const Index first = item / stride * span + item % stride;
+    const Index end = min(first + span, count);
     Result result{};
     for (Index i = first; i < end; i += stride) result.merge(kernel(i));
     partials[item] = result;
@@ -53,16 +54,17 @@ struct ReadPartial {
 }  // namespace detail
 
 /// Calls kernel(i) once for each i, and merges the results in an order that depends on `count`
-/// alone.
+/// alone; in exact mode, in the same order on every back end.
 template <Kernel K, class Result = decltype(std::declval<K>()(Index{}))>
 Result reduce(Index count, const K& kernel) {
-  using detail::kFanIn;
   if (count <= 0) return {};
   counters().work_items += count;
-  const Index interleave = count > kFanIn ? detail::kInterleave : 1;
-  const Index items = divide_up(count, kFanIn * interleave) * interleave;
+  const bool as_device = kOffloads || exact();
+  const Index fan_in = as_device ? detail::kDeviceFanIn : detail::kHostFanIn;
+  const Index interleave = as_device && count > fan_in ? detail::kDeviceInterleave : 1;
+  const Index items = divide_up(count, fan_in * interleave) * interleave;
   const Scratch<Result> partials(items);
-  launch(items, detail::ReducePass<K, Result>{kernel, count, interleave, partials.view()});
+  launch(items, detail::ReducePass<K, Result>{kernel, count, fan_in, interleave, partials.view()});
   if (items == 1) return download(partials.view())[0];
   return reduce<detail::ReadPartial<Result>, Result>(items, {partials.view()});
 }

@@ -30,11 +30,12 @@ struct Field {
 
 /// What the mesh leaves of a pair's attraction. The acceleration has the same bits with and without
 /// the potential.
-template <class Math, bool kWithPotential>
+template <bool kWithPotential>
 struct ShortRangeForce {
   ForceSplit split;
 
-  PARALLAX_KERNEL void operator()(const Target& target, const FarSource& source, Field& sum) const {
+  template <class Math>
+  PARALLAX_KERNEL void operator()(Math /*policy*/, const Target& target, const FarSource& source, Field& sum) const {
     const Vec3f d = source.position - target.position;
     const float r2 = norm2(d);
     const float inverse_r = Math::rsqrt(r2);
@@ -49,7 +50,8 @@ struct ShortRangeForce {
   }
 
   /// The cubic spline of Monaghan & Lattanzio (1985), with the larger support h of the two.
-  PARALLAX_KERNEL void operator()(const Target& target, const NearSource& source,
+  template <class Math>
+  PARALLAX_KERNEL void operator()(Math /*policy*/, const Target& target, const NearSource& source,
                                   Field& sum) const {
     using exec::fma;
     const Vec3f d = source.position - target.position;

@@ -63,7 +63,7 @@ struct ShortRangeTask {
   using Target = gravity::Target;
   using Sum = Field;
 
-  ShortRangeForce<exec::FastMath, kWithPotential> pair;
+  ShortRangeForce<kWithPotential> pair;
   PairPass pass;
 
   [[nodiscard]] PARALLAX_KERNEL int members(Index j) const {

@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/core/version.hpp"
-#include "engine/exec/batch_transforms.hpp"
+#include "engine/exec/real_transforms.hpp"
 
 namespace parallax::ic {
 namespace {
@@ -54,7 +54,7 @@ Json describe_build() {
           {"commit", kCommit},
           {"compiler", PARALLAX_COMPILER},
           {"flags", PARALLAX_FLAGS},
-          {"fft", exec::BatchTransforms::library()},
+          {"fft", exec::transforms_name()},
           {"backend", device.backend},
           {"device", device.name}};
 }

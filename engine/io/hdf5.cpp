@@ -115,6 +115,17 @@ Object Object::reserve_dataset(const std::string& name, hid_t type,
   return make_dataset(id_, name, type, shape, properties);
 }
 
+std::vector<std::string> Object::datasets() const {
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*info*/, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  check(H5Literate(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names), "list a group");
+  std::erase_if(names, [&](const std::string& name) { return H5Iget_type(open(name).id()) != H5I_DATASET; });
+  return names;
+}
+
 std::vector<double> Object::attribute(const std::string& name) const {
   if (H5Aexists(id_, name.c_str()) <= 0) return {};
   const Object attribute(H5Aopen(id_, name.c_str(), H5P_DEFAULT), "open " + name);

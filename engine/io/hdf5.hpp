@@ -63,6 +63,8 @@ class Object {
 
   [[nodiscard]] hid_t id() const { return id_; }
   [[nodiscard]] bool has(const std::string& name) const;
+  /// The names of a group's datasets, in alphabetical order.
+  [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] Object open(const std::string& name) const;
   [[nodiscard]] Object create_group(const std::string& name) const;
   [[nodiscard]] Object create_dataset(const std::string& name, hid_t type,

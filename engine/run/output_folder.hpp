@@ -31,6 +31,7 @@ class OutputFolder : public Observer {
   void snapshot(const Particles& particles, double time, double a) override;
   void energy(const EnergyRecord& record) override;
   void subgrid(const SubgridRecord& record) override;
+  void stage(const StageState& state) override;
 
   /// Logs what the counters and the stages' timers have gained since the last call.
   void step(const StepSummary& summary, Timers::Node& stage_timers);
@@ -56,6 +57,7 @@ class OutputFolder : public Observer {
   std::vector<std::filesystem::path> earlier_;
   io::SnapshotHeader header_;
   analysis::Plan analysis_;
+  Trace trace_{run_};
   std::optional<io::CsvLog> energy_log_;
   std::optional<io::CsvLog> step_log_;
   std::optional<io::CsvLog> subgrid_log_;

@@ -66,7 +66,8 @@ struct Run {
 
       using Verdict = CheckpointClock::Verdict;
       const Verdict verdict =
-          domain::greatest(clock.after_step(stopwatch.seconds(), timers.root().seconds));
+          summary.step >= problem.config.checkpoints.last_step.value_or(summary.step + 1) ? Verdict::kSaveAndStop :
+ domain::greatest(clock.after_step(stopwatch.seconds(), timers.root().seconds));
       // The last checkpoint lets a finished run be extended.
       const bool wanted = simulation.finished()
                               ? problem.config.checkpoints.enabled && summary.step > 0
@@ -117,6 +118,7 @@ struct Run {
 }  // namespace
 
 void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInfo& device) {
+  exec::exact() = config.exact;
   Timers timers;
   CheckpointClock clock(config.checkpoints);
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
@@ -152,7 +154,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   run.write_record(finished ? "completed" : "interrupted");
   if (!finished && domain::leads())
     throw RunError(
-        "stopped by a signal or the wall-clock limit, with a checkpoint: go on with --restart");
+        "stopped by a signal, the wall-clock limit or run.last_step, with a checkpoint: go on with " "--restart");
   logging::info("finished in {:.2f} s; output is in {}", timers.root().seconds,
                 config.output.dir.string());
 }

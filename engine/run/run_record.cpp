@@ -10,7 +10,7 @@
 
 #include "engine/core/version.hpp"
 #include "engine/domain/route.hpp"
-#include "engine/exec/batch_transforms.hpp"
+#include "engine/exec/real_transforms.hpp"
 #include "engine/io/sha256.hpp"
 
 namespace parallax::run {
@@ -82,7 +82,7 @@ Json describe(const RunConfig& config) {
     tables["cosmology"] = {
         {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
   }
-  tables["run"] = {{"checkpoints", config.checkpoints.enabled},
+  tables["run"] = {{"exact", config.exact}, {"checkpoints", config.checkpoints.enabled},
                    {"checkpoint_seconds", config.checkpoints.interval_seconds},
                    {"memory_imbalance", config.memory_imbalance}};
   if (config.checkpoints.wall_seconds)
@@ -148,7 +148,7 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
             {"GSL", gsl_version},
             {"OpenSSL", OPENSSL_VERSION_STR},
             {"MPI", domain::place().library},
-            {"FFT", exec::BatchTransforms::library()}}},
+            {"FFT", exec::transforms_name()}}},
           {"host", system.nodename},
           {"cpu", cpu_model(system)},
           {"backend", device.backend},

@@ -136,6 +136,11 @@ StepSummary Simulation::step() {
     const domain::Traffic before = domain::traffic();
     const std::int64_t downloaded = exec::counters().bytes_from_device;
     (this->*stage.run)();
+    const auto number = static_cast<int>(&stage - stages().data());
+    const bool fitted = stage.run == &Simulation::build_or_refit && plan_.tree;
+    observer_.stage({steps_, number, stage.name, time_line_.time(), &stage == &stages().back(),
+                     time_line_.finished(), particles_, fitted ? &tree_ : nullptr,
+                     fitted ? age().drift : 0});
     if (steps_ == 0) continue;
     spent->seconds += stopwatch.seconds();
     spent->wait_seconds += domain::traffic().wait_seconds - before.wait_seconds;

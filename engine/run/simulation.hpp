@@ -15,6 +15,7 @@
 #include "engine/run/problem.hpp"
 #include "engine/run/subgrid_log.hpp"
 #include "engine/run/time_line.hpp"
+#include "engine/run/trace.hpp"
 #include "engine/sph/hydrodynamics.hpp"
 #include "engine/subgrid/galaxy_physics.hpp"
 
@@ -27,6 +28,9 @@ class Observer {
   virtual void snapshot(const Particles& particles, double time, double a) = 0;
   virtual void energy(const EnergyRecord& record) = 0;
   virtual void subgrid(const SubgridRecord& /*record*/) {}
+
+  /// After each stage of every step.
+  virtual void stage(const StageState& /*state*/) {}
 };
 
 /// Counts are of all ranks.

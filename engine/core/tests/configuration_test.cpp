@@ -82,7 +82,7 @@ TEST_F(Configuration, NamesTheCauseOfABadValue) {
       {"box.periodic=1", "must be true or false"},
       {"output.times=[1, 0.5]", "0.5 follows 1"},
       {"cosmology.omega_m=0.3", "cosmology.omega_b is required"},
-      {"run.exact=true", "no exact mode"},
+      {"run.exact=1", "true or false"},
       {"time.end", "expected KEY=VALUE"}};
   for (const auto& [assignment, cause] : cases)
     EXPECT_THAT(error(kMinimal, {assignment}), HasSubstr(cause));

@@ -45,32 +45,34 @@ Plan column_plan(const MeshLayout& layout, int sign) {
   return make_plan<1>({{{layout.cells.x, plane, plane}}}, {layout.row / 2, 1, 1}, sign);
 }
 
-}  // namespace
+class FftwTransforms : public BatchTransforms {
+ public:
+  FftwTransforms(const MeshLayout& planes, const MeshLayout& columns) : planes_(planes), columns_(columns) {}
 
-struct BatchTransforms::Plans {
-  Plan planes_forward, planes_inverse, columns_forward, columns_inverse;
+  void planes(View<Complex> mesh, Direction direction) override {
+    const Plan& plan = direction == Direction::kForward ? planes_forward_ : planes_inverse_;
+    launch(planes_.cells.x, RunPlan{plan.get(), mesh, planes_.plane / 2});
+  }
+
+  void columns(View<Complex> mesh, Direction direction) override {
+    const Plan& plan = direction == Direction::kForward ? columns_forward_ : columns_inverse_;
+    launch(columns_.cells.y, RunPlan{plan.get(), mesh, columns_.row / 2});
+  }
+
+ private:
+  MeshLayout planes_, columns_;
+  Plan planes_forward_ = plane_plan(planes_, FFTW_FORWARD);
+  Plan planes_inverse_ = plane_plan(planes_, FFTW_BACKWARD);
+  Plan columns_forward_ = column_plan(columns_, FFTW_FORWARD);
+  Plan columns_inverse_ = column_plan(columns_, FFTW_BACKWARD);
 };
 
-BatchTransforms::BatchTransforms(const MeshLayout& planes, const MeshLayout& columns)
-    : planes_(planes),
-      columns_(columns),
-      plans_(new Plans{plane_plan(planes, FFTW_FORWARD), plane_plan(planes, FFTW_BACKWARD),
-                       column_plan(columns, FFTW_FORWARD), column_plan(columns, FFTW_BACKWARD)}) {}
+}  // namespace
 
-BatchTransforms::~BatchTransforms() = default;
-
-std::string BatchTransforms::library() { return fftwf_version; }
-
-void BatchTransforms::planes(View<Complex> mesh, Direction direction) {
-  const Plan& plan =
-      direction == Direction::kForward ? plans_->planes_forward : plans_->planes_inverse;
-  launch(planes_.cells.x, RunPlan{plan.get(), mesh, planes_.plane / 2});
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns) {
+  return std::make_unique<FftwTransforms>(planes, columns);
 }
 
-void BatchTransforms::columns(View<Complex> mesh, Direction direction) {
-  const Plan& plan =
-      direction == Direction::kForward ? plans_->columns_forward : plans_->columns_inverse;
-  launch(columns_.cells.y, RunPlan{plan.get(), mesh, columns_.row / 2});
-}
+std::string library_transforms_name() { return fftwf_version; }
 
 }  // namespace parallax::exec

@@ -118,12 +118,34 @@ class NeighbourDriver {
     }
     kept = kept.part(0, cull(task, members, list, kept));
     const auto sums = bit_cast<Fields<Sum, Floats>>(
-        sum_pairs(task, members, bit_cast<Target<Floats>>(targets), kept));
+        exact() ? sum_pairs<ExactMath>(task, members, bit_cast<Target<Floats>>(targets), kept)
+                : sum_pairs<FastMath>(task, members, bit_cast<Target<Floats>>(targets), kept));
     for (int lane = 0; lane < count; ++lane) {
       Fields<Sum, float> values;
       for (int field = 0; field < kFields<Sum>; ++field) values[field] = sums[field][lane];
       task.store(indices[lane], bit_cast<Sum<float>>(values));
     }
+  }
+
+  template <bool kMutual, class Search>
+  PARALLAX_KERNEL static Ints reaches(const Search& search, const Members& members, const Candidate& source) {
+    Floats limit = members.radius2;
+    if constexpr (kMutual) {
+      const Floats radius = broadcast(search.radius(source.index));
+      limit = max(limit, radius * radius);
+    }
+    return norm2(members.from(source.at)) < limit;
+  }
+
+  /// A device's thread skips a pair beyond its radius, where rounding may leave the kernel a trace.
+  template <class Sums>
+  PARALLAX_KERNEL static Sums where(Ints chosen, const Sums& after, const Sums& before) {
+    using Lanes = std::array<Floats, sizeof(Sums) / sizeof(Floats)>;
+    auto lanes = bit_cast<Lanes>(after);
+#pragma GCC unroll 32
+    for (std::size_t field = 0; field < lanes.size(); ++field)
+      lanes[field] = chosen ? lanes[field] : bit_cast<Lanes>(before)[field];
+    return bit_cast<Sums>(lanes);
   }
 
   // Without a branch, which no predictor would get right.
@@ -134,12 +156,7 @@ class NeighbourDriver {
     Index count = 0;
     for (LocalIndex j = 0; j < list.size; ++j) {
       const Candidate& source = list.room[j];
-      Floats limit = members.radius2;
-      if constexpr (Task::kMutual) {
-        const Floats radius = broadcast(search.radius(source.index));
-        limit = max(limit, radius * radius);
-      }
-      const bool near = bits(norm2(members.from(source.at)) < limit) != 0;
+      const bool near = bits(reaches<Task::kMutual>(search, members, source)) != 0;
       kept[count] = source;
       count += near ? 1 : 0;
     }
@@ -148,7 +165,7 @@ class NeighbourDriver {
 
   // Not inlined, so that the registers serve these loops alone. In one loop, the long wait for each
   // reciprocal root would stall the pair function.
-  template <class Task, class Targets>
+  template <class Math, class Task, class Targets>
   [[gnu::noinline]] static auto sum_pairs(const Task& task, const Members members,
                                           const Targets targets, View<const Candidate> sources) {
     typename Task::template Sum<Floats> sums{};
@@ -157,10 +174,13 @@ class NeighbourDriver {
       const View<const Candidate> piece =
           sources.part(first, std::min(kPiece, sources.size() - first));
       for (Index j = 0; j < piece.size(); ++j)
-        separations[j] = Separation<Floats>::of(members.from(piece[j].at));
+        separations[j] = Separation<Floats>::of<Math>(members.from(piece[j].at));
       for (Index j = 0; j < piece.size(); ++j) {
+        const auto before = sums;
         task.pair(targets, in_all_lanes<Task::template Source>(task.source(piece[j].index)),
                   separations[j], sums);
+        if constexpr (Math::kExact)
+          sums = where(reaches<Task::kMutual>(task.search, members, piece[j]), sums, before);
       }
     }
     return bit_cast<decltype(sums)>(

@@ -108,29 +108,34 @@ class PairDriver {
     for (int lane = 0; lane < Width; ++lane) {
       targets.set(lane, task.target(group, first + std::min(lane, count - 1), anchor));
     }
-    sum_list(task.pair, targets, far, sums);
-    sum_list(task.pair, targets, near, sums);
+    if (exact()) {
+      sum_list<ExactMath>(task.pair, targets, far, sums);
+      sum_list<ExactMath>(task.pair, targets, near, sums);
+    } else {
+      sum_list<FastMath>(task.pair, targets, far, sums);
+      sum_list<FastMath>(task.pair, targets, near, sums);
+    }
     for (int lane = 0; lane < count; ++lane) task.store(group, first + lane, sums.get(lane));
   }
 
   // Not inlined, and working on copies, so that the targets and sums stay in registers.
-  template <class Pair, class Target, class Source, class Sum, int Width>
+  template <class Math, class Pair, class Target, class Source, class Sum, int Width>
   [[gnu::noinline]] static void sum_list(const Pair pair, const Columns<Target, Width>& targets,
                                          SourceList<Source> list, Columns<Sum, Width>& sums) {
     Columns<Sum, Width> running = sums;
     for (LocalIndex j = 0; j < list.size; ++j) {
       const Source source = list.room[j];
 #pragma omp simd simdlen(Width)
-      for (int lane = 0; lane < Width; ++lane) add_pair(pair, targets, source, running, lane);
+      for (int lane = 0; lane < Width; ++lane) add_pair<Math>(pair, targets, source, running, lane);
     }
     sums = running;
   }
 
-  template <class Pair, class Targets, class Source, class Sums>
+  template <class Math, class Pair, class Targets, class Source, class Sums>
   PARALLAX_KERNEL static void add_pair(const Pair& pair, const Targets& targets,
                                        const Source& source, Sums& sums, int lane) {
     auto sum = sums.get(lane);
-    pair(targets.get(lane), source, sum);
+    pair(Math{}, targets.get(lane), source, sum);
     sums.set(lane, sum);
   }
 

@@ -52,35 +52,30 @@ class Plan {
   std::size_t work_bytes_ = 0;
 };
 
-}  // namespace
+class CufftTransforms : public BatchTransforms {
+ public:
+  CufftTransforms(const MeshLayout& planes, const MeshLayout& columns)
+      : planes_({planes.cells.y, planes.cells.z / 2}, {planes.cells.y, planes.row / 2}, 1, planes.plane / 2, planes.cells.x),
+        columns_({columns.cells.x}, {columns.cells.x}, columns.plane / 2, 1, columns.cells.y * (planes.row / 2)) {}
 
-struct BatchTransforms::Plans {
-  Plan planes, columns;
+  void planes(View<Complex> mesh, Direction direction) override { planes_.run(mesh, direction); }
+  void columns(View<Complex> mesh, Direction direction) override { columns_.run(mesh, direction); }
+
+ private:
+  Plan planes_, columns_;
 };
 
-BatchTransforms::BatchTransforms(const MeshLayout& planes, const MeshLayout& columns)
-    : planes_(planes), columns_(columns) {
+}  // namespace
+
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns) {
   check(cudaSetDevice(omp_get_default_device()));
-  const Vec3i n{columns_.cells.x, planes_.cells.y, planes_.cells.z};
-  const Index row = planes_.row / 2;
-  plans_.reset(new Plans{{{n.y, n.z / 2}, {n.y, row}, 1, planes_.plane / 2, planes_.cells.x},
-                         {{n.x}, {n.x}, columns_.plane / 2, 1, columns_.cells.y * row}});
+  return std::make_unique<CufftTransforms>(planes, columns);
 }
 
-BatchTransforms::~BatchTransforms() = default;
-
-std::string BatchTransforms::library() {
+std::string library_transforms_name() {
   int version = 0;
   check(cufftGetVersion(&version));
   return fmt::format("cuFFT {}", version);
-}
-
-void BatchTransforms::planes(View<Complex> mesh, Direction direction) {
-  plans_->planes.run(mesh, direction);
-}
-
-void BatchTransforms::columns(View<Complex> mesh, Direction direction) {
-  plans_->columns.run(mesh, direction);
 }
 
 }  // namespace parallax::exec

@@ -43,12 +43,13 @@ class NeighbourDriver {
       return {member.at, task.search.radius(member.index), task.target(member.index)};
     }
 
-    PARALLAX_KERNEL void pair(const Target& target, const Candidate& source, Sum& sum) const {
+    template <class Math>
+    PARALLAX_KERNEL void pair(Math /*policy*/, const Target& target, const Candidate& source, Sum& sum) const {
       const Vec3f apart = (target.at - source.at).template as<float>();
       const float radius =
           Task::kMutual ? max(target.radius, task.search.radius(source.index)) : target.radius;
       if (norm2(apart) < radius * radius)
-        task.pair(target.fields, task.source(source.index), Separation<float>::of(apart), sum);
+        task.pair(target.fields, task.source(source.index), Separation<float>::of<Math>(apart), sum);
     }
 
     PARALLAX_KERNEL void store(Index group, int k, const Sum& sum) const {

@@ -102,7 +102,11 @@ class PairDriver {
       const Stopwatch stopwatch;
       launch(count, Walk<Task>{batch});
       const double walk_seconds = stopwatch.seconds();
-      launch(count * kGroupSize, SumPairs<Task>{batch});
+      if (exact()) {
+ launch(count * kGroupSize, SumPairs<Task, ExactMath>{batch});
+ } else {
+ launch(count * kGroupSize, SumPairs<Task, FastMath>{batch});
+}
       statistics.walk_seconds += walk_seconds;
       statistics.pair_seconds += stopwatch.seconds() - walk_seconds;
     }
@@ -123,7 +127,7 @@ class PairDriver {
     }
   };
 
-  template <class Task>
+  template <class Task, class Math>
   struct SumPairs {
     static constexpr const char* kName = Task::kName;
     Batch<Task> batch;
@@ -138,10 +142,10 @@ class PairDriver {
       const typename Task::Target target = pass.task.target(group, member, walked.anchor);
       typename Task::Sum sum{};
       for (LocalIndex j = 0; j < walked.lengths.far; ++j) {
-        pass.task.pair(target, batch.far[slot * pass.far_room + j], sum);
+        pass.task.pair(Math{}, target, batch.far[slot * pass.far_room + j], sum);
       }
       for (LocalIndex j = 0; j < walked.lengths.near; ++j) {
-        pass.task.pair(target, batch.near[slot * pass.near_room + j], sum);
+        pass.task.pair(Math{}, target, batch.near[slot * pass.near_room + j], sum);
       }
       pass.task.store(group, member, sum);
     }
