@@ -14,6 +14,7 @@ include(GNUInstallDirs)
 include(Options)
 include(Dependencies)
 include(BackEnds)
+include(Packaging)
 include(Testing)
 
 add_subdirectory(engine)

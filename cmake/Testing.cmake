@@ -17,6 +17,21 @@ function(parallax_add_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+# parallax_add_suite(NAME): a suite at its smoke size, which takes two cores and one GPU. Its report
+# is in reports/NAME.
+function(parallax_add_suite name)
+  if(PARALLAX_GPU_BACKEND STREQUAL none)
+    return()
+  endif()
+  string(REPLACE - _ test ${name}_smoke)
+  add_test(NAME ${test}
+    COMMAND ${PROJECT_SOURCE_DIR}/cmake/with-ctest-gpu $<TARGET_FILE:parallax> suite ${name}
+            --size smoke --out ${PROJECT_BINARY_DIR}/reports/${name} --overwrite)
+  set_tests_properties(${test} PROPERTIES LABELS "suite;gpu;${name}" PROCESSORS 2
+                       ENVIRONMENT OMP_NUM_THREADS=2 RESOURCE_GROUPS gpus:1)
+  parallax_allow_ranks(${test})
+endfunction()
+
 set(PARALLAX_MPIEXEC ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 
 # Tells a test how to start ranks, and lets Open MPI start more than there are cores, also as root.

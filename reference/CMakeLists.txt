@@ -22,6 +22,9 @@ add_library(parallax_reference STATIC
   zeldovich_wave.cpp)
 target_link_libraries(parallax_reference PUBLIC parallax_options PRIVATE GSL::gsl OpenMP::OpenMP_CXX)
 
+parallax_share(baselines baselines)
+install(DIRECTORY baselines DESTINATION ${PARALLAX_SHARE_DESTINATION})
+
 if(BUILD_TESTING)
   parallax_add_test(reference_test
     SOURCES tests/cosmology_test.cpp tests/flows_test.cpp tests/gravity_test.cpp

@@ -1,14 +1,7 @@
-# `parallax` looks for the package at this place relative to its own folder.
-set(relative_place ../share/parallax/reports)
-
-cmake_path(SET link NORMALIZE ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${relative_place})
-cmake_path(GET link PARENT_PATH link_folder)
-file(MAKE_DIRECTORY ${link_folder})
-file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${link} SYMBOLIC)
-
-cmake_path(SET destination NORMALIZE ${CMAKE_INSTALL_BINDIR}/${relative_place})
-install(FILES draw_report.py DESTINATION ${destination})
-install(DIRECTORY parallax_report DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)
+parallax_share(. reports)
+install(FILES draw_report.py DESTINATION ${PARALLAX_SHARE_DESTINATION}/reports)
+install(DIRECTORY parallax_report DESTINATION ${PARALLAX_SHARE_DESTINATION}/reports
+        PATTERN __pycache__ EXCLUDE)
 
 if(BUILD_TESTING)
   set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)

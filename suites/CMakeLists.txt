@@ -1,11 +1,23 @@
 # Bookkeeping in JSON and TOML, which optimising would only make slow to build.
 add_library(parallax_studies OBJECT
+  bisect/contestant.cpp
+  bisect/finding.cpp
+  bisect/search.cpp
   launch/job_script.cpp
   launch/site.cpp
   launch/site_file.cpp
   launch/site_launcher.cpp
   launch/slurm.cpp
+  launch/stamp.cpp
   launch/text_file.cpp
+  outside_code/code.cpp
+  outside_code/ic_file.cpp
+  outside_code/placeholders.cpp
+  outside_code/record.cpp
+  outside_code/run.cpp
+  outside_code/snapshots.cpp
+  regression/baseline.cpp
+  regression/history.cpp
   scaling/accuracy.cpp
   scaling/campaign.cpp
   scaling/estimate.cpp
@@ -43,7 +55,11 @@ add_library(parallax_suites STATIC
   analysis/power_spectrum.cpp
   analysis/projected_map.cpp
   analysis/statistics.cpp
-  commands.cpp
+  compare/compare.cpp
+  compare/differences.cpp
+  compare/noise.cpp
+  compare/specimen.cpp
+  compare/summaries.cpp
   dmo_box/agreement.cpp
   dmo_box/box.cpp
   dmo_box/dmo_box.cpp
@@ -59,6 +75,7 @@ add_library(parallax_suites STATIC
   harness/check.cpp
   harness/common_checks.cpp
   harness/ensemble.cpp
+  harness/exact_leg.cpp
   harness/few_steps.cpp
   harness/junit.cpp
   harness/noise_band.cpp
@@ -66,6 +83,7 @@ add_library(parallax_suites STATIC
   harness/report.cpp
   harness/results_json.cpp
   harness/suite_result.cpp
+  harness/unfinished.cpp
   launch/analysis_file.cpp
   launch/engines.cpp
   launch/launcher.cpp
@@ -77,12 +95,14 @@ target_link_libraries(parallax_suites
   PUBLIC parallax_host parallax_reference OpenMP::OpenMP_CXX
   PRIVATE FFTW3::double GSL::gsl nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 
-add_executable(parallax main.cpp)
+add_executable(parallax command_support.cpp commands.cpp diagnostic_commands.cpp doctor.cpp main.cpp
+                        suite_command.cpp)
 target_link_libraries(parallax PRIVATE parallax_suites CLI11::CLI11)
 target_compile_definitions(parallax PRIVATE PARALLAX_VERSION="${PROJECT_VERSION}")
 # The command line's parser is large and runs once; optimising it would only slow the build.
-set_source_files_properties(main.cpp analyse/inputs.cpp analyse/results.cpp
-                            harness/ensemble.cpp harness/results_json.cpp launch/run_output.cpp
+target_compile_options(parallax PRIVATE -O0)
+set_source_files_properties(analyse/inputs.cpp analyse/results.cpp harness/ensemble.cpp
+                            harness/results_json.cpp launch/run_output.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 install(TARGETS parallax)
 

@@ -22,8 +22,9 @@ struct SuiteRequest {
   std::vector<std::string> names;
   SuiteOptions options;
   std::filesystem::path out;
-  std::filesystem::path cache;  ///< Empty for the folder "ensembles" in `out`.
-  bool overwrite = false;
+  std::filesystem::path cache;                     ///< Empty for the folder "ensembles" in `out`.
+  std::filesystem::path code, baselines, history;  ///< Each may be empty.
+  bool overwrite = false, require_gpu = false;
   LaunchRequest launch;
   PerBuild<std::filesystem::path> programs;
 };
@@ -31,7 +32,7 @@ struct SuiteRequest {
 struct ScaleRequest {
   scaling::Request study;
   SiteChoice site;
-  std::filesystem::path out;
+  std::filesystem::path out, code;
   bool overwrite = false, dry_run = false, collect = false, wait = false, retry_failed = false;
 };
 
@@ -40,6 +41,16 @@ struct IcRequest {
   std::vector<std::string> overrides;
   std::string build = "cpu";
 };
+
+/// What a study's jobs call, before and after each run of an outside code.
+struct OutsideRequest {
+  std::string part, build;
+  std::filesystem::path code, config;
+  int ranks = 1, threads = 1;
+  std::vector<std::string> overrides;
+};
+
+int outside_command(const OutsideRequest& request);
 
 int suite_command(const SuiteRequest& request);
 

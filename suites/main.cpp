@@ -3,6 +3,8 @@
 
 #include "engine/core/errors.hpp"
 #include "suites/commands.hpp"
+#include "suites/diagnostic_commands.hpp"
+#include "suites/regression/baseline.hpp"
 #include "suites/scaling/workload.hpp"
 
 namespace parallax::suites {
@@ -32,6 +34,16 @@ void add_program_options(CLI::App& command, PerBuild<std::filesystem::path>& pro
   command.add_option("--gpu-program", programs.gpu, "The offload build");
 }
 
+void add_settings_option(CLI::App& command, const char* name, std::vector<std::string>& overrides,
+                         const char* help) {
+  command.add_option(name, overrides, help)->type_name("KEY=VALUE")->allow_extra_args(false);
+}
+
+void add_gpu_demand(CLI::App& command, bool& required) {
+  command.add_flag("--require-gpu", required, "Fail unless the GPU build runs on a real GPU")
+      ->envname("PARALLAX_REQUIRE_GPU");
+}
+
 CLI::App* add_suite_options(CLI::App& app, SuiteRequest& request) {
   CLI::App* suite = app.add_subcommand("suite", "Run suites on both builds and write a report");
   suite->add_option("NAME", request.names, "The suites to run; all by default");
@@ -41,6 +53,20 @@ CLI::App* add_suite_options(CLI::App& app, SuiteRequest& request) {
   suite->add_option("--case", request.options.cases, "Run only this problem of a suite; repeatable")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  add_gpu_demand(*suite, request.require_gpu);
+  suite->add_option("--baselines", request.baselines,
+                    "A file of baselines; by default Parallax's own");
+  suite
+      ->add_option("--history", request.history, "A file of timings, to judge this one and keep it")
+      ->envname("PARALLAX_HISTORY");
+  CLI::Option* code = suite->add_option(
+      "--code", request.code, "A TOML file that describes a code to test in the engine's place");
+  suite
+      ->add_option("--limit", request.options.limits,
+                   "That code's own limit for a check; repeatable")
+      ->type_name("NAME=VALUE")
+      ->delimiter('=')
+      ->needs(code);
   suite->option_defaults()->always_capture_default();
   suite->add_option("--size", request.options.size, "The size of the problems")
       ->check(CLI::IsMember({"smoke", "default", "large", "paper"}));
@@ -77,9 +103,7 @@ void add_study_options(CLI::App& command, scaling::Request& study) {
       ->check(CLI::IsMember({"cpu", "gpu"}));
   command.add_option("--config", study.config,
                      "A run's configuration, in place of the standard box");
-  command.add_option("--set", study.overrides, "Override a key of that configuration")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_settings_option(command, "--set", study.overrides, "Override a key of that configuration");
   command
       .add_option("--limit", study.limits, "What it must meet: force_median, force_p99 or energy")
       ->type_name("NAME=VALUE")
@@ -104,6 +128,8 @@ CLI::App* add_scale_options(CLI::App& app, ScaleRequest& request) {
       app.add_subcommand("scale", "Run, submit or collect strong and weak scaling studies");
   add_study_options(*scale, request.study);
   add_site_options(*scale, request.site);
+  scale->add_option("--code", request.code,
+                    "A TOML file that describes a code to time in the engine's place");
   scale->add_flag("--dry-run", request.dry_run,
                   "Print the job scripts and their node-hours, and start nothing");
   scale->add_flag("--retry-failed", request.retry_failed, "Run failed jobs again");
@@ -126,9 +152,7 @@ CLI::App* add_scale_options(CLI::App& app, ScaleRequest& request) {
 CLI::App* add_ic_options(CLI::App& app, IcRequest& request) {
   CLI::App* ic = app.add_subcommand("ic", "Generate initial conditions");
   ic->add_option("RECIPE", request.recipe, "The recipe, in TOML")->required();
-  ic->add_option("--set", request.overrides, "Override a key of the recipe")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_settings_option(*ic, "--set", request.overrides, "Override a key of the recipe");
   ic->add_option("--build", request.build, "The build that generates them")
       ->check(CLI::IsMember({"cpu", "gpu"}))
       ->capture_default_str();
@@ -145,13 +169,72 @@ CLI::App* add_analyse_options(CLI::App& app, analyse::Request& request) {
       ->add_option("--only", request.products, "The products to make; by default all but density")
       ->type_name("PRODUCT")
       ->check(CLI::IsMember({"power", "image", "density", "groups", "halos", "subhalos"}));
-  command->add_option("--set", request.overrides, "Set a key of the engine, such as analysis.mesh")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_settings_option(*command, "--set", request.overrides,
+                      "Set a key of the engine, such as analysis.mesh");
   command->add_option("--build", request.build, "The build that does the work")
       ->check(CLI::IsMember({"cpu", "gpu"}))
       ->capture_default_str();
   command->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
+  return command;
+}
+
+void add_tolerance(CLI::App& command, auto& tolerance, const char* help) {
+  command.add_option("--tolerance", tolerance, help)->check(CLI::Range(0.0, 1.0));
+}
+
+CLI::App* add_compare_options(CLI::App& app, compare::Request& request) {
+  CLI::App* command = app.add_subcommand(
+      "compare", "Judge whether two snapshots or runs of any GADGET-family code agree");
+  command->add_option("A", request.a, "The reference: a snapshot, or the folder of a run")
+      ->required();
+  command->add_option("B", request.b, "What is judged")->required();
+  command->add_option("--noise", request.noise, "Runs that differ from A by rounding alone")
+      ->type_name("RUN");
+  command->add_option("--fields", request.fields, "The fields to compare; all by default")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  command->add_option("--types", request.types, "The particle types to compare; all by default")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::Range(0, 5));
+  add_tolerance(*command, request.tolerance, "The relative difference allowed; 1e-5 by default");
+  add_settings_option(*command, "--set", request.overrides, "Set a key of the analysis");
+  command->add_option("--out", request.out, "A folder for the results and the report");
+  command->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
+  return command;
+}
+
+CLI::App* add_bisect_options(CLI::App& app, BisectRequest& request) {
+  CLI::App* command = app.add_subcommand(
+      "bisect", "Find the first step, stage, field and particle where two runs differ");
+  command->add_option("INPUT", request.inputs, "A run's configuration, or two series of snapshots")
+      ->required()
+      ->expected(1, 2);
+  command->add_option("--a-program", request.a_program, "By default the CPU build");
+  command->add_option("--b-program", request.b_program,
+                      "By default the GPU build, or A's if their settings differ");
+  add_settings_option(*command, "--set", request.overrides, "Override a key for both");
+  add_settings_option(*command, "--a-set", request.a_overrides, "Override a key for A");
+  add_settings_option(*command, "--b-set", request.b_overrides, "Override a key for B");
+  add_tolerance(
+      *command, request.tolerance,
+      "The relative difference allowed; by default none, in exact mode, and 1e-5 for series");
+  command->add_option("--out", request.out, "The folder for the finding and its case");
+  command->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
+  return command;
+}
+
+/// The jobs of a study call this one, so the help leaves it out.
+CLI::App* add_outside_options(CLI::App& app, OutsideRequest& request) {
+  CLI::App* command =
+      app.add_subcommand("outside", "Prepare or collect a run of an outside code")->group("");
+  command->add_option("PART", request.part)->check(CLI::IsMember({"prepare", "collect"}));
+  command->add_option("CODE", request.code);
+  command->add_option("BUILD", request.build);
+  command->add_option("RANKS", request.ranks);
+  command->add_option("THREADS", request.threads);
+  command->add_option("CONFIG", request.config)->required();
+  add_settings_option(*command, "--set", request.overrides, "Override a key");
   return command;
 }
 
@@ -180,7 +263,32 @@ int run(int argc, char** argv) {
   CLI::App* ic = add_ic_options(app, recipe);
   add_launch_options(*ic, launch);
 
-  // The jobs of a study call this one, so the help leaves it out.
+  compare::Request comparison;
+  CLI::App* compare = add_compare_options(app, comparison);
+  add_launch_options(*compare, launch);
+
+  BisectRequest search;
+  CLI::App* bisect = add_bisect_options(app, search);
+  add_launch_options(*bisect, launch);
+
+  DoctorRequest examination;
+  CLI::App* doctor = app.add_subcommand("doctor", "Check the runtime, devices, MPI and launcher");
+  add_gpu_demand(*doctor, examination.require_gpu);
+  add_launch_options(*doctor, launch);
+  add_program_options(*doctor, examination.programs);
+
+  std::string reason;
+  std::filesystem::path baselines;
+  CLI::App* baseline =
+      app.add_subcommand("baseline", "Accept the results of suites as their new baseline");
+  baseline->add_option("DIR", folder, "The folder that holds results.json")->required();
+  baseline->add_option("--reason", reason, "Why the results have changed")->required();
+  baseline->add_option("--baselines", baselines, "The file to change or make")->required();
+
+  OutsideRequest foreign;
+  const CLI::App* outside = add_outside_options(app, foreign);
+
+  // Likewise for the jobs alone.
   bool exact = false;
   std::filesystem::path digest_file;
   CLI::App* digest = app.add_subcommand("digest", "Sample the snapshots of a run")->group("");
@@ -198,6 +306,14 @@ int run(int argc, char** argv) {
   if (report->parsed()) return report_command(folder);
   if (ic->parsed()) return ic_command(recipe, launch);
   if (scale->parsed()) return scale_command(studies);
+  if (compare->parsed()) return compare_command(comparison, launch);
+  if (bisect->parsed()) return bisect_command(search, launch);
+  if (doctor->parsed()) return doctor_command(examination, launch);
+  if (baseline->parsed()) {
+    regression::accept_baseline(folder, reason, baselines);
+    return kExitPassed;
+  }
+  if (outside->parsed()) return outside_command(foreign);
   if (digest->parsed()) return digest_command(folder, exact, digest_file);
   throw InputError("a subcommand is required\n\n{}", app.help());
 }

@@ -43,7 +43,9 @@ std::vector<std::string_view> known_keys() {
                                      "run.checkpoint_seconds",
                                      "run.checkpoints",
                                      "run.wall_seconds",
- "run.last_step", "trace.hashes", "trace.dumps",
+                                     "run.last_step",
+                                     "trace.hashes",
+                                     "trace.dumps",
                                      "run.memory_imbalance"};
   keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
   keys.insert(keys.end(), kHydroKeys.begin(), kHydroKeys.end());
@@ -146,7 +148,8 @@ CheckpointConfig read_checkpoints(const Settings& settings) {
   if (config.wall_seconds && !config.enabled)
     throw InputError("run.wall_seconds needs run.checkpoints = true");
   config.last_step = settings.integer("run.last_step", {0, 1e15});
-  if (config.last_step && !config.enabled) throw InputError("run.last_step needs run.checkpoints = true");
+  if (config.last_step && !config.enabled)
+    throw InputError("run.last_step needs run.checkpoints = true");
   return config;
 }
 
@@ -246,8 +249,11 @@ RunConfig read_run_config(const std::filesystem::path& file,
       settings.number("run.memory_imbalance", {1.1}).value_or(config.memory_imbalance);
   config.physics = physics_of(config);
   config.exact = settings.flag("run.exact").value_or(false);
-  config.trace = {settings.flag("trace.hashes").value_or(false),
-                  static_cast<TraceDumps>(settings.choice("trace.dumps", {kTraceDumpNames.begin(), kTraceDumpNames.end()}).value_or(0))};
+  config.trace = {
+      settings.flag("trace.hashes").value_or(false),
+      static_cast<TraceDumps>(
+          settings.choice("trace.dumps", {kTraceDumpNames.begin(), kTraceDumpNames.end()})
+              .value_or(0))};
   if (config.output.magnetic_divergence && !config.hydro.mhd)
     throw InputError("output.extra_fields: MagneticDivergence needs hydro.mhd = true");
   return config;

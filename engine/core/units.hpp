@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 namespace parallax {
 
 /// Cgs values of a file's units of length, mass and velocity, factors of h apart.
@@ -22,5 +24,12 @@ inline constexpr double kGravity =
 
 /// 100 h km/s/Mpc in engine units.
 inline constexpr double kHubble = 0.1;
+
+/// Of a ratio of units. Codes round the parsec and the solar mass differently; such a unit is the
+/// same unit.
+inline double snapped_to_decade(double ratio) {
+  const double decade = std::pow(10.0, std::round(std::log10(ratio)));
+  return std::abs(ratio / decade - 1) < 1e-3 ? decade : ratio;
+}
 
 }  // namespace parallax

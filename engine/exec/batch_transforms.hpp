@@ -27,11 +27,13 @@ class BatchTransforms {
 // Each takes the layouts of the mesh for the two kinds of batch; one without rows is never used.
 
 /// Our own, which gives the same bits on every back end.
-std::unique_ptr<BatchTransforms> plain_transforms(const MeshLayout& planes, const MeshLayout& columns);
+std::unique_ptr<BatchTransforms> plain_transforms(const MeshLayout& planes,
+                                                  const MeshLayout& columns);
 inline constexpr const char* kPlainTransformsName = "built-in";
 
 /// By FFTW or cuFFT; on a device that has no library, the plain ones.
-std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns);
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes,
+                                                    const MeshLayout& columns);
 std::string library_transforms_name();
 
 }  // namespace parallax::exec

@@ -60,7 +60,8 @@ struct TransformLines {
       const Index line = min(first_line + item * kLinesAtOnce + k, lines.count - 1);
       starts[k] = line / lines.inner * lines.outer_stride + line % lines.inner * lines.inner_stride;
     }
-    const bool adjacent = starts[kLinesAtOnce - 1] - starts[0] == kLinesAtOnce - 1 && lines.inner_stride == 1;
+    const bool adjacent =
+        starts[kLinesAtOnce - 1] - starts[0] == kLinesAtOnce - 1 && lines.inner_stride == 1;
     const View<Wave> first = work.part(2 * item * n, n);
     if (adjacent) {
       read<true>(starts, first);
@@ -76,7 +77,8 @@ struct TransformLines {
     for (Index i = 0; i < waves.size(); ++i) {
       Parts parts;
       for (int k = 0; k < kLinesAtOnce; ++k) {
-        const Complex& value = mesh[(kAdjacent ? starts[0] + k : starts[k]) + i * lines.element_stride];
+        const Complex& value =
+            mesh[(kAdjacent ? starts[0] + k : starts[k]) + i * lines.element_stride];
         parts.re[k] = value.re;
         parts.im[k] = value.im;
       }
@@ -192,7 +194,8 @@ class PlainTransforms : public BatchTransforms {
 
 }  // namespace
 
-std::unique_ptr<BatchTransforms> plain_transforms(const MeshLayout& planes, const MeshLayout& columns) {
+std::unique_ptr<BatchTransforms> plain_transforms(const MeshLayout& planes,
+                                                  const MeshLayout& columns) {
   return std::make_unique<PlainTransforms>(planes, columns);
 }
 

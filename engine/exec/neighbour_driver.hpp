@@ -15,8 +15,9 @@
 //   pair(Target<Real>, Source<Real>, Separation<Real>, Sum<Real>&)
 //   store(index, Sum<float>)
 //
-// Every member meets its neighbours in list order, itself among them. Outside exact mode, on a CPU it also meets those
-// of the other lanes, so the pair function must add exactly nothing beyond its radius.
+// Every member meets its neighbours in list order, itself among them. Outside exact mode, on a CPU
+// it also meets those of the other lanes, so the pair function must add exactly nothing beyond its
+// radius.
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/neighbour_driver.hpp"
 #else

@@ -35,7 +35,8 @@ struct ShortRangeForce {
   ForceSplit split;
 
   template <class Math>
-  PARALLAX_KERNEL void operator()(Math /*policy*/, const Target& target, const FarSource& source, Field& sum) const {
+  PARALLAX_KERNEL void operator()(Math /*policy*/, const Target& target, const FarSource& source,
+                                  Field& sum) const {
     const Vec3f d = source.position - target.position;
     const float r2 = norm2(d);
     const float inverse_r = Math::rsqrt(r2);

@@ -110,6 +110,10 @@ class BlockReader {
       append<float, double, float>(label, own_masses_, taken_masses_, masses_);
     } else if (label == "U") {
       append<float, double, float>(label, header_.in_file[0], by_type_[0], particles_.gas_energies);
+    } else if (label == "RHO" || label == "HSML") {
+      append<float, double, float>(
+          label, header_.in_file[0], by_type_[0],
+          label == "RHO" ? particles_.gas_densities : particles_.gas_supports);
     } else if (label == "BFLD") {
       append<float, double, float>(label, header_.in_file[0], by_type_[0], particles_.gas_fields);
     } else {
@@ -165,7 +169,8 @@ class BlockReader {
 
 bool is_binary_format(std::istream& file) { return flavour_of(file).has_value(); }
 
-FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Share share) {
+FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Share share,
+                              Needs needs) {
   const std::optional<Flavour> flavour = flavour_of(file);
   if (!flavour) throw InputError("not in GADGET's format 1 or 2");
   RecordFile records(file, flavour->swapped);
@@ -178,7 +183,8 @@ FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Sha
     std::set<std::string> seen;
     while (!records.at_end()) {
       const std::string label = read_label(records);
-      blocks.read(seen.insert(label).second ? label : "repeated " + label);
+      const bool unwanted = needs != Needs::kComparison && (label == "RHO" || label == "HSML");
+      blocks.read(seen.insert(label).second && !unwanted ? label : "skipped " + label);
     }
     for (const std::string& label : blocks.required()) {
       if (!seen.contains(label)) throw InputError("the {} block is missing", label);
@@ -186,6 +192,9 @@ FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Sha
   } else {
     for (const std::string& label : blocks.required()) blocks.read(label);
     if (header.in_file[0] > 0 && !records.at_end()) blocks.read("U");
+    // What follows that depends on the options of the code.
+    if (needs == Needs::kComparison && header.in_file[0] > 0 && !records.at_end())
+      blocks.read("RHO");
   }
   blocks.add_types_and_masses();
   return header;

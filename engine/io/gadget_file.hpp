@@ -20,6 +20,7 @@ struct FileHeader {
   std::vector<std::uint64_t> in_set;  ///< All zero where the writer left them out.
   bool totals_wrap = false;           ///< At 2^32.
   std::vector<double> mass_table;
+  double velocity_factor = 1, energy_factor = 1;  ///< To GADGET's conventions.
 };
 
 FileHeader append_hdf5_file(const std::filesystem::path& path, Needs needs, Share share,
@@ -29,6 +30,7 @@ FileHeader append_hdf5_file(const std::filesystem::path& path, Needs needs, Shar
 bool is_binary_format(std::istream& file);
 
 /// Allocates nothing for a record until it is known to lie inside the file.
-FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Share share = {});
+FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Share share = {},
+                              Needs needs = Needs::kPhaseSpace);
 
 }  // namespace parallax::io

@@ -61,6 +61,28 @@ std::optional<UnitSystem> read_units(const hdf5::Object& file) {
   return {};
 }
 
+/// SWIFT's Time is an age, its units have no h, and its velocities and energies scale otherwise
+/// with a.
+void adopt_swift_cosmology(const hdf5::Object& file, FileHeader& header) {
+  if (!file.has("Cosmology") || !header.snapshot.units) return;
+  const auto value = [&](const char* group, const char* name) {
+    const std::vector<double> values =
+        file.has(group) ? file.open(group).attribute(name) : std::vector<double>();
+    return values.empty() ? 0 : values[0];
+  };
+  if (value("Cosmology", "Cosmological run") != 1) return;
+  const double a = value("Cosmology", "Scale-factor"), h = value("Cosmology", "h");
+  if (!(a > 0 && h > 0 && std::isfinite(a * h)))
+    throw InputError("Cosmology lacks a positive Scale-factor or h");
+  header.snapshot.time = a;
+  header.snapshot.cosmology = {value("Cosmology", "Omega_m"), value("Cosmology", "Omega_b"), h};
+  header.snapshot.omega_lambda = value("Cosmology", "Omega_lambda");
+  header.snapshot.units->length_cm *= h;
+  header.snapshot.units->mass_g *= h;
+  header.velocity_factor = 1 / std::sqrt(a);
+  header.energy_factor = std::pow(a, 3 - 3 * value("HydroScheme", "Adiabatic index"));
+}
+
 FileHeader read_file_header(const hdf5::Object& file) {
   if (!file.has("Header")) throw InputError("no /Header group, so not a GADGET HDF5 file");
   if (const double version = find_value(file, "ParallaxFormatVersion");
@@ -79,6 +101,7 @@ FileHeader read_file_header(const hdf5::Object& file) {
   }
   if (const auto lambda = find_values(file, "OmegaLambda"); !lambda.empty())
     header.snapshot.omega_lambda = lambda[0];
+  adopt_swift_cosmology(file, header);
   header.snapshot.softening = find_values(file, "ParallaxSoftening");
   header.files_in_set =
       static_cast<int>(std::clamp(find_value(file, "NumFilesPerSnapshot"), 1.0, 1e9));
@@ -143,7 +166,8 @@ void append_particles(const hdf5::Object& file, const FileHeader& header, Needs 
     group.require(group.append<double>({"Coordinates"}, particles.coordinates), "Coordinates");
     const std::size_t total = particles.coordinates.size();
     const bool moves = group.append<float>({"Velocities", "Velocity"}, particles.velocities);
-    group.require(moves || needs == Needs::kMassesAndPositions, "Velocities");
+    group.require(moves || needs == Needs::kMassesAndPositions || needs == Needs::kComparison,
+                  "Velocities");
     if (type == 0) {
       group.append<float>({"InternalEnergy", "InternalEnergies"}, particles.gas_energies);
       group.append<float>({"MagneticField"}, particles.gas_fields);
@@ -169,7 +193,13 @@ FileHeader append_hdf5_file(const std::filesystem::path& path, Needs needs, Shar
                             ParticleArrays& particles) {
   const hdf5::Object file = hdf5::Object::open_file(path);
   FileHeader header = read_file_header(file);
+  const std::size_t moving = particles.velocities.size(), gas = particles.gas_energies.size();
   append_particles(file, header, needs, share, particles);
+  for (std::array<float, 3>& velocity : std::span(particles.velocities).subspan(moving)) {
+    for (float& part : velocity) part = static_cast<float>(part * header.velocity_factor);
+  }
+  for (float& energy : std::span(particles.gas_energies).subspan(gas))
+    energy = static_cast<float>(energy * header.energy_factor);
   return header;
 }
 

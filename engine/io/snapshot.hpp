@@ -22,7 +22,7 @@ struct SnapshotHeader {
   std::vector<double> softening{};       ///< By type, of the Parallax run that wrote the file.
 };
 
-/// Particles on the host as a GADGET file stores them: nothing is converted.
+/// Particles on the host in GADGET's conventions, and in the units of their file.
 struct ParticleArrays {
   std::vector<std::array<double, 3>> coordinates;
   std::vector<std::array<float, 3>> velocities;
@@ -31,7 +31,7 @@ struct ParticleArrays {
   std::vector<std::uint64_t> ids;
   std::vector<std::uint8_t> types;
 
-  // Of the type-0 particles, in order, where the file has them. The last three are only written.
+  // Of the type-0 particles, in order, where the file has them.
   std::vector<float> gas_energies{};
   std::vector<std::array<float, 3>> gas_fields{};
   std::vector<float> gas_densities{}, gas_supports{}, gas_field_divergences{};
@@ -49,7 +49,8 @@ struct Snapshot {
 
 /// With kMassesAndPositions, a file without velocities is read, and they stay empty. Only
 /// kBaryons reads the fields of subgrid physics, whose names other codes give to other shapes.
-enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons };
+/// kComparison is kMassesAndPositions with the densities and smoothing lengths of a binary file.
+enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons, kComparison };
 
 /// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order; on
 /// several ranks, each reads a part. Throws InputError for a missing or damaged file, a missing

@@ -47,7 +47,7 @@ std::vector<fs::path> files_of_set(const fs::path& member, int count) {
 FileHeader append_file(const fs::path& path, Needs needs, Share share, ParticleArrays& particles) {
   try {
     std::ifstream file(path, std::ios::binary);
-    return is_binary_format(file) ? append_binary_file(file, particles, share)
+    return is_binary_format(file) ? append_binary_file(file, particles, share, needs)
                                   : append_hdf5_file(path, needs, share, particles);
   } catch (const std::runtime_error& error) {
     throw InputError("{}: {}", path.string(), error.what());
@@ -76,7 +76,8 @@ void complete_optional_fields(ParticleArrays& particles, Needs needs, const std:
   };
   drop_unless_whole(particles.accelerations, count);
   drop_unless_whole(particles.velocities, count);
-  drop_unless_whole(particles.gas_energies, std::ranges::count(particles.types, 0));
+  for (auto* field : {&particles.gas_energies, &particles.gas_densities, &particles.gas_supports})
+    drop_unless_whole(*field, std::ranges::count(particles.types, 0));
   drop_unless_whole(particles.gas_fields, std::ranges::count(particles.types, 0));
   if (needs == Needs::kBaryons) {
     for (const BaryonKey key : kBaryonKeys) {

@@ -15,12 +15,6 @@ bool near(double value, double wanted, double tolerance) {
   return std::abs(value / wanted - 1) < tolerance;
 }
 
-// Codes round the parsec and the solar mass differently; such a unit is the same unit.
-double snapped(double ratio) {
-  const double decade = std::pow(10.0, std::round(std::log10(ratio)));
-  return near(ratio, decade, 1e-3) ? decade : ratio;
-}
-
 struct Factors {
   double length = 1, mass = 1, velocity = 1;
 };
@@ -28,9 +22,10 @@ struct Factors {
 Factors conversion(const RunConfig& config, const io::SnapshotHeader& header) {
   const double configured = config.length_unit == LengthUnit::kMpc ? kKpcPerMpc : 1;
   if (!header.units) return {.length = configured};
-  const Factors stated{snapped(header.units->length_cm / kEngineUnits.length_cm),
-                       snapped(header.units->mass_g / kEngineUnits.mass_g),
-                       snapped(header.units->velocity_cm_per_s / kEngineUnits.velocity_cm_per_s)};
+  const Factors stated{
+      snapped_to_decade(header.units->length_cm / kEngineUnits.length_cm),
+      snapped_to_decade(header.units->mass_g / kEngineUnits.mass_g),
+      snapped_to_decade(header.units->velocity_cm_per_s / kEngineUnits.velocity_cm_per_s)};
   if (config.length_unit && stated.length != configured) {
     throw InputError(
         "units.length is \"{}\", but the IC says that its unit is {:g} kpc/h. Leave units.length "

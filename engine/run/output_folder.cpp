@@ -23,7 +23,8 @@ constexpr Index kSnapshotPiece = 1 << 15;
 
 std::vector<fs::path> earlier_output(const fs::path& folder) {
   const std::regex ours(
-      R"(run\.json|(steps|energy|subgrid|trace)\.csv|trace_[0-9]{9,}_[0-9]{2}_[a-z_]+\.[0-9]+\.hdf5|)" R"((snapshot|analysis)_[0-9]{3,}\.hdf5)");
+      R"(run\.json|(steps|energy|subgrid|trace)\.csv|trace_[0-9]{9,}_[0-9]{2}_[a-z_]+\.[0-9]+\.hdf5|)"
+      R"((snapshot|analysis)_[0-9]{3,}\.hdf5)");
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (std::regex_match(entry.path().filename().string(), ours)) files.push_back(entry.path());
@@ -185,7 +186,8 @@ void OutputFolder::subgrid(const SubgridRecord& record) {
 void OutputFolder::stage(const StageState& state) {
   if (!trace_.enabled()) return;
   replace_earlier_run();
-  if (state.number == 0) domain::meet();  // So that no rank's dump is removed with an earlier run's.
+  if (state.number == 0)
+    domain::meet();  // So that no rank's dump is removed with an earlier run's.
   trace_.record(state);
 }
 

@@ -66,8 +66,9 @@ struct Run {
 
       using Verdict = CheckpointClock::Verdict;
       const Verdict verdict =
-          summary.step >= problem.config.checkpoints.last_step.value_or(summary.step + 1) ? Verdict::kSaveAndStop :
- domain::greatest(clock.after_step(stopwatch.seconds(), timers.root().seconds));
+          summary.step >= problem.config.checkpoints.last_step.value_or(summary.step + 1)
+              ? Verdict::kSaveAndStop
+              : domain::greatest(clock.after_step(stopwatch.seconds(), timers.root().seconds));
       // The last checkpoint lets a finished run be extended.
       const bool wanted = simulation.finished()
                               ? problem.config.checkpoints.enabled && summary.step > 0
@@ -154,7 +155,8 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   run.write_record(finished ? "completed" : "interrupted");
   if (!finished && domain::leads())
     throw RunError(
-        "stopped by a signal, the wall-clock limit or run.last_step, with a checkpoint: go on with " "--restart");
+        "stopped by a signal, the wall-clock limit or run.last_step, with a checkpoint: go on with "
+        "--restart");
   logging::info("finished in {:.2f} s; output is in {}", timers.root().seconds,
                 config.output.dir.string());
 }

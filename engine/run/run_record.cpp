@@ -82,7 +82,8 @@ Json describe(const RunConfig& config) {
     tables["cosmology"] = {
         {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
   }
-  tables["run"] = {{"exact", config.exact}, {"checkpoints", config.checkpoints.enabled},
+  tables["run"] = {{"exact", config.exact},
+                   {"checkpoints", config.checkpoints.enabled},
                    {"checkpoint_seconds", config.checkpoints.interval_seconds},
                    {"memory_imbalance", config.memory_imbalance}};
   if (config.checkpoints.wall_seconds)

@@ -74,8 +74,9 @@ void Trace::record(const StageState& state) {
   const bool changed = exec::counters().launches != launches_;
   const exec::Scratch<TreeSample> samples(state.tree != nullptr ? state.particles.size() : 0);
   if (state.tree != nullptr) {
-    exec::launch(state.particles.size(), SampleTree{state.tree->view(state.particles, state.drifted),
-                                                    state.tree->leaf_of(), samples.view()});
+    exec::launch(state.particles.size(),
+                 SampleTree{state.tree->view(state.particles, state.drifted), state.tree->leaf_of(),
+                            samples.view()});
   }
   if (dumps) {
     dump_fields(config_.output.dir / fmt::format("trace_{:09}_{:02}_{}.{}.hdf5", state.step,
@@ -86,9 +87,10 @@ void Trace::record(const StageState& state) {
   // Only a kernel or a message changes particles, and messages come with kernels.
   if (changed) {
     hash_ = domain::rank();
-    state.particles.for_each_field([&]<class T>(const char* /*name*/, const exec::Buffer<T>& field) {
-      hash_ = hash_of<T>(field.view(), hash_);
-    });
+    state.particles.for_each_field(
+        [&]<class T>(const char* /*name*/, const exec::Buffer<T>& field) {
+          hash_ = hash_of<T>(field.view(), hash_);
+        });
   }
   const std::uint64_t hash = domain::total(hash_of<TreeSample>(samples.view(), hash_));
   launches_ = exec::counters().launches;

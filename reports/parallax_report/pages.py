@@ -12,6 +12,7 @@ from markupsafe import Markup
 
 from parallax_report import scaling_tables, tables
 from parallax_report.figures import draw_performance, draw_physics, draw_studies
+from parallax_report.module_table import module_rows
 from parallax_report.results import ResultsError, read_results
 
 # An underscore between two letters or digits is plain text.
@@ -47,7 +48,8 @@ def write_pages(folder: Path) -> None:
         physics = {suite.name: draw_physics(suite) for suite in results.suites}
         timings = {suite.name: draw_performance(suite) for suite in results.suites}
         studies = {suite.name: draw_studies(suite) for suite in results.suites}
-        context = {"results": results, "physics": physics, "timings": timings, "studies": studies}
+        context: dict[str, object] = {"results": results, "physics": physics, "timings": timings, "studies": studies}
+        context["modules"] = module_rows(results)
         pages = {page: render(page, context) for page in ("report.html", "report.md")}
     except (KeyError, jinja2.UndefinedError) as error:
         raise ResultsError(f"the results in {folder} are incomplete: {error}") from error

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +31,7 @@ class Suite:
     runs: dict[str, Record]
     arrays: dict[str, Array]
     scaling: Record | None = None
+    tables: list[Record] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ def read_suite(folder: Path, entry: Record, checks: list[Record]) -> Suite:
         runs=entry["runs"],
         arrays=read_arrays(folder / entry["arrays"]),
         scaling=entry.get("scaling"),
+        tables=entry.get("tables", []),
     )
 
 

@@ -77,7 +77,7 @@ COST_COLUMNS: dict[str, Callable[[Record], str]] = {
 }
 COUNT_COLUMNS: dict[str, Callable[[Record], str]] = {
     "Particles": lambda found: f"{found['particles']:,}",
-    "Steps": lambda found: f"{found['steps']:,}",
+    "Steps": lambda found: ABSENT if found["steps"] is None else f"{found['steps']:,}",
     "Imbalance of counted work": lambda found: number(found["work_imbalance"]),
     "Sent by a rank, MB": lambda found: megabytes(found["total"]["bytes_sent"]),
     "Host memory of a rank, MB": lambda found: megabytes(found["peak_memory_bytes"]),

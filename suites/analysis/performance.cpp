@@ -54,12 +54,16 @@ void add_modules(const TimedRuns& runs, bool with_speedup, std::vector<StageTimi
   stages.push_back({"all gravity", time_part(runs, with_speedup, gravity)});
   stages.push_back({"all SPH", time_part(runs, with_speedup, sph)});
   if (first.subgrid.columns.empty()) return;
+  stages.push_back({"SPH and conduction",
+                    time_part(runs, with_speedup,
+                              seconds_in({"density", "gradients", "hydro_force", "conduction"}))});
   stages.push_back(
       {"all subgrid",
        time_part(runs, with_speedup, seconds_in({kSubgridStages.begin(), kSubgridStages.end()}))});
 }
 
 std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {
+  if (runs.cpu.front().of_outside_code) return {};
   const auto span = std::ranges::minmax(runs.cpu.front().steps.column("time"));
   if (!(span.min > 0 && span.max > span.min)) return {};
   const double width = std::log(span.max / span.min) / kEpochs;
@@ -88,6 +92,7 @@ std::optional<std::string> objection_to_speedup(const Hardware& device, bool acc
     return "The GPU build ran on the virtual device, which runs GPU kernels on the host's cores. "
            "It tests the code, but its times say nothing about a GPU.";
   }
+  if (device.device_kind == "unnamed") return "The code's file names no gpu.device.";
   if (device.device_kind != "gpu") return "The GPU build did not run on a GPU.";
   if (!accurate) return "A check failed, and a speedup is shown only for correct results.";
   return std::nullopt;

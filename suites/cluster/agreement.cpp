@@ -75,6 +75,7 @@ void check_against_noise(const Engines& engines, const Problem& problem, const P
   for (const auto& [name, words] : kBanded) {
     const NoiseBand band = NoiseBand::of(members, name, kFalseAlarmsOfCheck);
     const std::string path = fmt::format("bands/{}/", name);
+    result.landmarks[fmt::format("ensemble.{}", name)] = band.landmark();
     result.add_array(path + "centre", band.centre);
     result.add_array(path + "half_width", band.half_width);
     for (const Build build : kBuilds) {

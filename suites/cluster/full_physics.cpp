@@ -8,6 +8,7 @@
 #include "suites/cluster/budgets.hpp"
 #include "suites/cluster/galaxies.hpp"
 #include "suites/galaxy/problems.hpp"
+#include "suites/harness/exact_leg.hpp"
 #include "suites/harness/few_steps.hpp"
 
 namespace parallax::suites::cluster {
@@ -65,12 +66,14 @@ void judge_full_cluster(const SuiteOptions& options, const Engines& engines, Sui
     if (runs.gpu.empty()) throw RunError("the GPU build did not reach the end");
     check_galaxies(engines, evolution, {runs.cpu.front(), runs.gpu.front()}, options.seed, result);
   });
+  check_exact_leg(engines, evolution, result);
   repeat_for_speedup(engines, evolution, options.repeats, result);
 }
 
 class FullPhysics : public Suite {
  public:
   [[nodiscard]] std::string name() const override { return "cluster-full"; }
+  [[nodiscard]] bool drives_outside_codes() const override { return false; }
 
   [[nodiscard]] bool has_cases() const override { return true; }
 

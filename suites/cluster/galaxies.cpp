@@ -103,6 +103,7 @@ void check_galaxies(const Engines& engines, const Problem& problem, const PerBui
   for (const auto& [name, words] : kBandedWithGalaxies) {
     const NoiseBand band =
         NoiseBand::of(members, name, kFalseAlarmsOfSuite / (2 * kBandedWithGalaxies.size()));
+    result.landmarks[fmt::format("ensemble.{}", name)] = band.landmark();
     for (const Build build : kBuilds)
       band.check(fmt::format("{}.band.{}", name_of(build), name), words,
                  builds[build].statistics.at(name), result);

@@ -3,6 +3,7 @@
 #include "engine/core/errors.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/cluster/checks.hpp"
+#include "suites/harness/exact_leg.hpp"
 #include "suites/harness/few_steps.hpp"
 
 namespace parallax::suites::cluster {
@@ -35,6 +36,7 @@ void judge_without_conduction(const Engines& engines, const Problem& evolution,
 class Nonradiative : public Suite {
  public:
   [[nodiscard]] std::string name() const override { return "cluster-nonrad"; }
+  [[nodiscard]] bool drives_outside_codes() const override { return false; }
 
   void validate(const SuiteOptions& options) const override { Cluster::of_size(options.size); }
 
@@ -70,6 +72,9 @@ class Nonradiative : public Suite {
       check_against_noise(engines, evolution, parent, {today, runs.gpu.front().snapshots.back()},
                           options.seed, result);
     });
+    Problem exact = evolution;
+    if (cluster.hurried) exact.settings["time.end"] = 0.3;
+    check_exact_leg(engines, exact, result);
     repeat_for_speedup(engines, evolution, options.repeats, result);
   }
 };

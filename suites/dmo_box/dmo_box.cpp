@@ -6,6 +6,7 @@
 #include "suites/dmo_box/agreement.hpp"
 #include "suites/dmo_box/checks.hpp"
 #include "suites/dmo_box/halos.hpp"
+#include "suites/harness/exact_leg.hpp"
 
 namespace parallax::suites::dmo_box {
 namespace {
@@ -29,8 +30,9 @@ std::filesystem::path check_against_theory(const Box& box, const Engines& engine
   PerBuild<std::filesystem::path> ics;
   for (const Build build : kBuilds) {
     const std::string name = name_of(build);
-    result.attempt(name + ".initial_spectrum",
-                   [&] { ics[build] = check_initial_spectrum(box, engines, build, result); });
+    if (build == Build::kCpu || engines.code == nullptr)
+      result.attempt(name + ".initial_spectrum",
+                     [&] { ics[build] = check_initial_spectrum(box, engines, build, result); });
     result.attempt(name + ".linear_growth",
                    [&] { check_linear_growth(smooth_box, engines, build, result); });
     result.attempt(name + ".plane_wave",
@@ -46,7 +48,10 @@ void evolve(const Engines& engines, const Problem& evolution, SuiteResult& resul
           engines.run(build, name_of(build) + "-box", evolution.ic, evolution.settings);
       result.add_timed_run(build, run);
       if (build == Build::kGpu) check_device(run, result);
-      check_energy(run, build, result);
+      result.attempt(name_of(build) + ".energy", [&] {
+        engines.require_own("it needs the engine's log of the potential energy");
+        check_energy(run, build, result);
+      });
     });
   }
 }
@@ -55,8 +60,9 @@ void evolve(const Engines& engines, const Problem& evolution, SuiteResult& resul
 void check_clustered_state(const Box& box, const Engines& engines,
                            const std::filesystem::path& particles, SuiteResult& result) {
   result.attempt("force_z0", [&] { check_forces(box, engines, Epoch::kLate, particles, result); });
-  result.attempt("gpu_vs_cpu.group_finder",
-                 [&] { check_group_finders_agree(engines, particles, result); });
+  if (engines.code == nullptr)
+    result.attempt("gpu_vs_cpu.group_finder",
+                   [&] { check_group_finders_agree(engines, particles, result); });
   // Long enough for every time bin to take a step.
   const Problem short_run{particles, box.run_until(1.03)};
   for (const Build build : kBuilds) {
@@ -116,6 +122,8 @@ class DmoBox : public Suite {
     if (ic.empty()) throw RunError("the CPU build made no initial conditions to evolve");
     result.attempt("force_z63", [&] { check_forces(box, engines, Epoch::kEarly, ic, result); });
 
+    check_device_guard(engines, {ic, box.run_until(kStartTime)}, result);
+
     const Problem evolution = evolution_of(box, ic);
     evolve(engines, evolution, result);
     if (!result.timed_runs.cpu.empty()) {
@@ -123,6 +131,7 @@ class DmoBox : public Suite {
     }
     result.attempt("gpu_vs_cpu.evolution",
                    [&] { compare_builds(box, engines, evolution, result); });
+    check_exact_leg(engines, evolution, result);
     repeat_for_speedup(engines, evolution, options.repeats, result);
   }
 };

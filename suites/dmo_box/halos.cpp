@@ -46,7 +46,7 @@ std::vector<double> field_of(const std::vector<GroupMatch>& matches, double Grou
 
 std::vector<Group> find_groups(const Engines& engines, Build build, const std::string& name,
                                const std::filesystem::path& snapshot) {
-  return read_groups(engines.analyse(build, name, snapshot,
+  return read_groups(engines.analyse(engines.own(build), name, snapshot,
                                      {products_setting({"groups"}), "analysis.linking_factor=0.2",
                                       fmt::format("analysis.min_members={}", kLeastMembers)}));
 }

@@ -10,8 +10,9 @@ void check_linear_growth(const Box& box, const Engines& engines, Build build, Su
   constexpr double kFaintness = 1e-3;
   const std::vector<double> times{0.1, 0.2, 0.35, 0.5, 0.75, 1.0};
   const std::string name = name_of(build);
-  const std::filesystem::path ic = engines.make_ic(
-      build, name + "-growth-ic", box.recipe(1 / times.front() - 1, kFaintness * kWmap7.sigma8));
+  const std::filesystem::path ic =
+      engines.make_ic(engines.own(build), name + "-growth-ic",
+                      box.recipe(1 / times.front() - 1, kFaintness * kWmap7.sigma8));
   Settings settings = box.run_until(times.back());
   settings["output.times"] = std::vector(times.begin() + 1, times.end());
   const RunOutput run = engines.run(build, name + "-growth", ic, settings);

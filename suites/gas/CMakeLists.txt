@@ -38,13 +38,4 @@ if(BUILD_TESTING)
   target_compile_options(gas_faults_test PRIVATE -O0)
   target_compile_definitions(gas_faults_test PRIVATE
     PARALLAX_CPU_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/parallax-cpu")
-
-  if(NOT PARALLAX_GPU_BACKEND STREQUAL none)
-    foreach(suite shock-tube hydro)
-      string(REPLACE - _ test ${suite}_smoke)
-      add_test(NAME ${test}
-        COMMAND parallax suite ${suite} --size smoke --out ${PROJECT_BINARY_DIR}/${test} --overwrite)
-      set_tests_properties(${test} PROPERTIES LABELS suite RUN_SERIAL ON)
-    endforeach()
-  endif()
 endif()

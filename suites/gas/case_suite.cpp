@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "engine/core/errors.hpp"
+#include "suites/harness/exact_leg.hpp"
 
 namespace parallax::suites::gas {
 namespace {
@@ -33,6 +34,7 @@ void check_builds(Experiment& experiment, const Engines& engines, SuiteResult& r
       check_repeatability(engines, build, first_steps_of(experiment), result);
     });
   }
+  check_exact_leg(engines, experiment.problem(), result);
 }
 
 class CaseSuite : public Suite {
@@ -65,6 +67,7 @@ class CaseSuite : public Suite {
       result.attempt(problem.name, [&] {
         Experiment experiment = problem.judge(bench);
         if (timed) return;
+        if (engines.code != nullptr) experiment.run(Build::kCpu);  // It may not apply.
         timed = experiment.problem();
         result.setup.emplace_back("Timed run", problem.name);
         check_builds(experiment, engines, result);

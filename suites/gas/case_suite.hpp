@@ -19,6 +19,10 @@ struct Bench {
   const Engines& engines;
   SuiteResult& result;
 
+  [[nodiscard]] std::optional<double> tube_aspect() const {
+    return engines.code != nullptr ? engines.code->tube_aspect : std::nullopt;
+  }
+
   /// For a problem that has no published size, `paper` is `large`.
   template <class T>
   [[nodiscard]] T by_size(const T& smoke, const T& standard, const T& large) const {

@@ -4,6 +4,7 @@
 
 #include "suites/analysis/statistics.hpp"
 #include "suites/gas/gas_file.hpp"
+#include "suites/harness/not_applicable.hpp"
 
 namespace parallax::suites::gas {
 
@@ -18,6 +19,8 @@ double total_energy(const Gas& gas) {
 void check_energy(Experiment& experiment, Build build, const std::string& problem,
                   const Limit& limit, SuiteResult& result) {
   const RunOutput& run = experiment.run(build);
+  if (run.energy.columns.empty())
+    throw NotApplicable("it needs the engine's log of the potential energy");
   const std::string path = fmt::format("energies/{}/{}/", problem, name_of(build));
   const std::vector<double>& potential = run.energy.column("potential");
   const double start = total_energy(experiment.start()) + potential.front();

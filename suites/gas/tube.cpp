@@ -70,7 +70,8 @@ double reach_from_edge(const reference::ShockTube& tube, const reference::Rieman
 
 }  // namespace
 
-Tube::Tube(const reference::ShockTube& problem, int n, double particles)
+Tube::Tube(const reference::ShockTube& problem, int n, double particles,
+           std::optional<double> aspect)
     : problem_(problem),
       waves_(solve(problem)),
       n_(n),
@@ -83,8 +84,10 @@ Tube::Tube(const reference::ShockTube& problem, int n, double particles)
            2 * kSupport * spacing_at(state.density);
   };
   const double column = length_of(-1, left) * left.density + length_of(1, right) * right.density;
+  const double length = length_of(-1, left) + length_of(1, right);
   const double narrowest =
-      2 * kRoomForUndershoots * kSupport * spacing_at(lowest_density(problem_, waves_));
+      std::max(aspect ? length / *aspect : 0,
+               2 * kRoomForUndershoots * kSupport * spacing_at(lowest_density(problem_, waves_)));
   const double distance = kClosePackedDistance * spacing_at(left.density);
   width_ = distance * std::max(std::ceil(narrowest / distance),
                                std::round(std::sqrt(particles * mass_ / column) / distance));
@@ -92,11 +95,18 @@ Tube::Tube(const reference::ShockTube& problem, int n, double particles)
   const auto layers_of = [&](int side, const FluidState& state) {
     const double across = std::round(width_ / (kClosePackedDistance * spacing_at(state.density)));
     const double step = mass_ / state.density * std::pow(across / width_, 2);
-    const double pairs = std::ceil(length_of(side, state) / (2 * step));
+    const double pairs = std::ceil(
+        (length_of(side, state) + (aspect ? (*aspect * width_ - length) / 2 : 0)) / (2 * step));
     return Layers{2 * static_cast<int>(pairs), static_cast<int>(across), step};
   };
   left_ = layers_of(-1, left);
   right_ = layers_of(1, right);
+  if (!aspect) return;
+  // Whole layers are a little too long. This squeeze keeps the volume.
+  const double squeeze = std::pow(*aspect * width_ / (left_.length() + right_.length()), 2.0 / 3);
+  left_.step *= squeeze;
+  right_.step *= squeeze;
+  width_ /= std::sqrt(squeeze);
 }
 
 bool Tube::is_magnetic() const { return has_field(problem_.problem); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "reference/ryu_jones.hpp"
@@ -17,8 +18,10 @@ inline constexpr double kTubeWindow = 0.5;
 class Tube {
  public:
   /// At resolution `n`, close-packed neighbours on the left are about 1 / n apart. The tube is as
-  /// narrow as the kernel allows, unless it must be wider to hold about `particles`.
-  Tube(const reference::ShockTube& problem, int n, double particles = 0);
+  /// narrow as the kernel allows, unless it must be wider to hold about `particles`. It grows
+  /// further if its length must be `aspect` times its width.
+  Tube(const reference::ShockTube& problem, int n, double particles = 0,
+       std::optional<double> aspect = {});
 
   [[nodiscard]] const reference::ShockTube& problem() const { return problem_; }
   [[nodiscard]] const reference::RiemannSolution& waves() const { return waves_; }

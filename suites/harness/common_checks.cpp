@@ -2,11 +2,13 @@
 
 #include <fmt/core.h>
 
+#include "engine/core/errors.hpp"
 #include "suites/analysis/particles.hpp"
 
 namespace parallax::suites {
 
 void check_device(const RunOutput& gpu_run, SuiteResult& result) {
+  if (gpu_run.of_outside_code) return;
   const std::string& kind = gpu_run.hardware.device_kind;
   result.add_check("gpu.host_fallback",
                    fmt::format("1 if the GPU build ran without a device; it reports \"{}\"", kind),
@@ -14,8 +16,24 @@ void check_device(const RunOutput& gpu_run, SuiteResult& result) {
                    {0, "Exact: a build that falls back to the host tests no device code."});
 }
 
+void check_device_guard(Engines engines, const Problem& problem, SuiteResult& result) {
+  if (engines.code != nullptr) return;
+  engines.environment = {{"OMP_TARGET_OFFLOAD", "disabled"}, {"ACC_DEVICE_TYPE", "host"}};
+  bool misled = false;
+  try {
+    misled = engines.run(Build::kGpu, "gpu-without-device", problem.ic, problem.settings)
+                 .hardware.device_kind != "host";
+  } catch (const RunError&) {
+    misled = false;
+  }
+  result.add_check("gpu.silent_host_fallback",
+                   "1 if the GPU build reports a device while offloading is switched off",
+                   misled ? 1 : 0, {0, "Exact: it must refuse to run, or say where it ran."});
+}
+
 void check_repeatability(const Engines& engines, Build build, const Problem& problem,
                          SuiteResult& result) {
+  engines.require_own("other codes do not promise the same bits on any number of threads");
   Engines other = engines;
   other.threads = engines.threads > 1 ? engines.threads - 1 : 2;
   const auto run_on = [&](const Engines& chosen) {

@@ -17,6 +17,10 @@ struct Problem {
 /// Fails a GPU build that ran its kernels as plain host code.
 void check_device(const RunOutput& gpu_run, SuiteResult& result);
 
+/// Takes the devices away from the GPU build, which must then refuse `problem` or say that it ran
+/// on the host. Otherwise its word for the device in other runs is worth nothing.
+void check_device_guard(Engines engines, const Problem& problem, SuiteResult& result);
+
 /// Runs `problem` on two numbers of threads, and demands the same bits.
 void check_repeatability(const Engines& engines, Build build, const Problem& problem,
                          SuiteResult& result);

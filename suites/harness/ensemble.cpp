@@ -25,8 +25,9 @@ std::string hash_of_bytes(const void* bytes, std::size_t count) {
 std::string cache_key(const Ensemble& ensemble, const Engines& engines) {
   const std::string all = fmt::format(
       "{} {} {} {} {} {} {}\n{}", io::sha256(engines.programs.cpu), io::sha256("/proc/self/exe"),
-      io::sha256(ensemble.problem.ic), io::sha256(ensemble.cpu_outcome), ensemble.name,
-      ensemble.seed, engines.ranks, to_toml(ensemble.problem.settings));
+      io::sha256(ensemble.problem.ic), io::sha256(ensemble.cpu_outcome),
+      ensemble.name + (engines.code != nullptr ? engines.code->fingerprint : ""), ensemble.seed,
+      engines.ranks, to_toml(ensemble.problem.settings));
   return hash_of_bytes(all.data(), all.size());
 }
 

@@ -23,6 +23,14 @@ NoiseBand NoiseBand::of(const std::vector<Statistics>& ensemble, const std::stri
   return band;
 }
 
+Landmark NoiseBand::landmark() const {
+  Landmark mark{centre, half_width,
+                "Measured noise: the band of one more run, which is twice what the means of two "
+                "ensembles differ by."};
+  for (double& value : mark.values) value = std::log(value);
+  return mark;
+}
+
 void NoiseBand::check(const std::string& name, const std::string& subject,
                       const std::vector<double>& values, SuiteResult& result) const {
   std::vector<double> deviations = relative_differences(values, centre);

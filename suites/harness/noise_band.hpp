@@ -15,6 +15,9 @@ struct NoiseBand {
   static NoiseBand of(const std::vector<Statistics>& ensemble, const std::string& statistic,
                       double false_alarm);
 
+  /// Its centre, for a baseline.
+  [[nodiscard]] Landmark landmark() const;
+
   /// Adds a check on the bin that is worst beside its width. `subject` says what the values are.
   void check(const std::string& name, const std::string& subject, const std::vector<double>& values,
              SuiteResult& result) const;

@@ -71,6 +71,11 @@ Json json_of(const SuiteResult& result) {
                             : json_of(compare_performance(runs, result.passed()));
   json["runs"] = Json::object();
   for (const auto& [build, record] : result.records) json["runs"][build] = Json::parse(record);
+  json["tables"] = Json::array();
+  for (const TextTable& table : result.tables)
+    json["tables"].push_back({{"title", table.title}, {"rows", Json(table.rows)}});
+  json["landmarks"] = Json::object();
+  for (const auto& [name, landmark] : result.landmarks) json["landmarks"][name] = landmark.values;
   if (!result.scaling.empty()) json["scaling"] = Json::parse(result.scaling);
   return json;
 }
@@ -91,6 +96,7 @@ std::string to_json(const std::vector<SuiteResult>& results, const SuiteOptions&
   json["status"] = status_name(all_passed(results), any_failed(results), "pending");
   json["size"] = options.size;
   json["seed"] = options.seed;
+  json["ranks"] = options.ranks.value_or(1);
   json["checks"] = Json::array();
   json["suites"] = Json::array();
   for (const SuiteResult& result : results) {

@@ -17,7 +17,9 @@ struct SuiteOptions {
   int repeats = 3;                        ///< Timed runs of each build, where a speedup is earned.
   std::optional<int> ranks{}, threads{};  ///< As far as the user chose them.
   Site site{};
-  std::vector<std::string> cases{};  ///< The problems to run, by name. Empty for all.
+  std::vector<std::string> cases{};        ///< The problems to run, by name. Empty for all.
+  std::optional<outside::Code> code{};     ///< Runs in place of the engine.
+  std::map<std::string, double> limits{};  ///< For that code, by a check's name without its build.
 };
 
 /// A standard problem, with the checks that judge both builds on it.
@@ -32,6 +34,8 @@ class Suite {
 
   /// Whether it reads `SuiteOptions::cases`. If so, `validate` rejects names that it lacks.
   [[nodiscard]] virtual bool has_cases() const { return false; }
+
+  [[nodiscard]] virtual bool drives_outside_codes() const { return true; }
 
   /// Whether it skips runs on ranks that cannot be started. Otherwise those are bad input.
   [[nodiscard]] virtual bool skips_what_cannot_start() const { return false; }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "suites/harness/not_applicable.hpp"
+
 namespace parallax::suites {
 
 void SuiteResult::add_check(std::string check_name, std::string description, double value,
@@ -20,6 +22,13 @@ void SuiteResult::add_array(const std::string& path, std::vector<double> values,
 void SuiteResult::attempt(const std::string& part, const std::function<void()>& body) {
   try {
     body();
+  } catch (const NotApplicable& reason) {
+    checks.push_back({part,
+                      "This part of the suite was left out",
+                      std::nan(""),
+                      {std::nan(""), "It does not apply to this code."},
+                      "",
+                      reason.what()});
   } catch (const std::exception& error) {
     checks.push_back({part,
                       "This part of the suite did not finish",
@@ -32,6 +41,7 @@ void SuiteResult::attempt(const std::string& part, const std::function<void()>& 
 void SuiteResult::add_timed_run(Build build, const RunOutput& run) {
   for (const char* column : {"time", "active", "seconds", "launches", "bytes_to_device",
                              "bytes_from_device", "wrote_output"}) {
+    if (run.of_outside_code) break;
     arrays.try_emplace(fmt::format("steps/{}/{}", name_of(build), column),
                        Array{run.steps.column(column)});
   }

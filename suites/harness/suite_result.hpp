@@ -17,12 +17,25 @@ struct Array {
   std::size_t columns = 0;  ///< Zero for a list.
 };
 
+struct TextTable {
+  std::string title;
+  std::vector<std::vector<std::string>> rows;  ///< The first is the header.
+};
+
+/// Values that a baseline keeps, and how far each may move from it.
+struct Landmark {
+  std::vector<double> values, allowed;
+  std::string basis;
+};
+
 /// All that one suite found.
 struct SuiteResult {
   std::string name;
   std::vector<std::pair<std::string, std::string>> setup;  ///< The problem, in words.
   std::vector<Check> checks;
   std::map<std::string, Array> arrays;  ///< By path, such as "maps/box/cpu".
+  std::vector<TextTable> tables;
+  std::map<std::string, Landmark> landmarks;  ///< Named cpu.*, gpu.* or ensemble.*.
   TimedRuns timed_runs;
   std::map<std::string, std::string> records;  ///< The text of one run.json, by build.
   std::string scaling;                         ///< The JSON of its scaling studies, if it has any.
@@ -32,7 +45,8 @@ struct SuiteResult {
   void add_check(std::string check_name, std::string description, double value, Limit limit);
   void add_array(const std::string& path, std::vector<double> values, std::size_t columns = 0);
 
-  /// Runs one part of the suite. If it throws, that becomes a failed check and the suite goes on.
+  /// Runs one part of the suite. If it throws, that becomes a failed or a skipped check, and the
+  /// suite goes on.
   void attempt(const std::string& part, const std::function<void()>& body);
 
   /// Keeps a run for the performance comparison. The first of each build also gives the report

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "suites/gas/energy.hpp"
 #include "suites/gas/tube_checks.hpp"
 #include "suites/hydro/cases.hpp"
@@ -6,12 +8,17 @@ namespace parallax::suites::hydro {
 
 Experiment judge_sod(const Bench& bench) {
   // The states of Sod (1978).
-  constexpr reference::ShockTube kSod{
-      "sod", 0.2, {1.4, 0, {.density = 1, .pressure = 1}, {.density = 0.125, .pressure = 0.1}}};
-  const gas::Tube tube(kSod, bench.by_size(24, 128, 512), bench.by_size(0.0, 0.0, 1.6e7));
-  bench.result.setup.emplace_back("Sod", tube.describe() + ", with one step for all particles");
+  const double gamma =
+      bench.engines.code != nullptr ? bench.engines.code->gamma.value_or(1.4) : 1.4;
+  const reference::ShockTube sod{
+      "sod", 0.2, {gamma, 0, {.density = 1, .pressure = 1}, {.density = 0.125, .pressure = 0.1}}};
+  const gas::Tube tube(sod, bench.by_size(24, 128, 512), bench.by_size(0.0, 0.0, 1.6e7),
+                       bench.tube_aspect());
+  bench.result.setup.emplace_back(
+      "Sod",
+      tube.describe() + fmt::format(", with γ = {:.3g} and one step for all particles", gamma));
 
-  Settings settings = gas::settings_until(kSod.end_time, kSod.problem.gamma);
+  Settings settings = gas::settings_until(sod.end_time, gamma);
   settings["time.global_step"] = true;
   Experiment experiment(bench.engines, "sod", tube.initial_gas(), settings);
   gas::for_each_build("sod", bench.result, [&](Build build) {

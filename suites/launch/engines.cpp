@@ -3,10 +3,14 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <functional>
 #include <sstream>
 
 #include "engine/core/errors.hpp"
+#include "suites/harness/not_applicable.hpp"
+#include "suites/launch/stamp.hpp"
 #include "suites/launch/text_file.hpp"
+#include "suites/outside_code/run.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -23,15 +27,16 @@ toml::array toml_value(const std::vector<T>& values) {
   return array;
 }
 
-void start(const Engines& engines, Build build, const std::string& name,
-           std::vector<std::string> arguments) {
-  std::filesystem::create_directories(engines.folder);
-  const Command command{engines.programs[build],
-                        std::move(arguments),
-                        {{"OMP_NUM_THREADS", std::to_string(engines.threads)}},
-                        engines.folder / (name + ".log"),
-                        {engines.ranks, engines.threads, build == Build::kGpu}};
-  fmt::print("running {}\n", name);
+void execute(const Engines& engines, const std::filesystem::path& program,
+             std::vector<std::string> arguments, Build build, const std::string& name) {
+  Command command{program,
+                  std::move(arguments),
+                  {{"OMP_NUM_THREADS", std::to_string(engines.threads)}},
+                  engines.folder / (name + ".log"),
+                  {engines.ranks, engines.threads, build == Build::kGpu}};
+  command.environment.insert(engines.environment.begin(), engines.environment.end());
+  if (!engines.quiet) fmt::print("running {}\n", name);
+  std::fflush(stdout);
   const ExitStatus status = engines.launcher->run(command);
   if (!status.succeeded()) {
     throw RunError("{} {}; {} says: {}", command.program.filename().string(), status.describe(),
@@ -39,13 +44,30 @@ void start(const Engines& engines, Build build, const std::string& name,
   }
 }
 
-void launch(const Engines& engines, Build build, const std::string& name, const Settings& settings,
-            std::vector<std::string> arguments) {
+/// Does the `work` of a run, unless an interrupted suite has done it.
+void once(const Engines& engines, const std::string& name, const std::string& request,
+          const std::function<void()>& work) {
   std::filesystem::create_directories(engines.folder);
-  const std::filesystem::path config = std::filesystem::absolute(engines.folder / (name + ".toml"));
-  write_text_file(config, to_toml(settings));
-  arguments.push_back(config.string());
-  start(engines, build, name, std::move(arguments));
+  const Stamp stamp(engines.folder / name, request);
+  if (engines.resumes && stamp.holds()) {
+    fmt::print("{} has finished before\n", name);
+    return;
+  }
+  if (engines.resumes) stamp.clear();
+  work();
+  stamp.set();
+}
+
+/// Calls `work` with the file of the settings.
+void configured(const Engines& engines, const std::string& name, const Settings& settings,
+                const std::function<void(const std::string&)>& work) {
+  const std::string text = to_toml(settings);
+  once(engines, name, text, [&] {
+    const std::filesystem::path config =
+        std::filesystem::absolute(engines.folder / (name + ".toml"));
+    write_text_file(config, text);
+    work(config.string());
+  });
 }
 
 }  // namespace
@@ -64,11 +86,17 @@ std::string to_toml(const Settings& settings) {
   return text.str();
 }
 
+void Engines::require_own(const char* reason) const {
+  if (code != nullptr) throw NotApplicable("{}", reason);
+}
+
 std::filesystem::path Engines::make_ic(Build build, const std::string& name,
                                        Settings recipe) const {
   const std::string file = name + ".hdf5";
   recipe["ic.file"] = file;
-  launch(*this, build, name, recipe, {"--make-ic"});
+  configured(*this, name, recipe, [&](const std::string& config) {
+    execute(*this, programs[build], {"--make-ic", config}, build, name);
+  });
   return folder / file;
 }
 
@@ -77,23 +105,31 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
   settings["ic.file"] = std::filesystem::proximate(ic, std::filesystem::absolute(folder)).string();
   settings["output.dir"] = name;
   settings.try_emplace("run.checkpoints", false);  // They would count towards the time.
-  launch(*this, build, name, settings, {});
+  configured(*this, name, settings, [&](const std::string& config) {
+    if (code == nullptr) return execute(*this, programs[build], {config}, build, name);
+    const outside::Run foreign(*code, config, {}, {ranks, threads, build == Build::kGpu});
+    foreign.prepare();
+    execute(*this, outside::Run::script_in(folder / name), {}, build, name);
+    foreign.collect();
+  });
   return read_run_output(folder / name);
 }
 
 RunOutput Engines::resume(Build build, const std::string& name, const RunOutput& earlier,
                           Settings settings) const {
-  const std::filesystem::path from = earlier.snapshots.back().parent_path();
-  std::filesystem::create_directories(folder / name);
-  for (const char* part : {"checkpoint", "energy.csv", "steps.csv", "subgrid.csv"}) {
-    if (std::filesystem::exists(from / part))
-      std::filesystem::copy(from / part, folder / name / part);
-  }
   settings["ic.file"] = "unused";  // A checkpoint is complete without it.
   settings["output.dir"] = name;
   settings["run.checkpoints"] = false;
-  launch(*this, build, name, settings, {"--restart"});
-  std::filesystem::remove_all(folder / name / "checkpoint");
+  configured(*this, name, settings, [&](const std::string& config) {
+    const std::filesystem::path from = earlier.snapshots.back().parent_path();
+    std::filesystem::create_directories(folder / name);
+    for (const char* part : {"checkpoint", "energy.csv", "steps.csv", "subgrid.csv"}) {
+      if (std::filesystem::exists(from / part))
+        std::filesystem::copy(from / part, folder / name / part);
+    }
+    execute(*this, programs[build], {"--restart", config}, build, name);
+    std::filesystem::remove_all(folder / name / "checkpoint");
+  });
   return read_run_output(folder / name);
 }
 
@@ -101,7 +137,9 @@ std::filesystem::path Engines::analyse(Build build, const std::string& name,
                                        const std::filesystem::path& snapshot,
                                        const std::vector<std::string>& settings) const {
   std::filesystem::path products = folder / (name + ".hdf5");
-  start(*this, build, name, analysis_arguments(snapshot, products, settings));
+  const std::vector<std::string> arguments = analysis_arguments(snapshot, products, settings);
+  once(*this, name, fmt::format("{}", fmt::join(arguments, " ")),
+       [&] { execute(*this, programs[build], arguments, build, name); });
   return products;
 }
 

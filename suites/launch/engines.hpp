@@ -10,6 +10,7 @@
 #include "suites/launch/build.hpp"
 #include "suites/launch/launcher.hpp"
 #include "suites/launch/run_output.hpp"
+#include "suites/outside_code/code.hpp"
 
 namespace parallax::suites {
 
@@ -29,7 +30,17 @@ struct Engines {
   std::filesystem::path folder;
   int threads;  ///< Of each rank.
   int ranks = 1;
-  std::filesystem::path cache{};  ///< For ensembles; empty for none.
+  std::filesystem::path cache{};        ///< For ensembles; empty for none.
+  const outside::Code* code = nullptr;  ///< Makes the runs, if it is given, but no IC or analysis.
+  bool resumes = false;  ///< Whether runs that have finished in the folder are taken as they are.
+  bool quiet = false;
+  std::map<std::string, std::string> environment{};
+
+  /// The build of the engine that makes and analyses the particles of this one.
+  [[nodiscard]] Build own(Build build) const { return code == nullptr ? build : Build::kCpu; }
+
+  /// Throws NotApplicable for an outside code.
+  void require_own(const char* reason) const;
 
   /// Generates and returns NAME.hdf5.
   [[nodiscard]] std::filesystem::path make_ic(Build build, const std::string& name,

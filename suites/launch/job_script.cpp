@@ -18,13 +18,6 @@ bool needs_no_quotes(const std::string& text) {
   });
 }
 
-std::string shell_word(const std::string& text) {
-  if (needs_no_quotes(text)) return text;
-  std::string word = "'";
-  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
-  return word + "'";
-}
-
 /// sbatch has rules of its own: a backslash escapes everywhere, and nothing is expanded.
 std::string directive(const std::string& option) {
   if (needs_no_quotes(option)) return "#SBATCH " + option + "\n";
@@ -146,6 +139,13 @@ std::string pin_checks(const JobScript& job) {
 }
 
 }  // namespace
+
+std::string shell_word(const std::string& text) {
+  if (needs_no_quotes(text)) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? R"('\'')" : std::string(1, c);
+  return word + "'";
+}
 
 std::string to_bash(const JobScript& job, const Site& site) {
   std::string text = "#!/bin/bash\n";

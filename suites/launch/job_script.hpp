@@ -31,6 +31,9 @@ struct JobScript {
   }
 };
 
+/// Quoted as far as a shell needs it.
+std::string shell_word(const std::string& text);
+
 /// A script for bash, and for sbatch if the site's launcher is Slurm. No text from the site or the
 /// job is ever read as a command.
 std::string to_bash(const JobScript& job, const Site& site);

@@ -52,12 +52,14 @@ RunOutput read_run_output(const std::filesystem::path& folder) {
       }
     }
     run.record = record.dump();
+    run.of_outside_code = record.contains("outside_code");
   } catch (const Json::exception& error) {
     throw RunError("{}: {}", path.string(), error.what());
   }
   if (run.snapshots.empty()) throw RunError("{} lists no snapshot", path.string());
-  run.steps = read_table(folder / "steps.csv");
-  run.energy = read_table(folder / "energy.csv");
+  if (!run.of_outside_code) run.steps = read_table(folder / "steps.csv");
+  if (!run.of_outside_code || std::filesystem::exists(folder / "energy.csv"))
+    run.energy = read_table(folder / "energy.csv");
   if (std::filesystem::exists(folder / "subgrid.csv"))
     run.subgrid = read_table(folder / "subgrid.csv");
   return run;

@@ -16,7 +16,7 @@ inline constexpr std::array kSubgridStages{"births", "cooling", "stars", "black_
 struct Hardware {
   std::string cpu;
   int threads = 0;
-  std::string device_kind;  ///< "host", "virtual" or "gpu".
+  std::string device_kind;  ///< "host", "virtual", "gpu", or an outside code's "unnamed".
   std::string device_name;
   int ranks = 1;
 };
@@ -34,6 +34,8 @@ struct RunOutput {
 
   /// Of all ranks, less what they sent to others.
   std::map<std::string, double> stage_bytes_to_host{};
+
+  bool of_outside_code = false;  ///< It then has no steps, and may have no energies.
 };
 
 /// Throws RunError unless the folder holds a completed run with at least one snapshot.

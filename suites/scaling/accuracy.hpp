@@ -21,6 +21,7 @@ struct Evidence {
   std::vector<RunDigest> repeats;
   Table energy;  ///< Of the first.
   bool expands;
+  bool of_outside_code = false;
 };
 
 /// The checks of a point against the truth and against its own repeats.

@@ -55,7 +55,9 @@ Digest digest_snapshot(const std::filesystem::path& snapshot, std::uint64_t piec
       digest.state += state;
       if (lowest.size() == kSampleSize && key > lowest.rbegin()->first) continue;
       lowest[key] = {particles.ids[i], particles.types[i], particles.coordinates[i],
-                     widened(particles.velocities[i]), widened(particles.accelerations.at(i))};
+                     widened(particles.velocities[i]),
+                     widened(particles.accelerations.empty() ? std::array<float, 3>{}
+                                                             : particles.accelerations[i])};
       if (lowest.size() > kSampleSize) lowest.erase(std::prev(lowest.end()));
     }
   });

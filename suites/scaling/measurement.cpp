@@ -1,6 +1,7 @@
 #include "suites/scaling/measurement.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -85,6 +86,21 @@ void require_layout(const Hardware& hardware, const Layout& layout) {
   }
 }
 
+/// An outside code tells nothing but times. Its unit of work is a particle's whole run.
+void add_times_alone(const std::vector<RunOutput>& repeats, Measurement& found) {
+  const double unknown = std::nan("");
+  found.updates = found.particles;
+  found.work_imbalance = unknown;
+  found.total = {kTotal, {}, unknown, unknown, unknown};
+  for (const auto& stage : repeats.front().stage_seconds)
+    found.stages.push_back({stage.first, {}, unknown, unknown, unknown});
+  for (const RunOutput& run : repeats) {
+    found.total.seconds.push_back(run.seconds);
+    std::map<std::string, double> seconds(run.stage_seconds.begin(), run.stage_seconds.end());
+    for (Cost& stage : found.stages) stage.seconds.push_back(seconds[stage.name]);
+  }
+}
+
 }  // namespace
 
 Measurement measure(const std::vector<RunOutput>& repeats, const Layout& layout, const Node& node) {
@@ -101,9 +117,14 @@ Measurement measure(const std::vector<RunOutput>& repeats, const Layout& layout,
   const Record& counters = first.at("counters");
   found.hardware = repeats.front().hardware;
   found.particles = first.at("particles");
+  found.hosts = static_cast<int>(placement_in(first).size());
+  found.of_outside_code = repeats.front().of_outside_code;
+  if (found.of_outside_code) {
+    add_times_alone(repeats, found);
+    return found;
+  }
   found.steps = counters.at("steps");
   found.updates = counters.at("particle_updates").get<std::int64_t>() - found.particles;
-  found.hosts = static_cast<int>(placement_in(first).size());
   found.peak_memory_bytes = counters.at("peak_memory_bytes");
   found.peak_device_bytes = counters.at("peak_device_bytes");
   std::vector<double> work;

@@ -28,6 +28,7 @@ struct Measurement {
   std::int64_t peak_memory_bytes, peak_device_bytes;  ///< Of the largest rank.
   Cost total;
   std::vector<Cost> stages;
+  bool of_outside_code = false;  ///< It then has times alone.
 
   [[nodiscard]] bool on_gpus() const { return hardware.device_kind == "gpu"; }
 

@@ -67,7 +67,9 @@ class Judge {
     }
     const Measurement measurement = measure(runs, point.layout, plan_.node);
     evidence.energy = runs.front().energy;
+    evidence.of_outside_code = runs.front().of_outside_code;
     evidence.expands =
+        evidence.of_outside_code ||
         nlohmann::json::parse(runs.front().record).at("config").contains("cosmology");
     std::vector<Check> checks = check_accuracy(
         evidence, read_digest(queue_.folder_of(point.truth) / kDigestFile), plan_.limits);

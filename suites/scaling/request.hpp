@@ -9,6 +9,7 @@
 
 #include "suites/launch/build.hpp"
 #include "suites/launch/site.hpp"
+#include "suites/outside_code/code.hpp"
 
 namespace parallax::suites::scaling {
 
@@ -36,6 +37,7 @@ struct Request {
 
   Target target;
   Site site;
+  std::optional<outside::Code> code;  ///< Makes the timed runs, in place of the engine.
   PerBuild<std::filesystem::path> programs;
 };
 

@@ -31,6 +31,9 @@ Summary summary_of(const Measurement& found, const Comparison& comparison, bool 
   for (std::size_t i = 0; i < found.stages.size(); ++i) {
     stages.push_back(summary_of(found.stages[i], comparison.stages[i], timed));
   }
+  const auto counted = [&](std::int64_t count) {
+    return found.of_outside_code ? Summary() : Summary(count);
+  };
   return {{"cpu", found.hardware.cpu},
           {"device", found.hardware.device_name},
           {"device_kind", found.hardware.device_kind},
@@ -38,11 +41,11 @@ Summary summary_of(const Measurement& found, const Comparison& comparison, bool 
           {"resources", found.resources()},
           {"oversubscribed", !found.oversubscribed.empty()},
           {"particles", found.particles},
-          {"steps", found.steps},
-          {"updates", found.updates},
+          {"steps", counted(found.steps)},
+          {"updates", counted(found.updates)},
           {"work_imbalance", found.work_imbalance},
-          {"peak_memory_bytes", found.peak_memory_bytes},
-          {"peak_device_bytes", found.peak_device_bytes},
+          {"peak_memory_bytes", counted(found.peak_memory_bytes)},
+          {"peak_device_bytes", counted(found.peak_device_bytes)},
           {"baseline", comparison.baseline},
           {"no_efficiency", comparison.no_efficiency},
           {"no_speedup", comparison.no_speedup},

@@ -31,7 +31,7 @@ void check_order(const reference::ShockTube& problem, const Limit& order, const 
   gas::for_each_build(name + ".convergence", bench.result, [&](Build build) {
     std::array<gas::ErrorSeries, 2> all_series{{{"density"}, {"by"}}};
     for (const int n : {standard / 2, 2 * standard}) {
-      const Tube tube(problem, n);
+      const Tube tube(problem, n, 0, bench.tube_aspect());
       const Gas end =
           experiment_on(tube, fmt::format("{}-n{}", name, n), bench.engines).outcome(build);
       for (gas::ErrorSeries& series : all_series) {
@@ -61,7 +61,8 @@ Experiment judge_tube(const reference::ShockTube& problem, const Bench& bench) {
   const int n = bench.by_size(kSmokeResolution, standard, 4 * standard);
   const Tube tube(
       problem, n,
-      bench.size == Size::kPaper ? kPaperParticles : bench.by_size(0.0, 0.0, kLargeParticles));
+      bench.size == Size::kPaper ? kPaperParticles : bench.by_size(0.0, 0.0, kLargeParticles),
+      bench.tube_aspect());
   const Targets targets = targets_of(name, n);
   bench.result.setup.emplace_back("Tube " + name, tube.describe());
 
@@ -69,6 +70,7 @@ Experiment judge_tube(const reference::ShockTube& problem, const Bench& bench) {
   gas::for_each_build(name, bench.result, [&](Build build) {
     const Gas end = experiment.outcome(build);
     gas::check_tube(tube, end, build, targets.errors, bench.result);
+    if (end.divergence.empty()) bench.engines.require_own("the snapshot has no MagneticDivergence");
     bench.result.add_check(gas::check_name(build, name, "divergence"),
                            "Mean of h |div B| / |B| between the outermost waves, with h the mean "
                            "particle spacing",
@@ -77,7 +79,7 @@ Experiment judge_tube(const reference::ShockTube& problem, const Bench& bench) {
   gas::Agreement agreement(bench, experiment, gas::jumps_of(tube));
   agreement.check_builds(name);
   // All seven waves and all components of the velocity and the field take part in this tube.
-  if (name == "2a") check_axes(experiment, agreement);
+  if (name == "2a" && !bench.tube_aspect()) check_axes(experiment, agreement);
   if (targets.order && bench.size != Size::kSmoke) check_order(problem, *targets.order, bench);
   return experiment;
 }

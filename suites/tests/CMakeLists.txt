@@ -15,15 +15,11 @@ endfunction()
 
 parallax_add_engine_test(planted_faults_test SOURCES ensemble_test.cpp faults_test.cpp)
 
+foreach(suite dmo-box shock-tube hydro cluster-nonrad cluster-full scaling)
+  parallax_add_suite(${suite})
+endforeach()
+
 if(NOT PARALLAX_GPU_BACKEND STREQUAL none)
-  add_test(NAME dmo_box_smoke
-    COMMAND parallax suite dmo-box --size smoke --out ${PROJECT_BINARY_DIR}/smoke --overwrite)
-  set_tests_properties(dmo_box_smoke PROPERTIES LABELS suite RUN_SERIAL ON)
-
-  add_test(NAME scaling_smoke
-    COMMAND parallax suite scaling --size smoke --out ${PROJECT_BINARY_DIR}/scaling --overwrite)
-  set_tests_properties(scaling_smoke PROPERTIES LABELS suite RUN_SERIAL ON)
-
   if(PARALLAX_OUTSIDE_DATA)
     parallax_add_engine_test(outside_test
       SOURCES outside/gadget4_box_test.cpp outside/groups_test.cpp outside/linear_theory_test.cpp

@@ -47,7 +47,8 @@ Plan column_plan(const MeshLayout& layout, int sign) {
 
 class FftwTransforms : public BatchTransforms {
  public:
-  FftwTransforms(const MeshLayout& planes, const MeshLayout& columns) : planes_(planes), columns_(columns) {}
+  FftwTransforms(const MeshLayout& planes, const MeshLayout& columns)
+      : planes_(planes), columns_(columns) {}
 
   void planes(View<Complex> mesh, Direction direction) override {
     const Plan& plan = direction == Direction::kForward ? planes_forward_ : planes_inverse_;
@@ -69,7 +70,8 @@ class FftwTransforms : public BatchTransforms {
 
 }  // namespace
 
-std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns) {
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes,
+                                                    const MeshLayout& columns) {
   return std::make_unique<FftwTransforms>(planes, columns);
 }
 

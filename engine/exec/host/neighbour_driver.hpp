@@ -128,7 +128,8 @@ class NeighbourDriver {
   }
 
   template <bool kMutual, class Search>
-  PARALLAX_KERNEL static Ints reaches(const Search& search, const Members& members, const Candidate& source) {
+  PARALLAX_KERNEL static Ints reaches(const Search& search, const Members& members,
+                                      const Candidate& source) {
     Floats limit = members.radius2;
     if constexpr (kMutual) {
       const Floats radius = broadcast(search.radius(source.index));

@@ -55,8 +55,10 @@ class Plan {
 class CufftTransforms : public BatchTransforms {
  public:
   CufftTransforms(const MeshLayout& planes, const MeshLayout& columns)
-      : planes_({planes.cells.y, planes.cells.z / 2}, {planes.cells.y, planes.row / 2}, 1, planes.plane / 2, planes.cells.x),
-        columns_({columns.cells.x}, {columns.cells.x}, columns.plane / 2, 1, columns.cells.y * (planes.row / 2)) {}
+      : planes_({planes.cells.y, planes.cells.z / 2}, {planes.cells.y, planes.row / 2}, 1,
+                planes.plane / 2, planes.cells.x),
+        columns_({columns.cells.x}, {columns.cells.x}, columns.plane / 2, 1,
+                 columns.cells.y * (planes.row / 2)) {}
 
   void planes(View<Complex> mesh, Direction direction) override { planes_.run(mesh, direction); }
   void columns(View<Complex> mesh, Direction direction) override { columns_.run(mesh, direction); }
@@ -67,7 +69,8 @@ class CufftTransforms : public BatchTransforms {
 
 }  // namespace
 
-std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns) {
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes,
+                                                    const MeshLayout& columns) {
   check(cudaSetDevice(omp_get_default_device()));
   return std::make_unique<CufftTransforms>(planes, columns);
 }

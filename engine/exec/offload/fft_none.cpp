@@ -2,7 +2,8 @@
 
 namespace parallax::exec {
 
-std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes, const MeshLayout& columns) {
+std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes,
+                                                    const MeshLayout& columns) {
   return plain_transforms(planes, columns);
 }
 

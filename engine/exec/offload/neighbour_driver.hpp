@@ -44,12 +44,14 @@ class NeighbourDriver {
     }
 
     template <class Math>
-    PARALLAX_KERNEL void pair(Math /*policy*/, const Target& target, const Candidate& source, Sum& sum) const {
+    PARALLAX_KERNEL void pair(Math /*policy*/, const Target& target, const Candidate& source,
+                              Sum& sum) const {
       const Vec3f apart = (target.at - source.at).template as<float>();
       const float radius =
           Task::kMutual ? max(target.radius, task.search.radius(source.index)) : target.radius;
       if (norm2(apart) < radius * radius)
-        task.pair(target.fields, task.source(source.index), Separation<float>::of<Math>(apart), sum);
+        task.pair(target.fields, task.source(source.index), Separation<float>::of<Math>(apart),
+                  sum);
     }
 
     PARALLAX_KERNEL void store(Index group, int k, const Sum& sum) const {

@@ -103,10 +103,10 @@ class PairDriver {
       launch(count, Walk<Task>{batch});
       const double walk_seconds = stopwatch.seconds();
       if (exact()) {
- launch(count * kGroupSize, SumPairs<Task, ExactMath>{batch});
- } else {
- launch(count * kGroupSize, SumPairs<Task, FastMath>{batch});
-}
+        launch(count * kGroupSize, SumPairs<Task, ExactMath>{batch});
+      } else {
+        launch(count * kGroupSize, SumPairs<Task, FastMath>{batch});
+      }
       statistics.walk_seconds += walk_seconds;
       statistics.pair_seconds += stopwatch.seconds() - walk_seconds;
     }

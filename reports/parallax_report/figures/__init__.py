@@ -7,6 +7,7 @@ import matplotlib
 from parallax_report.figures import (
     agreement,
     cluster,
+    comparison,
     few_steps,
     galaxies,
     gas,
@@ -20,6 +21,8 @@ from parallax_report.figures.canvas import STYLE, Picture, literal
 from parallax_report.results import Suite
 
 PHYSICS_FIGURES = {
+    "compared_maps/b": comparison.maps,
+    "statistics/speed/b": comparison.statistics,
     "maps/box/cpu": agreement.box_maps,
     "maps/largest_halo/cpu": agreement.region_maps,
     "gas_map/ensemble": cluster.gas_maps,
@@ -64,7 +67,8 @@ def draw_performance(suite: Suite) -> list[Picture]:
         return [
             performance.stages(suite.performance, labels),
             *([performance.epochs(suite.performance, labels)] if expands else []),
-            performance.steps(suite.arrays, labels),
+            *([performance.steps(suite.arrays, labels)] if "steps/gpu/active" in suite.arrays else []),
+            *([performance.history(suite.arrays, labels)] if "timings/cpu" in suite.arrays else []),
         ]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 
 from parallax_report.figures.canvas import (
     COLOURS,
@@ -99,3 +100,20 @@ def steps(arrays: dict[str, Array], labels: dict[str, str]) -> Picture:
         "cost. A step that writes no snapshot should copy only scalars."
     )
     return finish(figure, "steps", "Cost of a step", caption)
+
+
+def history(arrays: dict[str, Array], labels: dict[str, str]) -> Picture:
+    builds = [build for build in COLOURS if f"timings/{build}" in arrays]
+    figure, panels = new_figure(len(builds), height=3)
+    for panel, build in zip(panels, builds):
+        seconds = arrays[f"timings/{build}"]
+        panel.plot(np.arange(len(seconds)) + 1, seconds, ".-", color=COLOURS[build])
+        panel.plot(len(seconds), seconds[-1], "o", color=COLOURS[build], label="this run")
+        for limit in arrays.get(f"timings/{build}_limit", []):
+            panel.axhline(limit, ls="--", label="limit of the noise", **THEORY)
+        panel.set(title=labels[build], xlabel="run", ylabel="wall time [s]")
+        panel.set(ylim=(0, 1.1 * panel.get_ylim()[1]))
+        panel.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        panel.legend(loc="lower left")
+    caption = "The main run of this problem on this hardware, in all runs that the history holds."
+    return finish(figure, "history", "History of timings", caption)

@@ -151,7 +151,7 @@ def stages(study: Record, points: list[Record]) -> Picture:
         efficiency.plot(intervals(points, name, "efficiency")[0], rows, "o", color=colour)
     share.barh(rows, 1 - left, left=left, color="0.85", label="other stages")
     found = [point["measured"] for point in points]
-    waits = [each["total"]["wait_seconds"] / np.mean(each["repeat_seconds"]) for each in found]
+    waits = [np.float64(each["total"]["wait_seconds"]) / np.mean(each["repeat_seconds"]) for each in found]
     waiting.barh(rows, waits, color="0.45")
     labels = [build_label(point).replace(" build", f" build, {layout(point)}") for point in points]
     share.set_yticks(rows, [label.replace(" (", "\n(") for label in labels])
@@ -197,5 +197,8 @@ def counts(study: Record, points: list[Record]) -> Picture:
 def draw_study(study: Record) -> list[Picture]:
     counted = [point for point in study["points"] if point["measured"]]
     timed = [point for point in counted if is_timed(point)]
-    figures = ((times, timed), (stages, timed), (counts, counted))
+    # An outside code has no counts, and stages only if its log gives them.
+    staged = [point for point in timed if point["measured"]["stages"]]
+    counted = [point for point in counted if point["measured"]["steps"] is not None]
+    figures = ((times, timed), (stages, staged), (counts, counted))
     return [draw(study, points) for draw, points in figures if points]

@@ -1,0 +1,26 @@
+InternalUnitSystem:
+  UnitMass_in_cgs: 1
+  UnitLength_in_cgs: 1
+  UnitVelocity_in_cgs: 1
+  UnitCurrent_in_cgs: 1
+  UnitTemp_in_cgs: 1
+InitialConditions:
+  file_name: {{ic}}.hdf5
+  periodic: 1
+TimeIntegration:
+  time_begin: {{start}}
+  time_end: {{end}}
+  dt_min: 1e-9
+  dt_max: {{max_step}}
+SPH:
+  resolution_eta: 1.2348
+  CFL_condition: 0.1
+Snapshots:
+  basename: snapshot
+  subdir: {{output}}
+  output_list_on: 1
+  output_list: outputs.txt
+Statistics:
+  delta_time: 1
+Restarts:
+  enable: 0

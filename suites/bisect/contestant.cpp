@@ -1,0 +1,95 @@
+#include "suites/bisect/contestant.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/text_table.hpp"
+#include "suites/launch/job_script.hpp"
+#include "suites/launch/text_file.hpp"
+
+namespace parallax::suites::bisect {
+
+namespace fs = std::filesystem;
+
+Contestant::Contestant(const Launcher& launcher, Command command, fs::path home, fs::path run)
+    : launcher_(launcher),
+      command_(std::move(command)),
+      home_(fs::absolute(std::move(home))),
+      run_(fs::absolute(std::move(run))) {
+  fs::create_directories(home_);
+}
+
+Command Contestant::command_for(std::int64_t step, const std::string& trace_setting,
+                                const fs::path& into) const {
+  Command command = command_;
+  for (const std::string& setting :
+       {"output.dir=" + into.string(), std::string("run.checkpoints=true"),
+        fmt::format("run.last_step={}", step), trace_setting})
+    command.arguments.insert(command.arguments.end(), {"--set", setting});
+  if (fs::exists(home_ / "checkpoint")) command.arguments.emplace_back("--restart");
+  command.log = into.string() + ".log";
+  return command;
+}
+
+Contestant::Outcome Contestant::run_to(std::int64_t step, const std::string& trace_setting) const {
+  fs::remove_all(run_);
+  fs::create_directories(run_.parent_path());
+  fs::copy(home_, run_, fs::copy_options::recursive);
+  const Command command = command_for(step, trace_setting, run_);
+  const ExitStatus status = launcher_.run(command);
+  if (status.code == kExitBadInput)
+    throw InputError("{}: {}", command.program.filename().string(), last_words_in(command.log));
+  const auto record = nlohmann::json::parse(std::ifstream(run_ / "run.json"), nullptr, false);
+  const std::string state = record.is_object() ? record.value("status", "") : "";
+  const std::int64_t steps =
+      state.empty() ? -1 : record.at("counters").value("steps", std::int64_t{-1});
+  if (state == "completed" || (state == "interrupted" && steps == step))
+    return {steps, state == "completed", ""};
+  return {steps, false,
+          fmt::format("{} {}: {}", command.program.filename().string(), status.describe(),
+                      last_words_in(command.log))};
+}
+
+void Contestant::keep_checkpoint() const {
+  fs::remove_all(home_);
+  fs::create_directories(home_ / "checkpoint");
+  std::string newest;
+  const auto number_of = [](const fs::path& file) {
+    const std::string name = file.filename().string();
+    return name.substr(0, name.find('.'));
+  };
+  const std::vector<fs::path> files(fs::directory_iterator(run_ / "checkpoint"), {});
+  for (const fs::path& file : files) newest = std::max(newest, number_of(file));
+  for (const fs::path& file : files) {
+    if (number_of(file) == newest) fs::rename(file, home_ / "checkpoint" / file.filename());
+  }
+  for (const char* log : {"energy.csv", "steps.csv", "subgrid.csv"}) {
+    if (fs::exists(run_ / log)) fs::rename(run_ / log, home_ / log);
+  }
+}
+
+std::string Contestant::script_for(std::int64_t step, const fs::path& into) const {
+  const Command command = command_for(step, "trace.dumps=stages", into);
+  std::string line =
+      command.layout.ranks > 1 ? fmt::format("mpirun -n {} ", command.layout.ranks) : "";
+  line += shell_word(fs::absolute(command.program));
+  for (const std::string& argument : command.arguments) line += " " + shell_word(argument);
+  return fmt::format("rm -rf {0} && cp -r {1} {0}\n{2} || true  # It stops early.\n",
+                     shell_word(into), shell_word(home_), line);
+}
+
+std::vector<Contestant::StageHash> Contestant::hashes() const {
+  std::vector<StageHash> rows;
+  std::ifstream file(run_ / "trace.csv");
+  for (std::string line; std::getline(file, line);) {
+    const std::vector<std::string> fields = io::split_fields(line);
+    if (fields.size() == 4 && io::to_number(fields[0]))
+      rows.push_back({std::stoll(fields[0]), fields[1], fields[2], fields[3]});
+  }
+  return rows;
+}
+
+}  // namespace parallax::suites::bisect

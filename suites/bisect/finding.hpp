@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+
+#include "suites/compare/differences.hpp"
+
+namespace parallax::suites::bisect {
+
+/// Where two runs first differ.
+struct Finding {
+  std::optional<std::int64_t> step{};  ///< Empty for a series of snapshots.
+  std::string stage{};
+  double time = 0;
+  std::string cause{};  ///< In words, if it is not a field's values.
+  std::array<std::string, 2> files{};
+  compare::Differences differences{};
+
+  /// Of two moments; nothing if they agree.
+  static std::optional<Finding> between(const compare::Specimen& a, const compare::Specimen& b,
+                                        double tolerance);
+
+  [[nodiscard]] std::string text() const;
+};
+
+/// The text of bisect.json.
+std::string to_json(const std::optional<Finding>& finding, double tolerance);
+
+/// Through the dumps of two traced runs, in their order. Those that only one has are left out.
+std::optional<Finding> first_among_dumps(const std::filesystem::path& a,
+                                         const std::filesystem::path& b, double tolerance);
+
+/// Through two series of any code's snapshots, or two folders of dumps.
+std::optional<Finding> first_in_series(const std::filesystem::path& a,
+                                       const std::filesystem::path& b, double tolerance);
+
+}  // namespace parallax::suites::bisect

@@ -1,0 +1,225 @@
+#include "suites/compare/compare.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "engine/core/baryon_state.hpp"
+#include "engine/core/errors.hpp"
+#include "suites/analyse/inputs.hpp"
+#include "suites/compare/noise.hpp"
+#include "suites/compare/summaries.hpp"
+
+namespace parallax::suites::compare {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kFewestNoiseRuns = 3;
+constexpr std::size_t kNamedIds = 5;
+
+Specimen read_chosen(const fs::path& path, const Request& request,
+                     const std::optional<UnitSystem>& units) {
+  Specimen specimen = read_specimen(path, units);
+  std::erase_if(specimen.families, [&](const auto& family) {
+    return !request.types.empty() &&
+           std::ranges::count(request.types, family.first.back() - '0') == 0;
+  });
+  return specimen;
+}
+
+void require_selection(const Request& request, const Specimen& a, const Specimen& b) {
+  if (a.families.empty() && b.families.empty())
+    throw InputError("--types: neither {} nor {} has particles of these types", a.name, b.name);
+  std::set<std::string> known;
+  for (const Specimen* specimen : {&a, &b}) {
+    for (const auto& family : specimen->families) {
+      for (const auto& field : family.second.fields) known.insert(field.first);
+    }
+  }
+  for (const std::string& field : request.fields) {
+    if (!known.contains(field))
+      throw InputError("--fields: the particles have no '{}', but: {}", field,
+                       fmt::join(known, ", "));
+  }
+}
+
+void check_moment(const Specimen& a, const Specimen& b, const std::string& name,
+                  SuiteResult& result) {
+  const Limit same{0, "Exact, to the rounding of a float: else there is nothing to compare."};
+  result.add_check(name + "epoch",
+                   fmt::format("1 if the times differ; they are {} and {}", a.time, b.time),
+                   same_epoch(a, b) ? 0 : 1, same);
+  result.add_check(name + "box",
+                   fmt::format("1 if the boxes differ; they are {} and {}", fmt::join(a.box, " x "),
+                               fmt::join(b.box, " x ")),
+                   same_box(a, b) ? 0 : 1, same);
+}
+
+/// Which gas turns into stars is a matter of chance, so with noise only its mass must be there.
+void check_completeness(Differences& found, bool allows_star_formation, const std::string& name,
+                        SuiteResult& result) {
+  if (allows_star_formation) {
+    for (const int type : kBaryonTypes)
+      found.missing_particles.erase(fmt::format("PartType{}", type));
+  }
+  std::string examples;
+  for (const auto& [family, ids] : found.missing_particles)
+    examples +=
+        fmt::format("; in {}: {}", family,
+                    fmt::join(ids.data(), ids.data() + std::min(ids.size(), kNamedIds), ", "));
+  const Limit whole{0, "Exact: what is missing or not finite cannot agree."};
+  result.add_check(name + "missing_particles", "Particles that only one has" + examples,
+                   static_cast<double>(found.count_missing()), whole);
+  result.add_check(name + "missing_fields",
+                   fmt::format("Fields that only one has, or in another shape{}{}",
+                               found.missing_fields.empty() ? "" : "; --fields can leave out ",
+                               fmt::join(found.missing_fields, ", ")),
+                   static_cast<double>(found.missing_fields.size()), whole);
+  double not_finite = found.fields.empty() ? NAN : 0;
+  for (const FieldDifference& field : found.fields)
+    not_finite += static_cast<double>(field.not_finite);
+  result.add_check(name + "not_finite", "Values that are NaN or infinite", not_finite, whole);
+}
+
+void check_fields(const Differences& found, double tolerance, const std::string& name,
+                  SuiteResult& result) {
+  for (const FieldDifference& field : found.fields) {
+    result.add_check(
+        name + field.name,
+        "Largest difference of a particle, over its size or the field's median; for a position, "
+        "over 1/32 of the box",
+        field.compared > 0 ? field.largest() : NAN,
+        {tolerance, tolerance == kRoundingTolerance
+                        ? "Published: 0.001% between the builds of OpenGadget3. For a position it "
+                          "is five roundings of a float. Runs that are chaotic need --noise."
+                        : "Given with --tolerance."});
+  }
+}
+
+void tabulate(const Differences& found, const std::string& title, SuiteResult& result) {
+  TextTable fields{
+      "Fields" + title,
+      {{"Field", "Particles", "Median error", "Largest error", "Beyond the tolerance"}}};
+  TextTable offenders{"Worst particles" + title, {{"Field", "ID", "Error", "A", "B"}}};
+  for (const FieldDifference& field : found.fields) {
+    fields.rows.push_back(
+        {field.name, std::to_string(field.compared), fmt::format("{:.3g}", field.median),
+         fmt::format("{:.3g}", field.largest()), std::to_string(field.beyond_tolerance)});
+    for (const auto& [id, error, a, b] : field.worst)
+      offenders.rows.push_back(
+          {field.name, std::to_string(id), fmt::format("{:.3g}", error), to_text(a), to_text(b)});
+  }
+  result.tables.push_back(fields);
+  if (offenders.rows.size() > 1) result.tables.push_back(offenders);
+}
+
+bool makes_stars(const Specimen& specimen) {
+  return specimen.families.contains("PartType0") &&
+         (specimen.families.contains("PartType4") || specimen.families.contains("PartType5"));
+}
+
+/// What stays of a snapshot when its particles have been freed.
+struct Summary {
+  Specimen moment;
+  std::vector<std::string> analysis;
+  Statistics statistics;
+
+  explicit Summary(Specimen specimen)
+      : analysis(analysis_settings(specimen)), statistics(summarise_particles(specimen)) {
+    specimen.families.clear();
+    moment = std::move(specimen);
+  }
+};
+
+/// Returns the summaries of both.
+std::vector<Summary> judge_pair(const Request& request, const fs::path& first,
+                                const fs::path& second, const std::string& name,
+                                SuiteResult& result) {
+  fmt::print("comparing {} with {}\n", first.string(), second.string());
+  Specimen a = read_chosen(first, request, {});
+  Specimen b = read_chosen(second, request, a.units);
+  require_selection(request, a, b);
+  check_moment(a, b, name, result);
+  Differences found = find_differences(a, b, request.tolerance, request.fields);
+  check_completeness(found, !request.noise.empty() && (makes_stars(a) || makes_stars(b)), name,
+                     result);
+  if (request.noise.empty()) check_fields(found, request.tolerance, name, result);
+  tabulate(found, fmt::format(" at the time {:g}", a.time), result);
+  if (const FieldDifference* worst = found.worst(); worst != nullptr && request.noise.empty()) {
+    const Offender& offender = worst->worst.front();
+    result.overview +=
+        fmt::format("Worst at the time {:g}: {} of particle {}\n  A: {}\n  B: {}\n", a.time,
+                    worst->name, offender.id, to_text(offender.a), to_text(offender.b));
+  }
+  std::vector<Summary> summaries;
+  summaries.emplace_back(std::move(a));
+  summaries.emplace_back(std::move(b));
+  return summaries;
+}
+
+}  // namespace
+
+Inputs Inputs::of(const Request& request) {
+  Inputs inputs{analyse::find_snapshots({request.a}), analyse::find_snapshots({request.b}), {}};
+  for (const fs::path& run : request.noise)
+    inputs.noise.push_back(analyse::find_snapshots({run}).back());
+  std::set<fs::path> distinct;
+  for (const fs::path& file : inputs.noise) {
+    if (!distinct.insert(fs::canonical(file)).second)
+      throw InputError("--noise names {} twice", file.string());
+    if (fs::equivalent(file, inputs.b.back()))
+      throw InputError("--noise has {}, which is to be judged against it", file.string());
+  }
+  if (!distinct.empty() && distinct.size() < kFewestNoiseRuns)
+    throw InputError("--noise needs {} runs or more, and eight make a useful band",
+                     kFewestNoiseRuns);
+  return inputs;
+}
+
+SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& engines) {
+  SuiteResult result;
+  result.name = kResultName;
+  result.setup = {{"A", request.a.string()}, {"B", request.b.string()}};
+  result.add_check("snapshots",
+                   fmt::format("Snapshots that only one has; A has {} and B {}", inputs.a.size(),
+                               inputs.b.size()),
+                   std::abs(static_cast<double>(std::ssize(inputs.a) - std::ssize(inputs.b))),
+                   {0, "Exact: a run that stopped early does not agree."});
+  const std::size_t pairs = std::min(inputs.a.size(), inputs.b.size());
+  std::vector<Summary> summaries;
+  for (std::size_t k = 0; k < pairs; ++k)
+    summaries = judge_pair(request, inputs.a[k], inputs.b[k],
+                           pairs > 1 ? fmt::format("{}.", k) : "", result);
+  if (!result.overview.empty())
+    result.overview +=
+        "Runs that are chaotic differ by more than rounding: judge them with --noise RUN...\n";
+
+  for (const fs::path& file : inputs.noise) {
+    const Specimen& first = summaries.front().moment;
+    Summary summary(read_chosen(file, request, first.units));
+    if (!same_epoch(first, summary.moment) || !same_box(first, summary.moment))
+      throw InputError("--noise: {} has another time or box than {}", file.string(), first.name);
+    summaries.push_back(std::move(summary));
+  }
+  std::vector<std::string> settings = summaries.front().analysis;
+  settings.insert(settings.end(), request.overrides.begin(), request.overrides.end());
+  std::vector<Statistics> all;
+  result.attempt("statistics", [&] {
+    for (Summary& summary : summaries) {
+      const std::string name = all.size() < 2 ? std::string(1, "ab"[all.size()])
+                                              : fmt::format("noise-{}", all.size() - 1);
+      add_analysis(engines.analyse(Build::kCpu, name, summary.moment.name, settings),
+                   summary.statistics);
+      all.push_back(std::move(summary.statistics));
+    }
+    judge_statistics(all[0], all[1], {all.begin() + 2, all.end()}, request.tolerance, result);
+  });
+  // Without noise they are only drawn.
+  if (Check& last = result.checks.back(); last.name == "statistics" && inputs.noise.empty())
+    last.skipped = std::exchange(last.error, {});
+  return result;
+}
+
+}  // namespace parallax::suites::compare

@@ -1,0 +1,138 @@
+#include "suites/compare/summaries.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "suites/launch/analysis_file.hpp"
+#include "suites/launch/engines.hpp"
+
+namespace parallax::suites::compare {
+namespace {
+
+constexpr std::size_t kSlabs = 16;
+constexpr std::size_t kStackedHalos = 10, kProfileShells = 20;
+constexpr int kMostCells = 256;
+
+bool is_periodic(const Specimen& specimen) { return std::ranges::min(specimen.box) > 0; }
+
+std::vector<std::uint8_t> slabs_of(const Specimen& specimen, const Field& places,
+                                   const Field& masses) {
+  const std::size_t count = masses.values.size();
+  std::vector<std::uint8_t> slabs(count);
+  if (is_periodic(specimen)) {
+    const std::size_t axis = std::ranges::max_element(specimen.box) - specimen.box.begin();
+    for (std::size_t i = 0; i < count; ++i) {
+      const double turns = places.values[3 * i + axis] / specimen.box[axis];
+      slabs[i] = static_cast<std::size_t>((turns - std::floor(turns)) * kSlabs) % kSlabs;
+    }
+    return slabs;
+  }
+  std::array<double, 3> centre{};
+  const double mass = std::reduce(masses.values.begin(), masses.values.end());
+  for (std::size_t k = 0; mass > 0 && k < 3 * count; ++k)
+    centre[k % 3] += masses.values[k / 3] * places.values[k] / mass;
+  std::vector<std::pair<double, std::size_t>> by_radius(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double* at = &places.values[3 * i];
+    by_radius[i] = {std::hypot(at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]), i};
+  }
+  std::ranges::sort(by_radius);
+  for (std::size_t k = 0; k < count; ++k) slabs[by_radius[k].second] = k * kSlabs / count;
+  return slabs;
+}
+
+void add_power(const AnalysisFile& file, Statistics& statistics) {
+  const std::vector<double> k = file.values("Power/K"), power = file.values("Power/Power");
+  const std::vector<double> modes = file.values("Power/Modes");
+  const double shot_noise = file.number("Power", "ShotNoise");
+  for (std::size_t first = 0, end = 0; first < k.size(); first = end) {
+    end = std::min(k.size(), first + 1 + first / 2);
+    const auto mean_of = [&](const std::vector<double>& values) {
+      return std::inner_product(&modes[first], modes.data() + end, &values[first], 0.0) /
+             std::reduce(&modes[first], modes.data() + end);
+    };
+    statistics["power_k"].push_back(mean_of(k));
+    statistics["power"].push_back(mean_of(power) + shot_noise);
+  }
+}
+
+// Sums, since two halos of nearly one mass may swap their ranks.
+void add_halos(const AnalysisFile& file, Statistics& statistics) {
+  const std::vector<double> masses = file.values("Group/GroupMass");
+  for (const std::size_t count : {1, 3, 10, 30, 100, 1000, 10000})
+    statistics["halos"].push_back(
+        std::reduce(masses.data(), masses.data() + std::min(count, masses.size())));
+  const std::vector<double> enclosed = file.values("Profile/EnclosedMass");
+  std::vector<double>& stack = statistics["halo_profile"] = std::vector<double>(kProfileShells);
+  for (std::size_t k = 0; k < std::min(enclosed.size(), kStackedHalos * kProfileShells); ++k)
+    stack[k % kProfileShells] += enclosed[k] / kStackedHalos;
+}
+
+}  // namespace
+
+Statistics summarise_particles(const Specimen& specimen) {
+  std::vector<double> mass(kSlabs), motion(kSlabs);
+  double baryons = 0;
+  Statistics statistics;
+  for (const auto& [name, family] : specimen.families) {
+    const Field masses = family.fields.at("Masses")();
+    const std::vector<std::uint8_t> slabs =
+        slabs_of(specimen, family.fields.at(kPositions)(), masses);
+    const auto add = [&, &fields = family.fields](const char* field, double power,
+                                                  std::vector<double>& sums) {
+      if (!fields.contains(field)) return;
+      const Field rows = fields.at(field)();
+      sums.resize(kSlabs);
+      for (std::size_t k = 0; k < rows.values.size(); ++k)
+        sums[slabs[k / rows.columns]] +=
+            masses.values[k / rows.columns] *
+            (power == 2 ? rows.values[k] * rows.values[k] : rows.values[k]);
+    };
+    for (std::size_t i = 0; i < slabs.size(); ++i) mass[slabs[i]] += masses.values[i];
+    add("Velocities", 2, motion);
+    if (name == "PartType0" || name == "PartType4" || name == "PartType5")
+      baryons += std::reduce(masses.values.begin(), masses.values.end());
+    if (name != "PartType0") continue;
+    std::vector<double>& gas = statistics["gas_mass"] = mass;
+    std::vector<double> heat;
+    add("InternalEnergy", 1, heat);
+    for (std::size_t s = 0; s < heat.size(); ++s)
+      statistics["gas_energy"].push_back(gas[s] > 0 ? heat[s] / gas[s] : 0);
+  }
+  for (std::size_t s = 0; s < kSlabs; ++s)
+    statistics["speed"].push_back(mass[s] > 0 ? std::sqrt(motion[s] / mass[s]) : 0);
+  statistics["mass"] = {baryons, std::reduce(mass.begin(), mass.end())};
+  return statistics;
+}
+
+std::vector<std::string> analysis_settings(const Specimen& specimen) {
+  const bool cubic =
+      is_periodic(specimen) && std::ranges::min(specimen.box) == std::ranges::max(specimen.box);
+  std::vector<std::string> products{"image"};
+  if (cubic) products.emplace_back("power");
+  if (cubic && specimen.expands) products.emplace_back("halos");
+  std::size_t count = 0;
+  for (const auto& family : specimen.families) count += family.second.ids.size();
+  const int side = static_cast<int>(std::cbrt(count) + 0.5);
+  std::vector<std::string> settings{
+      products_setting(products),
+      fmt::format("analysis.mesh={}", std::clamp(2 * side, 16, kMostCells)),
+      fmt::format("analysis.pixels={}", std::clamp(2 * side, 32, kMostCells)),
+      fmt::format("analysis.profiles={}", kStackedHalos)};
+  if (!specimen.expands) settings.emplace_back("units.length=code");
+  return settings;
+}
+
+void add_analysis(const std::filesystem::path& products, Statistics& statistics) {
+  const AnalysisFile file(products);
+  const std::vector<double>& map = statistics["map"] = file.values("Image/ColumnDensity");
+  statistics["map_columns"] = {static_cast<double>(map.size()) /
+                               static_cast<double>(file.rows("Image/ColumnDensity"))};
+  if (file.has("Power")) add_power(file, statistics);
+  if (file.has("Group")) add_halos(file, statistics);
+}
+
+}  // namespace parallax::suites::compare

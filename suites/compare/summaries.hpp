@@ -1,0 +1,21 @@
+#pragma once
+
+#include "suites/compare/specimen.hpp"
+#include "suites/harness/ensemble.hpp"
+
+// Statistics of any snapshot, which chaos leaves nearly alone.
+namespace parallax::suites::compare {
+
+/// In 16 slabs along the longest side, or in an open system in shells of equal numbers about the
+/// centre of mass: the rms "speed", and the gas's "gas_mass" and "gas_energy". Also the "mass" of
+/// the baryons, if there are any, and of all.
+Statistics summarise_particles(const Specimen& specimen);
+
+/// What the engine can make of such a snapshot, as its `--set` arguments.
+std::vector<std::string> analysis_settings(const Specimen& specimen);
+
+/// Adds the "map" and its "map_columns", and as far as the file has them the "power" at "power_k",
+/// the "halos" (the mass in the first 1, 3, 10 and so on) and their mean "halo_profile".
+void add_analysis(const std::filesystem::path& products, Statistics& statistics);
+
+}  // namespace parallax::suites::compare

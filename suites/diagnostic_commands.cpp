@@ -1,0 +1,161 @@
+#include "suites/diagnostic_commands.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/core/errors.hpp"
+#include "suites/bisect/search.hpp"
+#include "suites/command_support.hpp"
+#include "suites/doctor.hpp"
+#include "suites/harness/folder_lock.hpp"
+#include "suites/harness/output_folder.hpp"
+#include "suites/launch/job_script.hpp"
+#include "suites/launch/site_launcher.hpp"
+#include "suites/launch/temporary_folder.hpp"
+#include "suites/launch/text_file.hpp"
+
+namespace parallax::suites {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kBisectFile = "bisect.json";
+constexpr const char* kCaseFolder = "case";
+
+/// Where the nodes of a job can see it, which they may not in this machine's temporary folder.
+fs::path place_for_scratch(const Site& site, const LaunchRequest& launch) {
+  return site.uses_slurm() || launch.ranks.value_or(1) > 1 ? fs::current_path()
+                                                           : fs::temp_directory_path();
+}
+
+Command contestant_command(const BisectRequest& request, bool second, const LaunchRequest& launch,
+                           const Site& site) {
+  const bool by_settings = !request.a_overrides.empty() || !request.b_overrides.empty();
+  const fs::path first =
+      request.a_program.empty() ? engine_beside_this_program("cpu") : request.a_program;
+  const fs::path other = !request.b_program.empty() ? request.b_program
+                         : by_settings              ? first
+                                                    : engine_beside_this_program("gpu");
+  const fs::path program = second ? other : first;
+  Command command = engine_command(program, program.filename() != "parallax-cpu", launch, site);
+  command.arguments = {fs::absolute(request.inputs[0]).string()};
+  std::vector<std::string> settings;
+  if (request.tolerance.value_or(0) == 0) settings.emplace_back("run.exact=true");
+  for (const auto* given :
+       {&request.overrides, second ? &request.b_overrides : &request.a_overrides})
+    settings.insert(settings.end(), given->begin(), given->end());
+  for (const std::string& setting : settings)
+    command.arguments.insert(command.arguments.end(), {"--set", setting});
+  return command;
+}
+
+void leave_case(const bisect::Contestant& a, const bisect::Contestant& b, std::int64_t step,
+                double tolerance, const fs::path& folder) {
+  const fs::path script = folder / "reproduce.sh";
+  write_text_file(
+      script,
+      fmt::format("#!/bin/sh\n# Repeats step {} on both sides, and compares its stages.\nset "
+                  "-e\n{}{}exec {} bisect {} {} --tolerance {}\n",
+                  step, a.script_for(step, folder / "a-step"),
+                  b.script_for(step, folder / "b-step"), shell_word(program_folder() / "parallax"),
+                  shell_word(folder / "a-step"), shell_word(folder / "b-step"), tolerance));
+  fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+  fmt::print("To see it again, in one step: {}\n", script.string());
+}
+
+int conclude_bisection(const std::optional<bisect::Finding>& finding, double tolerance,
+                       const fs::path& out) {
+  fmt::print("{}", finding ? finding->text()
+                           : fmt::format("No difference above {} from the start to the end.\n",
+                                         tolerance));
+  if (!out.empty()) write_text_file(out / kBisectFile, bisect::to_json(finding, tolerance));
+  return finding ? kExitFailed : kExitPassed;
+}
+
+int bisect_series(const BisectRequest& request) {
+  if (!request.a_program.empty() || !request.b_program.empty() || !request.overrides.empty() ||
+      !request.a_overrides.empty() || !request.b_overrides.empty())
+    throw InputError(
+        "two series are compared as they are; programs and --set go with one configuration");
+  const double tolerance = request.tolerance.value_or(compare::kRoundingTolerance);
+  const auto finding = bisect::first_in_series(request.inputs[0], request.inputs[1], tolerance);
+  if (!request.out.empty()) {
+    check_output_folder(request.out, {kBisectFile}, request.overwrite, request.inputs);
+    prepare_output_folder(request.out, {kBisectFile}, request.overwrite);
+  }
+  return conclude_bisection(finding, tolerance, request.out);
+}
+
+}  // namespace
+
+int compare_command(const compare::Request& request, const LaunchRequest& launch) {
+  const compare::Inputs inputs = compare::Inputs::of(request);
+  const Site site = read_site(launch.site);
+  const Command engine = engine_command(engine_beside_this_program("cpu"), false, launch, site);
+  std::vector<std::string> entries = result_files();
+  entries.emplace_back(compare::kResultName);
+  std::vector<fs::path> files = inputs.noise;
+  for (const auto* side : {&inputs.a, &inputs.b})
+    files.insert(files.end(), side->begin(), side->end());
+  if (!request.out.empty()) check_output_folder(request.out, entries, request.overwrite, files);
+
+  // Earlier results stay until the new ones are known.
+  const TemporaryFolder scratch(request.out.empty() ? place_for_scratch(site, launch)
+                                                    : request.out);
+  const SiteLauncher launcher(site);
+  SuiteResult result = compare::judge(request, inputs,
+                                      {&launcher,
+                                       {engine.program, {}},
+                                       scratch.path(),
+                                       engine.layout.threads,
+                                       engine.layout.ranks});
+  if (request.out.empty()) {
+    print_verdicts(result);
+    return result.passed() ? kExitPassed : kExitFailed;
+  }
+  prepare_output_folder(request.out, entries, request.overwrite);
+  fs::create_directories(request.out / result.name);
+  fs::copy(scratch.path(), request.out / result.name / "runs");
+  conclude(result, request.out);
+  return publish({result}, {.size = ""}, request.out);
+}
+
+int bisect_command(const BisectRequest& request, const LaunchRequest& launch) {
+  if (request.inputs.size() == 2) return bisect_series(request);
+  if (!fs::is_regular_file(request.inputs[0]))
+    throw InputError("{} is no configuration file; give one, or two series of snapshots",
+                     request.inputs[0].string());
+  if (request.out.empty()) throw InputError("--out is required, for the checkpoints and the case");
+  const Site site = read_site(launch.site);
+  const std::array commands{contestant_command(request, false, launch, site),
+                            contestant_command(request, true, launch, site)};
+  const std::vector<std::string> entries{kBisectFile, kCaseFolder, "runs"};
+  check_output_folder(request.out, entries, request.overwrite, request.inputs);
+  const FolderLock lock(request.out);
+  prepare_output_folder(request.out, entries, request.overwrite);
+
+  const SiteLauncher launcher(site);
+  const fs::path kept = fs::absolute(request.out / kCaseFolder);
+  const bisect::Contestant a(launcher, commands[0], kept / "a", request.out / "runs/a");
+  const bisect::Contestant b(launcher, commands[1], kept / "b", request.out / "runs/b");
+  const double tolerance = request.tolerance.value_or(0);
+  const auto finding = bisect::find_first_difference(a, b, tolerance);
+  const int status = conclude_bisection(finding, tolerance, request.out);
+  if (finding) {
+    leave_case(a, b, *finding->step, tolerance, kept);
+  } else {
+    fs::remove_all(kept);
+  }
+  return status;
+}
+
+int doctor_command(const DoctorRequest& request, const LaunchRequest& launch) {
+  const Site site = read_site(launch.site);
+  const Layout layout = layout_of(launch, site, false);
+  const TemporaryFolder scratch(place_for_scratch(site, launch));
+  const SiteLauncher launcher(site);
+  Engines engines{&launcher, request.programs, scratch.path(), layout.threads, layout.ranks};
+  engines.quiet = true;
+  return examine_machine(site, engines, request.require_gpu) ? kExitPassed : kExitFailed;
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "suites/commands.hpp"
+#include "suites/compare/compare.hpp"
+
+// The subcommands that look for what is wrong.
+namespace parallax::suites {
+
+struct BisectRequest {
+  std::vector<std::filesystem::path> inputs;  ///< A configuration, or two series.
+  std::filesystem::path a_program, b_program;
+  std::vector<std::string> overrides, a_overrides, b_overrides;
+  std::optional<double> tolerance;
+  std::filesystem::path out;
+  bool overwrite = false;
+};
+
+struct DoctorRequest {
+  PerBuild<std::filesystem::path> programs;
+  bool require_gpu = false;
+};
+
+int compare_command(const compare::Request& request, const LaunchRequest& launch);
+
+int bisect_command(const BisectRequest& request, const LaunchRequest& launch);
+
+int doctor_command(const DoctorRequest& request, const LaunchRequest& launch);
+
+}  // namespace parallax::suites

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace parallax::suites {
+
+/// The file RUN.done says that a run has finished, what it was asked, and which files it left.
+class Stamp {
+ public:
+  /// The run writes RUN.hdf5 or into the folder RUN.
+  Stamp(std::filesystem::path run, std::string request)
+      : run_(std::move(run)), request_(std::move(request)) {}
+
+  /// Whether this very request has finished, and all its files are still there.
+  [[nodiscard]] bool holds() const;
+
+  /// Removes it, and whatever the run has left.
+  void clear() const;
+
+  void set() const;
+
+ private:
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::filesystem::path with(const char* suffix) const {
+    return run_.string() + suffix;
+  }
+
+  std::filesystem::path run_;
+  std::string request_;
+};
+
+}  // namespace parallax::suites

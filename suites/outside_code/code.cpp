@@ -1,0 +1,111 @@
+#include "suites/outside_code/code.hpp"
+
+#include <regex>
+
+#include "engine/core/settings.hpp"
+#include "engine/io/sha256.hpp"
+#include "suites/launch/text_file.hpp"
+#include "suites/outside_code/placeholders.hpp"
+
+namespace parallax::suites::outside {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kLongestTemplate = 1 << 20;
+constexpr std::size_t kLongestLine = 4096;
+
+std::string line_of(const ::parallax::Settings& file, std::string_view key, bool needed) {
+  std::string text = file.text(key).value_or("");
+  if (needed && text.empty()) throw InputError("{} is required", key);
+  if (text.size() > kLongestLine) throw InputError("{} is over {} bytes long", key, kLongestLine);
+  return text;
+}
+
+/// An editor's byte-order mark and line ends would reach the code as parts of its keys and values.
+std::string read_template(const fs::path& path) {
+  if (!fs::is_regular_file(path))
+    throw InputError("code.template: {}: no such file", path.string());
+  if (fs::file_size(path) > kLongestTemplate)
+    throw InputError("code.template: {} is over 1 MiB", path.string());
+  std::string text = read_text_file(path);
+  if (text.find('\0') != std::string::npos)
+    throw InputError("code.template: {} is not text in UTF-8", path.string());
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  std::erase(text, '\r');
+  return text + "\n";
+}
+
+TimePattern read_times(const ::parallax::Settings& file) {
+  TimePattern times{file.text("times.log").value_or("log.txt"),
+                    line_of(file, "times.pattern", file.has("times")),
+                    file.number("times.unit", kPositive).value_or(1),
+                    file.flag("times.cumulative").value_or(false)};
+  try {
+    if (file.has("times") && std::regex(times.pattern).mark_count() != 2)
+      throw InputError("times.pattern needs two groups in brackets: the stage, and then its time");
+  } catch (const std::regex_error& error) {
+    throw InputError("times.pattern: {}", error.what());
+  }
+  return times;
+}
+
+std::string fingerprint_of(const Code& code) {
+  static const std::regex beside(R"(\{\{ *here *\}\}/([^\s;&|<>()]+))");
+  std::string all = read_text_file(code.file) + code.parameters;
+  const std::string lines = code.commands.cpu + " " + code.commands.gpu;
+  for (std::sregex_iterator named(lines.begin(), lines.end(), beside), end; named != end; ++named) {
+    const fs::path program = code.file.parent_path() / named->str(1);
+    if (fs::is_regular_file(program)) all += io::sha256(program);
+  }
+  io::Sha256 hash;
+  hash.add(all.data(), all.size());
+  return hash.finish_in_hex();
+}
+
+Code code_in(const ::parallax::Settings& file, const fs::path& path) {
+  const std::vector<std::string_view> kinds{"gravity", "expansion", "gas", "mhd", "open"};
+  Code code{fs::absolute(path),
+            line_of(file, "code.name", true),
+            {},
+            file.number("code.gamma", {1, 3, true}),
+            file.number("code.tube_aspect", {2, 1024}),
+            static_cast<IcFormat>(
+                file.choice("code.ic_format", {"hdf5", "swift", "format1", "format2"}).value_or(0)),
+            read_template(required(file.path("code.template"), "code.template")),
+            line_of(file, "code.prepare", false),
+            {line_of(file, "cpu.command", true), line_of(file, "gpu.command", true)},
+            line_of(file, "gpu.device", false),
+            read_times(file),
+            ""};
+  for (const int kind : file.choices("code.physics", kinds)) code.physics.emplace(kinds[kind]);
+  if (code.physics.empty())
+    throw InputError(R"(code.physics is required, such as ["gravity", "expansion"] or ["gas"])");
+  if (code.physics.contains("gas") && !code.gamma &&
+      code.parameters.find("{{gamma}}") == std::string::npos)
+    throw InputError("the template has no {}, so give code.gamma, which the code was built with",
+                     "{{gamma}}");
+  const Placeholders known = placeholders_of({}, {}, {}, {});
+  for (const std::string& text :
+       {code.parameters, code.prepare, code.commands.cpu, code.commands.gpu})
+    fill_in(text, known, false);
+  code.fingerprint = fingerprint_of(code);
+  return code;
+}
+
+}  // namespace
+
+Code Code::read(const fs::path& file) {
+  const ::parallax::Settings settings(
+      file, {},
+      {"code.name", "code.physics", "code.gamma", "code.tube_aspect", "code.ic_format",
+       "code.template", "code.prepare", "cpu.command", "gpu.command", "gpu.device", "times.log",
+       "times.pattern", "times.unit", "times.cumulative"});
+  try {
+    return code_in(settings, file);
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", file.string(), error.what());
+  }
+}
+
+}  // namespace parallax::suites::outside

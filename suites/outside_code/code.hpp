@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "suites/launch/build.hpp"
+
+// Codes other than Parallax's engine, which the suites drive in its place (docs/your-code.md).
+namespace parallax::suites::outside {
+
+enum class IcFormat : std::uint8_t { kHdf5, kSwift, kFormat1, kFormat2 };
+
+/// How stage times are picked out of a log.
+struct TimePattern {
+  std::string log;      ///< In the folder where the code runs.
+  std::string pattern;  ///< Its two groups are a stage and its time. Empty for none.
+  double unit;          ///< In seconds.
+  bool cumulative;      ///< Whether the last time of a stage counts, and not the sum.
+};
+
+/// What the user's file says.
+struct Code {
+  std::filesystem::path file;
+  std::string name;
+  std::set<std::string> physics;
+  std::optional<double> gamma, tube_aspect;  ///< If they are built in.
+  IcFormat ic_format;
+  std::string parameters;  ///< The template's text.
+  std::string prepare;     ///< A line of shell, as the commands are.
+  PerBuild<std::string> commands;
+  std::string device;  ///< Of its GPU build. Empty if that has none.
+  TimePattern times;
+
+  /// Changes with the file, the template, and each program that a command names beside the file.
+  std::string fingerprint;
+
+  /// Throws InputError, which names the file.
+  static Code read(const std::filesystem::path& file);
+};
+
+}  // namespace parallax::suites::outside

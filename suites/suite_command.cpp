@@ -1,0 +1,165 @@
+#include <fmt/ranges.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/folders.hpp"
+#include "engine/io/sha256.hpp"
+#include "suites/command_support.hpp"
+#include "suites/doctor.hpp"
+#include "suites/harness/folder_lock.hpp"
+#include "suites/harness/output_folder.hpp"
+#include "suites/harness/unfinished.hpp"
+#include "suites/launch/site_launcher.hpp"
+#include "suites/launch/temporary_folder.hpp"
+#include "suites/launch/text_file.hpp"
+#include "suites/registry.hpp"
+#include "suites/regression/baseline.hpp"
+#include "suites/regression/history.hpp"
+#include "suites/scaling/campaign.hpp"
+
+namespace parallax::suites {
+namespace {
+
+namespace fs = std::filesystem;
+using Suites = std::vector<std::unique_ptr<Suite>>;
+
+constexpr const char* kCacheFolder = "ensembles";
+
+/// Within the results, a later --overwrite would remove it with them.
+void require_apart(const fs::path& kept, const char* option, const fs::path& out,
+                   const std::vector<std::string>& entries) {
+  const fs::path within =
+      fs::weakly_canonical(fs::absolute(kept)).lexically_relative(fs::canonical(out));
+  if (!kept.empty() && (within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
+    throw InputError("{} {} lies in --out: choose a place outside it", option, kept.string());
+}
+
+SuiteOptions options_of(const SuiteRequest& request) {
+  SuiteOptions options = request.options;
+  options.site = read_site(request.launch.site);
+  options.ranks = request.launch.ranks;
+  options.threads = request.launch.threads;
+  if (!request.code.empty()) options.code = outside::Code::read(request.code);
+  for (const auto& [name, value] : options.limits) {
+    if (!(value > 0 && std::isfinite(value)))
+      throw InputError("--limit {} must be positive and finite, not {}", name, value);
+  }
+  return options;
+}
+
+Suites validated_suites(const SuiteRequest& request, const SuiteOptions& options) {
+  if (options.code && request.names.empty())
+    throw InputError("with --code, name the suites that fit its physics");
+  Suites suites = select_suites(request.names);
+  if (!options.cases.empty() && std::ranges::none_of(suites, &Suite::has_cases)) {
+    throw InputError("--case does not apply: {} no cases to choose from",
+                     suites.size() == 1 ? suites[0]->name() + " has" : "these suites have");
+  }
+  for (const auto& suite : suites) {
+    if (options.code && !suite->drives_outside_codes())
+      throw InputError("{} needs the engine's own models, so it takes no --code", suite->name());
+    suite->validate(options);
+  }
+  return suites;
+}
+
+/// All that the runs depend on.
+std::string fingerprint_of(const SuiteRequest& request, const SuiteOptions& options,
+                           const Engines& engines, const std::vector<std::string>& entries) {
+  return fmt::format(
+      "{}\n",
+      std::tuple(entries, options.size, options.seed, options.cases, engines.ranks, engines.threads,
+                 io::sha256("/proc/self/exe"), io::sha256(engines.programs.cpu),
+                 io::sha256(engines.programs.gpu), options.code ? options.code->fingerprint : "",
+                 read_text_file(request.launch.site.file)));
+}
+
+void apply_stated_limits(const SuiteOptions& options, SuiteResult& result) {
+  for (Check& check : result.checks) {
+    const std::string measure = check.name.substr(check.name.find('.') + 1);
+    const std::string& name = check.name.starts_with("gpu_vs_cpu.") ? check.name : measure;
+    if (options.limits.contains(name) && check.error.empty())
+      check.limit = {options.limits.at(name), "Stated by the user for this code."};
+  }
+}
+
+}  // namespace
+
+int suite_command(const SuiteRequest& request) {
+  const SuiteOptions options = options_of(request);
+  const Layout layout = layout_of(request.launch, options.site, false);
+  const Suites suites = validated_suites(request, options);
+  std::vector<std::string> entries = result_files();
+  for (const auto& suite : suites) entries.push_back(suite->name());
+
+  const SiteLauncher launcher(options.site);
+  Engines engines{&launcher,    request.programs,
+                  {},           layout.threads,
+                  layout.ranks, request.cache.empty() ? request.out / kCacheFolder : request.cache};
+  if (options.code) {
+    engines.code = &*options.code;
+    engines.programs.gpu = engines.programs.cpu;
+  }
+  require_launcher(options.site);
+  for (const Build build : kBuilds) {
+    require_program(engines.programs[build]);
+    if (!std::ranges::all_of(suites, &Suite::skips_what_cannot_start))
+      require_ranks(options.site, engines.programs[build], layout.ranks);
+  }
+  const fs::path baselines = request.baselines.empty() && !options.code
+                                 ? regression::shipped_baselines()
+                                 : request.baselines;
+  if (!baselines.empty()) regression::require_baselines(baselines);
+
+  const Unfinished unfinished(request.out, fingerprint_of(request, options, engines, entries));
+  engines.resumes = unfinished.is_there() && !request.overwrite;
+  check_output_folder(request.out, entries, request.overwrite || engines.resumes);
+  for (const auto& [kept, option] : {std::pair(request.cache, "--cache"),
+                                     {request.history, "--history"},
+                                     {baselines, "--baselines"},
+                                     {request.code, "--code"}})
+    require_apart(kept, option, request.out, entries);
+  if (!request.cache.empty()) io::make_writable_folder(request.cache, "--cache");
+  if (!request.history.empty()) regression::require_history(request.history);
+  const FolderLock lock(request.out);
+  if (request.require_gpu) {
+    const TemporaryFolder trial(request.out);
+    engines.folder = trial.path();
+    require_real_gpu(engines);
+  }
+  if (engines.resumes) {
+    unfinished.require_same();
+    fmt::print("going on with the interrupted work in {}\n", request.out.string());
+  } else {
+    scaling::require_no_queued_jobs(request.out / scaling::kSuiteName);
+    unfinished.end();
+    prepare_output_folder(request.out, entries, request.overwrite);
+    unfinished.begin();
+  }
+
+  omp_set_num_threads(
+      static_cast<int>(std::min<std::int64_t>(layout.cores(), omp_get_num_procs())));
+  std::vector<SuiteResult> results;
+  for (const auto& suite : suites) {
+    SuiteResult& result = results.emplace_back();
+    result.name = suite->name();
+    engines.folder = request.out / result.name / "runs";
+    fs::create_directories(engines.folder);
+    result.attempt("suite", [&] { suite->run(options, engines, result); });
+    if (options.code) result.setup.emplace(result.setup.begin(), "Code", options.code->name);
+    apply_stated_limits(options, result);
+    result.attempt("baseline", [&] { regression::check_baseline(baselines, options, result); });
+    if (!request.history.empty())
+      result.attempt("history",
+                     [&] { regression::check_history(request.history, options, result); });
+    conclude(result, request.out);
+  }
+  const int status = publish(results, options, request.out);
+  unfinished.end();
+  return status;
+}
+
+}  // namespace parallax::suites
