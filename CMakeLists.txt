@@ -26,4 +26,5 @@ if(PARALLAX_BENCHMARKS)
 endif()
 
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
-        FILES_MATCHING PATTERN "*.md" PATTERN "*.png" PATTERN "*.toml" PATTERN out EXCLUDE)
+        FILES_MATCHING PATTERN "*.md" PATTERN "*.png" PATTERN "*.toml"
+                       PATTERN "*.txt" PATTERN "*.yml" PATTERN out EXCLUDE)

@@ -6,6 +6,7 @@ install(DIRECTORY parallax_report DESTINATION ${PARALLAX_SHARE_DESTINATION}/repo
 if(BUILD_TESTING)
   set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)
   add_test(NAME report_test COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/tests)
+  add_test(NAME ci_scripts_test COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci)
   set(tests ${PROJECT_SOURCE_DIR}/suites/tests)
   add_test(NAME command_line_test COMMAND ${pytest} ${tests} --ignore=${tests}/slurm)
   set_tests_properties(command_line_test PROPERTIES ENVIRONMENT

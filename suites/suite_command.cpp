@@ -31,9 +31,10 @@ constexpr const char* kCacheFolder = "ensembles";
 /// Within the results, a later --overwrite would remove it with them.
 void require_apart(const fs::path& kept, const char* option, const fs::path& out,
                    const std::vector<std::string>& entries) {
+  if (kept.empty()) return;
   const fs::path within =
       fs::weakly_canonical(fs::absolute(kept)).lexically_relative(fs::canonical(out));
-  if (!kept.empty() && (within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
+  if ((within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
     throw InputError("{} {} lies in --out: choose a place outside it", option, kept.string());
 }
 

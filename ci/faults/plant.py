@@ -50,7 +50,9 @@ def call_parallax(arguments: list[object], out: Path, result: str) -> Any:
     log = out.with_suffix(".log")
     with log.open("w") as file:
         no_report = os.environ | {"PARALLAX_PYTHON": "/bin/false"}
-        subprocess.run(list(map(str, command)), stdout=file, stderr=file, env=no_report, check=False)
+        subprocess.run(
+            list(map(str, command)), stdout=file, stderr=file, env=no_report, check=False
+        )
     if not (out / result).exists():
         sys.exit(f"error: parallax left no {result}; see {log}")
     return json.loads((out / result).read_text())
@@ -71,7 +73,9 @@ def bisected_stage(program: Path, fault: dict[str, Any]) -> str | None:
     config = program.parent / f"suite/{problem['suite'].split()[0]}/runs/{problem['run']}.toml"
     arguments = ["bisect", config, "--b-program", program, "--ranks", problem.get("ranks", 1)]
     arguments += ["--tolerance", fault.get("tolerance", 0)]
-    stage: str | None = call_parallax(arguments, program.parent / "bisect", "bisect.json").get("stage")
+    stage: str | None = call_parallax(arguments, program.parent / "bisect", "bisect.json").get(
+        "stage"
+    )
     return stage
 
 

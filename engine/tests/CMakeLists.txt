@@ -76,6 +76,14 @@ foreach(variant cpu gpu)
   endif()
 endforeach()
 
+if(gpu IN_LIST PARALLAX_VARIANTS)
+  add_test(NAME same_bits_test COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest
+           ${PROJECT_SOURCE_DIR}/engine/run/tests/same_bits.py)
+  set_tests_properties(same_bits_test PROPERTIES LABELS "gpu;exact" ENVIRONMENT
+    "PARALLAX_ENGINE=$<TARGET_FILE:parallax-cpu>;PARALLAX_OTHER_ENGINES=$<TARGET_FILE:parallax-gpu>")
+  parallax_allow_ranks(same_bits_test)
+endif()
+
 function(add_ranks_test variant ranks filter)
   set(name engine_${variant}_on_${ranks}_ranks_test)
   add_test(NAME ${name} COMMAND ${PARALLAX_MPIEXEC} ${ranks} $<TARGET_FILE:engine_${variant}_test>

@@ -15,6 +15,8 @@ TimeIntegration:
 SPH:
   resolution_eta: 1.2348
   CFL_condition: 0.1
+Scheduler:
+  max_top_level_cells: 32
 Snapshots:
   basename: snapshot
   subdir: {{output}}

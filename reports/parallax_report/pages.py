@@ -48,7 +48,12 @@ def write_pages(folder: Path) -> None:
         physics = {suite.name: draw_physics(suite) for suite in results.suites}
         timings = {suite.name: draw_performance(suite) for suite in results.suites}
         studies = {suite.name: draw_studies(suite) for suite in results.suites}
-        context: dict[str, object] = {"results": results, "physics": physics, "timings": timings, "studies": studies}
+        context: dict[str, object] = {
+            "results": results,
+            "physics": physics,
+            "timings": timings,
+            "studies": studies,
+        }
         context["modules"] = module_rows(results)
         pages = {page: render(page, context) for page in ("report.html", "report.md")}
     except (KeyError, jinja2.UndefinedError) as error:

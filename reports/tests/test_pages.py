@@ -69,3 +69,14 @@ def test_damaged_results_are_refused(
     change(results)
     with pytest.raises(ResultsError, match=message):
         draw(results)
+
+
+def test_the_summary_fills_in_the_table_of_modules(draw: Draw, results: Record) -> None:
+    box = results["suites"][0]
+    box["performance"]["stages"][0]["name"] = "short_range"
+    box["runs"]["cpu"]["particles"] = 32768
+    box["runs"]["cpu"]["provenance"] |= {"cpu": "Some CPU", "ranks": 1, "threads": 16}
+    results["suites"].append(box | {"name": "shock-tube"})
+    markdown = draw(results)[1]
+    assert "| dmo-box | 32,768 | Gravity tree | 80 | 10 (9 to 11) | 4.1 | 1 × 16" in markdown
+    assert "| shock-tube | 32,768 | SPH | 80 | 8 (7.2 to 8.8) | 2.6 |" in markdown

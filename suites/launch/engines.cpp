@@ -109,7 +109,12 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
     if (code == nullptr) return execute(*this, programs[build], {config}, build, name);
     const outside::Run foreign(*code, config, {}, {ranks, threads, build == Build::kGpu});
     foreign.prepare();
-    execute(*this, outside::Run::script_in(folder / name), {}, build, name);
+    const std::filesystem::path script = outside::Run::script_in(folder / name);
+    try {
+      execute(*this, script, {}, build, name);
+    } catch (const RunError& error) {
+      throw RunError("{} (all that {} wrote is in {})", error.what(), code->name, script.parent_path().string());
+    }
     foreign.collect();
   });
   return read_run_output(folder / name);

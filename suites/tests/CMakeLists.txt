@@ -1,6 +1,7 @@
 parallax_add_test(suites_test
-  SOURCES agreement_test.cpp analysis_test.cpp cluster_test.cpp digest_test.cpp groups_test.cpp
-          harness_test.cpp inputs_test.cpp speedup_test.cpp statistics_test.cpp
+  SOURCES agreement_test.cpp analysis_test.cpp cluster_test.cpp differences_test.cpp
+          digest_test.cpp groups_test.cpp harness_test.cpp inputs_test.cpp
+          speedup_test.cpp statistics_test.cpp
   LIBRARIES parallax_suites)
 # The work is done in the library, and tests compile much faster without optimisation.
 target_compile_options(suites_test PRIVATE -O0)

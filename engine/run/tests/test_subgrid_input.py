@@ -124,8 +124,12 @@ def test_own_yields_and_lifetimes_are_used_however_they_were_saved(engine):
     mass = write_star(engine)
     (engine.folder / "lives").write_text(LIFETIMES)
     rows = [line.split(",")[::-1] for line in YIELDS.lower().splitlines()]
-    saved = "\ufeffMy yields, 2nd try\r\n" + "".join(";".join(row) + "\r\n" for row in rows) + ";;\r\n"
-    remarks = "# mass_Msun is that at birth\n" + YIELDS.replace("\n", ",source\n").replace("40", "4D1")
+    saved = (
+        "\ufeffMy yields, 2nd try\r\n" + "".join(";".join(row) + "\r\n" for row in rows) + ";;\r\n"
+    )
+    remarks = "# mass_Msun is that at birth\n" + YIELDS.replace("\n", ",source\n").replace(
+        "40", "4D1"
+    )
     for text in (YIELDS, saved, remarks):
         (engine.folder / "table").write_text(text, newline="")
         settings = ("stellar_evolution.lifetime_file=lives", "stellar_evolution.binary_fraction=0")

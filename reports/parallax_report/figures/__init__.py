@@ -67,7 +67,11 @@ def draw_performance(suite: Suite) -> list[Picture]:
         return [
             performance.stages(suite.performance, labels),
             *([performance.epochs(suite.performance, labels)] if expands else []),
-            *([performance.steps(suite.arrays, labels)] if "steps/gpu/active" in suite.arrays else []),
+            *(
+                [performance.steps(suite.arrays, labels)]
+                if "steps/gpu/active" in suite.arrays
+                else []
+            ),
             *([performance.history(suite.arrays, labels)] if "timings/cpu" in suite.arrays else []),
         ]
 

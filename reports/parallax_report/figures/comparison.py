@@ -25,7 +25,9 @@ def maps(arrays: dict[str, Array]) -> Picture:
     mean = a.mean() or 1.0
     norm = LogNorm(mean / 10, max(a.max(), mean))
     for panel, density, title in zip(panels, (a, b), "AB"):
-        image = panel.imshow(np.maximum(density, mean / 10), norm=norm, cmap="magma", origin="lower")
+        image = panel.imshow(
+            np.maximum(density, mean / 10), norm=norm, cmap="magma", origin="lower"
+        )
         panel.set(title=title)
     figure.colorbar(image, ax=panels[:2], label="projected mass", location="bottom", shrink=0.6)
     difference = 100 * (b - a) / np.maximum(a, mean)
@@ -53,7 +55,13 @@ def statistics(arrays: dict[str, Array]) -> Picture:
         if path + "bins" in arrays:
             bins = arrays[path + "bins"].astype(int)
             low, high = (
-                100 * (arrays[path + "centre"] * np.exp(side * arrays[path + "half_width"]) / base[bins] - 1)
+                100
+                * (
+                    arrays[path + "centre"]
+                    * np.exp(side * arrays[path + "half_width"])
+                    / base[bins]
+                    - 1
+                )
                 for side in (-1, 1)
             )
             ratio.fill_between(x[bins], low, high, color="0.87", label="band of the noise")

@@ -151,7 +151,10 @@ def stages(study: Record, points: list[Record]) -> Picture:
         efficiency.plot(intervals(points, name, "efficiency")[0], rows, "o", color=colour)
     share.barh(rows, 1 - left, left=left, color="0.85", label="other stages")
     found = [point["measured"] for point in points]
-    waits = [np.float64(each["total"]["wait_seconds"]) / np.mean(each["repeat_seconds"]) for each in found]
+    waits = [
+        np.float64(each["total"]["wait_seconds"]) / np.mean(each["repeat_seconds"])
+        for each in found
+    ]
     waiting.barh(rows, waits, color="0.45")
     labels = [build_label(point).replace(" build", f" build, {layout(point)}") for point in points]
     share.set_yticks(rows, [label.replace(" (", "\n(") for label in labels])

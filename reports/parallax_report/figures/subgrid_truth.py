@@ -65,7 +65,9 @@ def multiphase(arrays: dict[str, Array]) -> Picture:
 def sheets(arrays: dict[str, Array]) -> Picture:
     figure, (panel,) = new_figure(1)
     gas, model, law = arrays["sheets/theory"].T
-    panel.fill_between(gas, law / 2, 2 * law, color="0.9", label="Kennicutt's law, to a factor of 2")
+    panel.fill_between(
+        gas, law / 2, 2 * law, color="0.9", label="Kennicutt's law, to a factor of 2"
+    )
     panel.loglog(gas, model, label="the model's sheets at rest", **THEORY)
     for points, style in marks(arrays, "sheets/{}"):
         panel.loglog(*points.T, **{**style, "markersize": 8})

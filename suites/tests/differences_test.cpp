@@ -1,0 +1,62 @@
+#include "suites/compare/differences.hpp"
+
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <random>
+
+#include "suites/compare/specimen.hpp"
+#include "suites/launch/temporary_folder.hpp"
+#include "suites/outside_code/ic_file.hpp"
+
+namespace parallax::suites::compare {
+namespace {
+
+Specimen specimen_of(const std::vector<std::uint64_t>& ids, const std::vector<double>& values) {
+  return {.name = "", .families = {{"", {ids, {{"x", [=] { return Field{1, values}; }}}}}}};
+}
+
+TEST(Differences, FindEveryChangedBitAndEveryLostParticle) {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    std::array<std::vector<std::uint64_t>, 2> ids{{{0}, {0}}};
+    std::array<std::vector<double>, 2> values{{{1}, {1}}};
+    std::size_t changed = 0, lost = 0;
+    for (std::uint64_t id = 1; id < 50; ++id) {
+      const double value = std::ldexp(std::normal_distribution<>()(random), static_cast<int>(random() % 200) - 100);
+      const auto fate = random() % 8;
+      changed += fate == 2 ? 1 : 0;
+      lost += fate < 2 ? 1 : 0;
+      for (const unsigned side : {0, 1}) {
+        if (fate == side) continue;
+        ids[side].push_back(id);
+        values[side].push_back(fate == 2 && side == 1 ? std::nextafter(value, 0) : value);
+      }
+    }
+    const Specimen a = specimen_of(ids[0], values[0]), b = specimen_of(ids[1], values[1]);
+    const Differences found = find_differences(a, b, 0);
+    EXPECT_EQ(found.fields.at(0).beyond_tolerance, changed);
+    EXPECT_EQ(found.count_missing(), lost);
+    EXPECT_EQ(find_differences(b, a, 1e-15).fields.at(0).beyond_tolerance, 0);
+  }
+}
+
+TEST(Differences, NothingAgreesWithNothing) { EXPECT_FALSE(find_differences({}, {}, 1).agree()); }
+
+TEST(OutsideIc, EveryFormatReadsBack) {
+  const io::Snapshot ic{{.time = 0.5, .box = {8, 8, 8}, .cosmology = {{0.3, 0, 0.7}}, .units = {}},
+                        {{{1, 2, 3}, {4, 5, 6}, {7, 0.5, 0}}, {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}}, {}, {1, 2, 3}, {9, 4, 5}, {0, 1, 1}, {6}},
+                        {}};
+  for (const int format : {0, 1, 2, 3}) {
+    const TemporaryFolder folder;
+    const io::Snapshot back = io::read_snapshot(outside::write_ic(folder.path() / "ic", static_cast<outside::IcFormat>(format), ic));
+    const auto contents = [](const io::Snapshot& snapshot) {
+      const io::ParticleArrays& all = snapshot.particles;
+      return std::tuple(snapshot.header.time, snapshot.header.box, snapshot.header.cosmology.value().h, all.coordinates, all.velocities, all.masses, all.ids, all.types, all.gas_energies);
+    };
+    EXPECT_EQ(contents(back), contents(ic)) << format;
+  }
+}
+
+}  // namespace
+}  // namespace parallax::suites::compare

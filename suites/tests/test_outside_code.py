@@ -1,0 +1,144 @@
+"""Suites and studies that drive an outside code. The engine plays its part."""
+
+from __future__ import annotations
+
+import json
+import shlex
+from pathlib import Path
+from typing import Any
+
+import pytest
+from snapshots import ENGINE
+from studies import AWKWARD, TINY, needs_mpi, points_in, results_in
+from test_command_line import NO_PYTHON, parallax
+
+COMMON = """
+time = {start = {{start}}, end = {{end}}, max_step = {{max_step}}}
+output = {dir = "{{output}}", times = [TIMES]}
+box = {size = [{{box_x}}, {{box_y}}, {{box_z}}]}
+"""
+GAS = """ic = {file = "{{ic}}"}
+units = {length = "code"}
+gravity = {method = "none"}
+hydro = {gamma = {{gamma}}, kernel = "cubic"}"""
+BOX = """ic = {file = "{{ic}}"}
+cosmology = {omega_m = {{omega_m}}, omega_b = {{omega_b}}, h = {{h}}}
+gravity = {softening = {{softening}}}"""
+RUN = f"{shlex.quote(str(ENGINE))} {{{{parameters}}}}"
+SOD = ("suite", "hydro", "--case", "sod", "--repeats", 2)
+
+
+def code_file(folder: Path, template: str = GAS, **changes: Any) -> Path:
+    keys = {
+        "code.name": "<Their> code",
+        "code.physics": ["gas"] if template == GAS else ["gravity", "expansion"],
+        "code.template": "template.txt",
+        "code.prepare": 'sed -i "s/TIMES/$(paste -sd, {{times}})/" {{parameters}}',
+        "cpu.command": f"echo 'took walk 30 ms'; echo 'took walk 10 ms'; {RUN}",
+        "gpu.command": f"echo 'took walk 20 ms'; {RUN}",
+        "times.pattern": r"^took (\w+) (\S+) ms",
+        "times.unit": 0.001,
+    } | {key.replace("_", ".", 1): value for key, value in changes.items()}
+    lines = [f"{key} = {json.dumps(value)}\n" for key, value in keys.items() if value is not None]
+    folder.mkdir(exist_ok=True)
+    (folder / "template.txt").write_bytes(
+        ("\ufeff" + template + COMMON).replace("\n", "\r\n").encode()
+    )
+    (folder / "code.toml").write_text("".join(lines))
+    return folder / "code.toml"
+
+
+def statuses(out: Path) -> dict[str, str]:
+    return {check["name"]: check["status"] for check in results_in(out)["checks"]}
+
+
+def test_a_tube_is_judged_and_timed(tmp_path: Path) -> None:
+    code = code_file(
+        tmp_path / AWKWARD,
+        gpu_device="Some GPU",
+        code_tube_aspect=8,
+        code_prepare='test -d {{here}}; sed -i "s/TIMES/$(paste -sd, {{times}})/" {{parameters}}',
+    )
+    out = tmp_path / AWKWARD / "out"
+    done = parallax(*SOD, "--code", code, "--limit", "sod.energy=0.01", "--out", out)
+    assert done.returncode == 0, done.stderr
+    found = statuses(out)
+    assert found["gpu.sod.l1_density"] == found["gpu_vs_cpu.sod.density_jumps"] == "pass"
+    assert found["gpu_vs_cpu.exact"] == "skipped"
+    (stage,) = results_in(out)["suites"][0]["performance"]["stages"]
+    assert (stage["name"], stage["speedup"]["value"]) == ("walk", pytest.approx(2))
+    box = json.loads((out / "hydro/runs/sod-cpu/work/output/run.json").read_text())["config"]["box"]
+    assert box["size"][0] / box["size"][1] == pytest.approx(8)
+    page = (out / "report.html").read_text("utf-8")
+    assert "&lt;Their&gt; code" in page
+    assert "Some GPU" in page
+    assert not list(tmp_path.rglob("planted"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"gpu_command": f"echo took walk 1 ms; {RUN} --set hydro.gamma=3"}, "gpu.sod.energy"),
+        (
+            {"gpu_command": RUN + " --set time.end=0.1 --set 'output.times=[]'"},
+            "no snapshot at the time 0.2",
+        ),
+        ({"gpu_command": "echo error: boom; exit 3"}, "boom"),
+        ({"times_pattern": "(no) (match)"}, "matches no line"),
+    ],
+)
+def test_a_code_that_errs_fails(tmp_path: Path, changes: dict[str, str], cause: str) -> None:
+    code = code_file(tmp_path, GAS, **changes)
+    done = parallax(*SOD, "--code", code, "--out", tmp_path / "out", environment=NO_PYTHON)
+    assert done.returncode == 1
+    assert cause in done.stderr
+
+
+def test_other_physics_is_skipped_and_never_passes(tmp_path: Path) -> None:
+    code = code_file(tmp_path)
+    arguments = ("suite", "shock-tube", "--case", "2a", "--code", code, "--out", tmp_path / "out")
+    done = parallax(*arguments, environment=NO_PYTHON)
+    assert done.returncode == 1
+    assert set(statuses(tmp_path / "out").values()) == {"skipped"}
+    assert "this problem has gas, mhd" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"cpu_command": None}, "cpu.command is required"),
+        ({"cpu_comand": "x"}, "cpu.command"),
+        ({"cpu_command": "run {{paramters}}"}, "no placeholder 'paramters'"),
+        ({"code_physics": ["magic"]}, "code.physics"),
+        ({"code_template": "gone"}, "no such file"),
+        ({"times_pattern": "(one)"}, "two groups"),
+        ({"times_pattern": "(("}, "times.pattern"),
+    ],
+)
+def test_a_bad_file_is_refused(tmp_path: Path, changes: dict[str, Any], cause: str) -> None:
+    done = parallax(*SOD, "--code", code_file(tmp_path, GAS, **changes), "--out", tmp_path / "out")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
+
+
+@needs_mpi
+def test_a_study_times_it_on_ranks(tmp_path: Path) -> None:
+    code = code_file(tmp_path, BOX, code_ic_format="format2")
+    layout = (
+        "--kind",
+        "strong",
+        "--state",
+        "early",
+        "--ranks",
+        "1,2",
+        "--threads",
+        1,
+        "--build",
+        "cpu",
+    )
+    done = parallax("scale", *TINY, *layout, "--code", code, "--out", tmp_path / "out")
+    assert done.returncode == 0, done.stderr
+    measured = points_in(tmp_path / "out")["cpu.1x1"]["measured"]
+    assert measured["stages"][0]["seconds"]["value"] == pytest.approx(0.04)
+    assert measured["steps"] is None
+    assert statuses(tmp_path / "out")["early-24.cpu.2x1.trajectories"] == "pass"
