@@ -60,12 +60,13 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
     find_package(CUDAToolkit REQUIRED)
     include(CudaForClang)
     parallax_cuda_for_clang(cuda_root)
+    # --save-temps leaves the PTX for ci/check_ptx.py.
     parallax_backend(gpu
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_GPU_ARCH="${gpu_arch}"
       FLAGS -fopenmp --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
             --libomptarget-nvptx-bc-path=${llvm_lib} -fopenmp-cuda-mode
             -Wno-unknown-cuda-version -Wno-unused-command-line-argument
-      LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" LIBRARIES CUDA::cufft CUDA::cudart
+      LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps LIBRARIES CUDA::cufft CUDA::cudart
       SOURCES offload/device_openmp.cpp offload/name_cuda.cpp offload/fft_cufft.cpp)
   else()
     message(FATAL_ERROR "PARALLAX_GPU_ARCH is ${gpu_arch}: use auto, virtual or sm_NN")

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "engine/core/errors.hpp"
+#include "engine/core/run_config.hpp"
+#include "suites/analyse/inputs.hpp"
 #include "suites/bisect/search.hpp"
 #include "suites/command_support.hpp"
 #include "suites/doctor.hpp"
@@ -51,13 +53,14 @@ Command contestant_command(const BisectRequest& request, bool second, const Laun
 void leave_case(const bisect::Contestant& a, const bisect::Contestant& b, std::int64_t step,
                 double tolerance, const fs::path& folder) {
   const fs::path script = folder / "reproduce.sh";
-  write_text_file(
-      script,
-      fmt::format("#!/bin/sh\n# Repeats step {} on both sides, and compares its stages.\nset "
-                  "-e\n{}{}exec {} bisect {} {} --tolerance {}\n",
-                  step, a.script_for(step, folder / "a-step"),
-                  b.script_for(step, folder / "b-step"), shell_word(program_folder() / "parallax"),
-                  shell_word(folder / "a-step"), shell_word(folder / "b-step"), tolerance));
+  write_text_file(script, fmt::format(R"sh(#!/bin/sh
+# Repeats step {} on both sides, and compares its stages.
+set -e
+cd "$(dirname "$0")"
+{}{}exec {} bisect a-step b-step --tolerance {}
+)sh",
+                                      step, a.script_for(step), b.script_for(step),
+                                      shell_word(program_folder() / "parallax"), tolerance));
   fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
   fmt::print("To see it again, in one step: {}\n", script.string());
 }
@@ -98,6 +101,9 @@ int compare_command(const compare::Request& request, const LaunchRequest& launch
     files.insert(files.end(), side->begin(), side->end());
   if (!request.out.empty()) check_output_folder(request.out, entries, request.overwrite, files);
 
+  std::optional<FolderLock> lock;
+  if (!request.out.empty()) lock.emplace(request.out);
+
   // Earlier results stay until the new ones are known.
   const TemporaryFolder scratch(request.out.empty() ? place_for_scratch(site, launch)
                                                     : request.out);
@@ -129,7 +135,13 @@ int bisect_command(const BisectRequest& request, const LaunchRequest& launch) {
   const std::array commands{contestant_command(request, false, launch, site),
                             contestant_command(request, true, launch, site)};
   const std::vector<std::string> entries{kBisectFile, kCaseFolder, "runs"};
-  check_output_folder(request.out, entries, request.overwrite, request.inputs);
+  std::vector<fs::path> inputs{request.inputs[0], commands[0].program, commands[1].program};
+  for (std::vector<std::string> overrides : {request.a_overrides, request.b_overrides}) {
+    overrides.insert(overrides.begin(), request.overrides.begin(), request.overrides.end());
+    const fs::path ic = fs::absolute(read_run_config(request.inputs[0], overrides).ic_file);
+    inputs.push_back(analyse::find_snapshots({ic}).front());
+  }
+  check_output_folder(request.out, entries, request.overwrite, inputs);
   const FolderLock lock(request.out);
   prepare_output_folder(request.out, entries, request.overwrite);
 

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdio>
 
 #include "engine/core/errors.hpp"
@@ -179,7 +180,11 @@ CLI::App* add_analyse_options(CLI::App& app, analyse::Request& request) {
 }
 
 void add_tolerance(CLI::App& command, auto& tolerance, const char* help) {
-  command.add_option("--tolerance", tolerance, help)->check(CLI::Range(0.0, 1.0));
+  command.add_option("--tolerance", tolerance, help)
+      ->check(CLI::Range(0.0, 1.0))
+      ->check([](const std::string& text) {
+        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "it is no number" : "";
+      });
 }
 
 CLI::App* add_compare_options(CLI::App& app, compare::Request& request) {

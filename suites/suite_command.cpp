@@ -10,6 +10,7 @@
 #include "suites/command_support.hpp"
 #include "suites/doctor.hpp"
 #include "suites/harness/folder_lock.hpp"
+#include "suites/harness/not_applicable.hpp"
 #include "suites/harness/output_folder.hpp"
 #include "suites/harness/unfinished.hpp"
 #include "suites/launch/site_launcher.hpp"
@@ -73,18 +74,22 @@ std::string fingerprint_of(const SuiteRequest& request, const SuiteOptions& opti
   return fmt::format(
       "{}\n",
       std::tuple(entries, options.size, options.seed, options.cases, engines.ranks, engines.threads,
-                 io::sha256("/proc/self/exe"), io::sha256(engines.programs.cpu),
-                 io::sha256(engines.programs.gpu), options.code ? options.code->fingerprint : "",
+                 io::sha256("/proc/self/exe"), hashes_of_program(engines.programs.cpu),
+                 hashes_of_program(engines.programs.gpu),
+                 options.code ? options.code->fingerprint : "",
                  read_text_file(request.launch.site.file)));
 }
 
-void apply_stated_limits(const SuiteOptions& options, SuiteResult& result) {
-  for (Check& check : result.checks) {
-    const std::string measure = check.name.substr(check.name.find('.') + 1);
-    const std::string& name = check.name.starts_with("gpu_vs_cpu.") ? check.name : measure;
-    if (options.limits.contains(name) && check.error.empty())
-      check.limit = {options.limits.at(name), "Stated by the user for this code."};
-  }
+/// A mistyped name would leave a check at a limit that the user does not know of.
+void fail_unused_limits(const SuiteOptions& options, std::vector<SuiteResult>& results) {
+  results.back().attempt("limits", [&] {
+    for (const auto& stated : options.limits) {
+      if (std::ranges::none_of(results, [&](const SuiteResult& result) {
+            return result.used_limits.contains(stated.first);
+          }))
+        throw RunError("--limit {} names no check that was made", stated.first);
+    }
+  });
 }
 
 }  // namespace
@@ -117,16 +122,19 @@ int suite_command(const SuiteRequest& request) {
 
   const Unfinished unfinished(request.out, fingerprint_of(request, options, engines, entries));
   engines.resumes = unfinished.is_there() && !request.overwrite;
-  check_output_folder(request.out, entries, request.overwrite || engines.resumes);
-  for (const auto& [kept, option] : {std::pair(request.cache, "--cache"),
-                                     {request.history, "--history"},
-                                     {baselines, "--baselines"},
-                                     {request.code, "--code"}})
-    require_apart(kept, option, request.out, entries);
+  std::vector<fs::path> inputs{request.cache, request.history, baselines, request.code,
+                               request.launch.site.file};
+  std::erase_if(inputs, [](const fs::path& input) { return !fs::exists(input); });
+  check_output_folder(request.out, entries, request.overwrite || engines.resumes, inputs);
+  require_apart(request.cache, "--cache", request.out, entries);
+  require_apart(request.history, "--history", request.out, entries);
   if (!request.cache.empty()) io::make_writable_folder(request.cache, "--cache");
   if (!request.history.empty()) regression::require_history(request.history);
   const FolderLock lock(request.out);
-  if (request.require_gpu) {
+  if (request.require_gpu && options.code) {
+    if (options.code->device.empty())
+      throw RunError("a real GPU is required, but {} names no gpu.device", request.code.string());
+  } else if (request.require_gpu) {
     const TemporaryFolder trial(request.out);
     engines.folder = trial.path();
     require_real_gpu(engines);
@@ -147,12 +155,17 @@ int suite_command(const SuiteRequest& request) {
   for (const auto& suite : suites) {
     SuiteResult& result = results.emplace_back();
     result.name = suite->name();
+    result.stated_limits = options.limits;
     engines.folder = request.out / result.name / "runs";
     fs::create_directories(engines.folder);
     result.attempt("suite", [&] { suite->run(options, engines, result); });
     if (options.code) result.setup.emplace(result.setup.begin(), "Code", options.code->name);
-    apply_stated_limits(options, result);
-    result.attempt("baseline", [&] { regression::check_baseline(baselines, options, result); });
+    if (suite == suites.back()) fail_unused_limits(options, results);
+    result.attempt("baseline", [&] {
+      if (!regression::check_baseline(baselines, options, result) && !request.baselines.empty())
+        throw NotApplicable("{} has none for this suite, size, seed and number of ranks",
+                            baselines.string());
+    });
     if (!request.history.empty())
       result.attempt("history",
                      [&] { regression::check_history(request.history, options, result); });

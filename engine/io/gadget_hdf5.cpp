@@ -172,7 +172,7 @@ void append_particles(const hdf5::Object& file, const FileHeader& header, Needs 
       group.append<float>({"InternalEnergy", "InternalEnergies"}, particles.gas_energies);
       group.append<float>({"MagneticField"}, particles.gas_fields);
     }
-    for (const BaryonKey key : kBaryonKeys) {
+    for (const BaryonKey& key : kBaryonKeys) {
       if (needs == Needs::kBaryons && key.first == static_cast<int>(type))
         group.append<float>({field_of(key).name}, particles.baryons[key], field_of(key).columns);
     }

@@ -121,7 +121,7 @@ std::vector<std::string> Object::datasets() const {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return herr_t{0};
   };
-  check(H5Literate(id_, H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names), "list a group");
+  check(H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, add, &names), "list a group");
   std::erase_if(
       names, [&](const std::string& name) { return H5Iget_type(open(name).id()) != H5I_DATASET; });
   return names;

@@ -63,7 +63,7 @@ class Object {
 
   [[nodiscard]] hid_t id() const { return id_; }
   [[nodiscard]] bool has(const std::string& name) const;
-  /// The names of a group's datasets, in alphabetical order.
+  /// The paths of the datasets in a group and its subgroups.
   [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] Object open(const std::string& name) const;
   [[nodiscard]] Object create_group(const std::string& name) const;

@@ -80,7 +80,7 @@ void complete_optional_fields(ParticleArrays& particles, Needs needs, const std:
     drop_unless_whole(*field, std::ranges::count(particles.types, 0));
   drop_unless_whole(particles.gas_fields, std::ranges::count(particles.types, 0));
   if (needs == Needs::kBaryons) {
-    for (const BaryonKey key : kBaryonKeys) {
+    for (const BaryonKey& key : kBaryonKeys) {
       const std::size_t rows = std::ranges::count(particles.types, key.first);
       if (domain::anywhere(particles.baryons[key].size() != rows * field_of(key).columns))
         particles.baryons.erase(key);

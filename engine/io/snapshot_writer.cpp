@@ -121,7 +121,7 @@ SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
       reserve(kMasses, float{});
       reserve(kIds, std::uint64_t{});
       if (contents.accelerations) reserve(kAcceleration, float{});
-      for (const BaryonKey key : contents.baryons) {
+      for (const BaryonKey& key : contents.baryons) {
         if (key.first == type)
           addresses[dataset_of(key)] =
               reserve_field<float>(group, field_of(key), counts[type], header);

@@ -1,6 +1,7 @@
 #include "suites/analyse/inputs.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -64,7 +65,9 @@ std::vector<fs::path> files_in(const fs::path& folder) {
       std::ranges::copy(files_in(entry), std::back_inserter(files));
     }
   }
-  std::ranges::sort(files);
+  std::ranges::sort(files, [](const fs::path& a, const fs::path& b) {
+    return strverscmp(a.c_str(), b.c_str()) < 0;
+  });
   return files;
 }
 

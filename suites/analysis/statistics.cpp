@@ -67,10 +67,12 @@ std::vector<double> relative_differences(const std::vector<double>& values,
 std::size_t worst_beside_limit(const std::vector<double>& differences,
                                const std::vector<double>& allowed) {
   std::size_t worst = 0;
+  double greatest = 0;
   for (std::size_t i = 0; i < allowed.size(); ++i) {
-    const double share = std::abs(differences.at(i)) / allowed[i];
+    if (differences.at(i) == 0 && allowed[i] == 0) continue;
+    const double share = std::abs(differences[i]) / allowed[i];
     if (std::isnan(share)) return i;
-    if (share > std::abs(differences[worst]) / allowed[worst]) worst = i;
+    if (share > greatest) std::tie(worst, greatest) = std::pair(i, share);
   }
   return worst;
 }

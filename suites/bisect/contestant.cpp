@@ -22,15 +22,12 @@ Contestant::Contestant(const Launcher& launcher, Command command, fs::path home,
   fs::create_directories(home_);
 }
 
-Command Contestant::command_for(std::int64_t step, const std::string& trace_setting,
-                                const fs::path& into) const {
+Command Contestant::command_for(std::int64_t step, const std::string& trace_setting) const {
   Command command = command_;
   for (const std::string& setting :
-       {"output.dir=" + into.string(), std::string("run.checkpoints=true"),
-        fmt::format("run.last_step={}", step), trace_setting})
+       {std::string("run.checkpoints=true"), fmt::format("run.last_step={}", step), trace_setting})
     command.arguments.insert(command.arguments.end(), {"--set", setting});
   if (fs::exists(home_ / "checkpoint")) command.arguments.emplace_back("--restart");
-  command.log = into.string() + ".log";
   return command;
 }
 
@@ -38,7 +35,9 @@ Contestant::Outcome Contestant::run_to(std::int64_t step, const std::string& tra
   fs::remove_all(run_);
   fs::create_directories(run_.parent_path());
   fs::copy(home_, run_, fs::copy_options::recursive);
-  const Command command = command_for(step, trace_setting, run_);
+  Command command = command_for(step, trace_setting);
+  command.arguments.insert(command.arguments.end(), {"--set", "output.dir=" + run_.string()});
+  command.log = run_.string() + ".log";
   const ExitStatus status = launcher_.run(command);
   if (status.code == kExitBadInput)
     throw InputError("{}: {}", command.program.filename().string(), last_words_in(command.log));
@@ -71,14 +70,16 @@ void Contestant::keep_checkpoint() const {
   }
 }
 
-std::string Contestant::script_for(std::int64_t step, const fs::path& into) const {
-  const Command command = command_for(step, "trace.dumps=stages", into);
-  std::string line =
-      command.layout.ranks > 1 ? fmt::format("mpirun -n {} ", command.layout.ranks) : "";
+std::string Contestant::script_for(std::int64_t step) const {
+  const Command command = command_for(step, "trace.dumps=stages");
+  std::string line = fmt::format("OMP_NUM_THREADS={} ", command.layout.threads);
+  if (command.layout.ranks > 1) line += fmt::format("mpirun -n {} ", command.layout.ranks);
   line += shell_word(fs::absolute(command.program));
   for (const std::string& argument : command.arguments) line += " " + shell_word(argument);
-  return fmt::format("rm -rf {0} && cp -r {1} {0}\n{2} || true  # It stops early.\n",
-                     shell_word(into), shell_word(home_), line);
+  return fmt::format(
+      "rm -rf {0}-step && cp -r {0} {0}-step\n{1} --set \"output.dir=$PWD/{0}-step\" || true  # It "
+      "stops early.\n",
+      home_.filename().string(), line);
 }
 
 std::vector<Contestant::StageHash> Contestant::hashes() const {

@@ -27,8 +27,8 @@ class Contestant {
   void keep_checkpoint() const;
 
   /// Lines of shell that repeat a step from the kept checkpoint, with dumps of its stages, into
-  /// `into`.
-  [[nodiscard]] std::string script_for(std::int64_t step, const std::filesystem::path& into) const;
+  /// HOME-step. They run beside `home`.
+  [[nodiscard]] std::string script_for(std::int64_t step) const;
 
   [[nodiscard]] const std::filesystem::path& folder() const { return run_; }
 
@@ -43,8 +43,7 @@ class Contestant {
   [[nodiscard]] std::vector<StageHash> hashes() const;
 
  private:
-  [[nodiscard]] Command command_for(std::int64_t step, const std::string& trace_setting,
-                                    const std::filesystem::path& into) const;
+  [[nodiscard]] Command command_for(std::int64_t step, const std::string& trace_setting) const;
 
   const Launcher& launcher_;
   Command command_;

@@ -4,8 +4,10 @@
 
 #include <nlohmann/json.hpp>
 #include <regex>
+#include <set>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/sha256.hpp"
 #include "suites/analyse/inputs.hpp"
 
 namespace parallax::suites::bisect {
@@ -66,10 +68,11 @@ std::optional<Finding> Finding::between(const compare::Specimen& a, const compar
 }
 
 std::string Finding::text() const {
-  std::string words = step ? fmt::format("First difference: step {}, stage {}, at the time {}\n",
-                                         *step, stage, time)
-                           : fmt::format("First difference: at the time {}, in {} and {}\n", time,
-                                         files[0], files[1]);
+  std::string words =
+      step ? fmt::format("First difference: step {}, stage {}{}\n", *step, stage,
+                         std::isnan(time) ? "" : fmt::format(", at the time {}", time))
+           : fmt::format("First difference: at the time {}, in {} and {}\n", time, files[0],
+                         files[1]);
   if (!cause.empty()) words += fmt::format("  {}\n", cause);
   for (const compare::FieldDifference* field : differing_fields(differences)) {
     const compare::Offender& worst = field->worst.front();
@@ -101,25 +104,44 @@ std::string to_json(const std::optional<Finding>& finding, double tolerance) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+std::optional<Finding> first_among_outputs(const fs::path& a, const fs::path& b,
+                                           std::int64_t step) {
+  std::set<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(a))
+    names.insert(entry.path().filename());
+  for (const std::string& name : names) {
+    if (!name.starts_with("snapshot_") && name != "energy.csv" && name != "subgrid.csv") continue;
+    if (!fs::exists(b / name) || io::sha256(a / name) != io::sha256(b / name))
+      return Finding{step, kOutputStage, NAN,
+                     fmt::format("the particles agree, but {} does not", name)};
+  }
+  return {};
+}
+
 std::optional<Finding> first_among_dumps(const fs::path& a, const fs::path& b, double tolerance) {
-  const Dumps second = dumps_in(b);
-  bool compared = false;
-  for (const auto& [stage, files] : dumps_in(a)) {
-    if (!second.contains(stage)) continue;
-    compared = true;
+  const Dumps first = dumps_in(a), second = dumps_in(b);
+  Dumps either = first;
+  either.insert(second.begin(), second.end());
+  if (either.empty()) return Finding{.cause = "neither has a dump"};
+  for (const auto& [stage, files] : either) {
+    const compare::Specimen specimen = compare::read_dumps(files, tolerance == 0);
     std::optional<Finding> finding =
-        Finding::between(compare::read_dumps(files, tolerance == 0),
-                         compare::read_dumps(second.at(stage), tolerance == 0), tolerance);
+        first.contains(stage) && second.contains(stage)
+            ? Finding::between(specimen, compare::read_dumps(second.at(stage), tolerance == 0),
+                               tolerance)
+            : Finding{.time = specimen.time,
+                      .cause = fmt::format("only {} got through this stage",
+                                           first.contains(stage) ? "A" : "B")};
     if (!finding) continue;
     std::tie(finding->step, std::ignore, finding->stage) = stage;
     return finding;
   }
-  if (compared) return {};
-  return Finding{.cause = "they have no dump of the same step and stage"};
+  return tolerance == 0 ? first_among_outputs(a, b, std::get<0>(either.begin()->first))
+                        : std::nullopt;
 }
 
 std::optional<Finding> first_in_series(const fs::path& a, const fs::path& b, double tolerance) {
-  if (!dumps_in(a).empty()) return first_among_dumps(a, b, tolerance);
+  if (!dumps_in(a).empty() || !dumps_in(b).empty()) return first_among_dumps(a, b, tolerance);
   const std::vector<fs::path> first = analyse::find_snapshots({a}),
                               second = analyse::find_snapshots({b});
   double time = 0;

@@ -25,7 +25,13 @@ struct Finding {
 /// The text of bisect.json.
 std::string to_json(const std::optional<Finding>& finding, double tolerance);
 
-/// Through the dumps of two traced runs, in their order. Those that only one has are left out.
+inline constexpr const char* kOutputStage = "output";
+
+/// Whether two runs' snapshots or logs differ in any byte by this step.
+std::optional<Finding> first_among_outputs(const std::filesystem::path& a,
+                                           const std::filesystem::path& b, std::int64_t step);
+
+/// Through the dumps of two traced runs, in their order.
 std::optional<Finding> first_among_dumps(const std::filesystem::path& a,
                                          const std::filesystem::path& b, double tolerance);
 

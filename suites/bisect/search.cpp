@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/core/errors.hpp"
 
@@ -21,10 +22,11 @@ struct Duel {
     bool finished;
   };
 
-  [[nodiscard]] std::optional<Finding> by_hashes() const {
+  [[nodiscard]] std::optional<Finding> by_hashes(std::int64_t step) const {
     const auto first = a.hashes(), second = b.hashes();
     const auto [one, other] = std::ranges::mismatch(first, second);
-    if (one == first.end() && other == second.end()) return {};
+    if (one == first.end() && other == second.end())
+      return first_among_outputs(a.folder(), b.folder(), step);
     const Contestant::StageHash& at = one != first.end() ? *one : *other;
     return Finding{at.step, at.stage, std::stod(at.time),
                    "its hashes differed once, but not when it was repeated: suspect a race"};
@@ -35,13 +37,13 @@ struct Duel {
     const std::string failure = first.failure.empty() ? second.failure : first.failure;
     const bool hashed = trace == "trace.hashes=true";
     std::optional<Finding> parted =
-        hashed ? by_hashes() : first_among_dumps(a.folder(), b.folder(), tolerance);
+        hashed ? by_hashes(step) : first_among_dumps(a.folder(), b.folder(), tolerance);
     const bool placed = parted && parted->step;
     if (!placed && !first.failure.empty() && !second.failure.empty())
       throw RunError("both fail, and agree until then: {}", failure);
     if (!placed && (parted || !failure.empty()))
-      parted = Finding{step, "unknown", 0, parted ? parted->cause : ""};
-    if (parted && !failure.empty() && (!placed || hashed)) parted->cause = failure;
+      parted = Finding{step, "unknown", NAN, parted ? parted->cause : ""};
+    if (parted && !failure.empty() && (!placed || !parted->cause.empty())) parted->cause = failure;
     if (!parted && first.last_step < 0)
       throw RunError("the programs left no record of their steps");
     return {parted, first.finished && second.finished};
@@ -71,7 +73,8 @@ std::optional<Finding> find_first_difference(const Contestant& a, const Contesta
     if (!parted) agreed += span;
   }
   while (*parted->step - agreed > 1) {
-    const std::int64_t step = tolerance == 0 ? *parted->step - 1 : (agreed + *parted->step) / 2;
+    const bool placed = tolerance == 0 && parted->stage != kOutputStage;
+    const std::int64_t step = placed ? *parted->step - 1 : (agreed + *parted->step) / 2;
     const Duel::Round round = duel.probe(step);
     if (round.parted) {
       parted = round.parted;

@@ -10,13 +10,14 @@
 #include "suites/analyse/inputs.hpp"
 #include "suites/compare/noise.hpp"
 #include "suites/compare/summaries.hpp"
+#include "suites/harness/not_applicable.hpp"
 
 namespace parallax::suites::compare {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kFewestNoiseRuns = 3;
+constexpr std::size_t kFewestNoiseRuns = 5;
 constexpr std::size_t kNamedIds = 5;
 
 Specimen read_chosen(const fs::path& path, const Request& request,
@@ -133,16 +134,16 @@ struct Summary {
   }
 };
 
-/// Returns the summaries of both.
-std::vector<Summary> judge_pair(const Request& request, const fs::path& first,
-                                const fs::path& second, const std::string& name,
-                                SuiteResult& result) {
-  fmt::print("comparing {} with {}\n", first.string(), second.string());
-  Specimen a = read_chosen(first, request, {});
-  Specimen b = read_chosen(second, request, a.units);
-  require_selection(request, a, b);
+/// Stars, and the fields of a model, may be missing from the early snapshots of a run.
+Differences judge_pair(const Request& request, const Specimen& a, const Specimen& b,
+                       const std::string& name, bool last, SuiteResult& result) {
+  fmt::print("comparing {} with {}\n", a.name, b.name);
+  if (last) require_selection(request, a, b);
   check_moment(a, b, name, result);
   Differences found = find_differences(a, b, request.tolerance, request.fields);
+  if (!last && found.fields.empty() && found.missing_fields.empty() &&
+      found.missing_particles.empty())
+    return found;
   check_completeness(found, !request.noise.empty() && (makes_stars(a) || makes_stars(b)), name,
                      result);
   if (request.noise.empty()) check_fields(found, request.tolerance, name, result);
@@ -153,9 +154,29 @@ std::vector<Summary> judge_pair(const Request& request, const fs::path& first,
         fmt::format("Worst at the time {:g}: {} of particle {}\n  A: {}\n  B: {}\n", a.time,
                     worst->name, offender.id, to_text(offender.a), to_text(offender.b));
   }
+  return found;
+}
+
+/// Returns the summaries of A, B and the noise.
+std::vector<Summary> judge_last_pair(const Request& request, const Inputs& inputs, std::size_t k,
+                                     SuiteResult& result) {
+  const Specimen a = read_chosen(inputs.a[k], request, {});
+  Specimen b = read_chosen(inputs.b[k], request, a.units);
+  const Differences found =
+      judge_pair(request, a, b, k > 0 ? fmt::format("{}.", k) : "", true, result);
   std::vector<Summary> summaries;
-  summaries.emplace_back(std::move(a));
   summaries.emplace_back(std::move(b));
+  summaries.emplace(summaries.begin(), a);
+  std::vector<Differences> noise;
+  for (const fs::path& file : inputs.noise) {
+    Specimen run = read_chosen(file, request, a.units);
+    if (!same_epoch(a, run) || !same_box(a, run))
+      throw InputError("--noise: {} has another time or box than {}", file.string(), a.name);
+    if (!fs::equivalent(file, inputs.a[k]))
+      noise.push_back(find_differences(a, run, request.tolerance, request.fields));
+    summaries.emplace_back(std::move(run));
+  }
+  if (!noise.empty()) judge_fields(found, noise, request.tolerance, result);
   return summaries;
 }
 
@@ -188,21 +209,20 @@ SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& e
                    std::abs(static_cast<double>(std::ssize(inputs.a) - std::ssize(inputs.b))),
                    {0, "Exact: a run that stopped early does not agree."});
   const std::size_t pairs = std::min(inputs.a.size(), inputs.b.size());
-  std::vector<Summary> summaries;
-  for (std::size_t k = 0; k < pairs; ++k)
-    summaries = judge_pair(request, inputs.a[k], inputs.b[k],
-                           pairs > 1 ? fmt::format("{}.", k) : "", result);
+  for (std::size_t k = 0; k + 1 < pairs; ++k) {
+    const Specimen a = read_chosen(inputs.a[k], request, {});
+    judge_pair(request, a, read_chosen(inputs.b[k], request, a.units), fmt::format("{}.", k), false,
+               result);
+  }
+  if (pairs > 1 && !inputs.noise.empty())
+    result.attempt("earlier_values", [] {
+      throw NotApplicable("with --noise, only the last snapshots' values are judged");
+    });
+  std::vector<Summary> summaries = judge_last_pair(request, inputs, pairs - 1, result);
   if (!result.overview.empty())
     result.overview +=
         "Runs that are chaotic differ by more than rounding: judge them with --noise RUN...\n";
 
-  for (const fs::path& file : inputs.noise) {
-    const Specimen& first = summaries.front().moment;
-    Summary summary(read_chosen(file, request, first.units));
-    if (!same_epoch(first, summary.moment) || !same_box(first, summary.moment))
-      throw InputError("--noise: {} has another time or box than {}", file.string(), first.name);
-    summaries.push_back(std::move(summary));
-  }
   std::vector<std::string> settings = summaries.front().analysis;
   settings.insert(settings.end(), request.overrides.begin(), request.overrides.end());
   std::vector<Statistics> all;
@@ -210,8 +230,10 @@ SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& e
     for (Summary& summary : summaries) {
       const std::string name = all.size() < 2 ? std::string(1, "ab"[all.size()])
                                               : fmt::format("noise-{}", all.size() - 1);
-      add_analysis(engines.analyse(Build::kCpu, name, summary.moment.name, settings),
-                   summary.statistics);
+      // The analysis takes all types.
+      if (request.types.empty())
+        add_analysis(engines.analyse(Build::kCpu, name, summary.moment.name, settings),
+                     summary.statistics);
       all.push_back(std::move(summary.statistics));
     }
     judge_statistics(all[0], all[1], {all.begin() + 2, all.end()}, request.tolerance, result);

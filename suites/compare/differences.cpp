@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <regex>
 #include <set>
 #include <span>
 
@@ -21,7 +22,8 @@ double length_of(std::span<const double> row) {
   return std::sqrt(sum);
 }
 
-double median_of(std::vector<float>& values) {
+template <class Real>
+double median_of(std::vector<Real>& values) {
   if (values.empty()) return 0;
   std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
   return values[values.size() / 2];
@@ -41,29 +43,50 @@ void match_ids(const Family& a, const Family& b, const Visit& visit, const Lacks
   }
 }
 
+/// Three columns are a vector, unless they are shares of the mass. Others are judged one by one, so
+/// that a trace element counts.
+std::size_t columns_together(const std::string& name, const Field& field) {
+  static const std::regex shares("fraction|abundance|metal", std::regex::icase);
+  return field.columns == 3 && !std::regex_search(name, shares) ? 3 : 1;
+}
+
 struct Yardstick {
-  bool of_positions;
+  bool of_positions, whole;
   std::array<double, 3> box;
-  double least = 0;
+  std::size_t width;
+  std::vector<double> least;  ///< For each part of a row.
 
   Yardstick(const std::string& name, const Field& field, const std::array<double, 3>& sides)
-      : of_positions((name == kPositions || name == "position") && field.columns == 3), box(sides) {
+      : of_positions((name == kPositions || name == "position") && field.columns == 3),
+        whole(field.whole),
+        box(sides),
+        width(columns_together(name, field)) {
     if (of_positions) {
       const auto [low, high] = std::ranges::minmax(field.values);
-      least = kPositionScale * (std::ranges::max(box) > 0 ? std::ranges::max(box) : high - low);
+      least = {kPositionScale * (std::ranges::max(box) > 0 ? std::ranges::max(box) : high - low)};
       return;
     }
-    std::vector<float> sizes;
-    sizes.reserve(field.values.size() / field.columns);
-    for (std::size_t first = 0; first < field.values.size(); first += field.columns) {
-      const auto size =
-          static_cast<float>(length_of(std::span(field.values).subspan(first, field.columns)));
-      if (size > 0 && std::isfinite(size)) sizes.push_back(size);
+    for (std::size_t column = 0; column < field.columns; column += width) {
+      std::vector<double> sizes;
+      sizes.reserve(field.values.size() / field.columns);
+      for (std::size_t first = column; first < field.values.size(); first += field.columns) {
+        const double size = length_of(std::span(field.values).subspan(first, width));
+        if (size > 0 && std::isfinite(size)) sizes.push_back(size);
+      }
+      least.push_back(median_of(sizes));
     }
-    least = median_of(sizes);
   }
 
   [[nodiscard]] double error(std::span<const double> a, std::span<const double> b) const {
+    double worst = 0;
+    for (std::size_t part = 0; part < least.size(); ++part)
+      worst = std::max(worst, error(a.subspan(part * width, width), b.subspan(part * width, width),
+                                    least[part]));
+    return worst;
+  }
+
+  [[nodiscard]] double error(std::span<const double> a, std::span<const double> b,
+                             double floor) const {
     double distance2 = 0;
     for (std::size_t k = 0; k < a.size(); ++k) {
       const double apart = a[k] - b[k];
@@ -72,8 +95,9 @@ struct Yardstick {
     }
     if (!std::isfinite(distance2)) return HUGE_VAL;
     if (std::memcmp(a.data(), b.data(), a.size_bytes()) == 0) return 0;
-    constexpr double kTiny = std::numeric_limits<float>::min();
-    const double size = of_positions ? least : std::max({least, length_of(a), length_of(b)});
+    if (whole) return 1;
+    constexpr double kTiny = std::numeric_limits<double>::min();
+    const double size = of_positions ? floor : std::max({floor, length_of(a), length_of(b)});
     return std::max(kTiny, std::sqrt(distance2) / std::max(size, kTiny));
   }
 };
@@ -86,6 +110,7 @@ void compare_field(const Family& first, const Family& second, const Field& a, co
     const auto row_a = std::span(a.values).subspan(i * a.columns, a.columns);
     const auto row_b = std::span(b.values).subspan(j * b.columns, b.columns);
     const double error = yardstick.error(row_a, row_b);
+    found.mean += error;
     errors.push_back(static_cast<float>(error));
     found.beyond_tolerance += error > tolerance ? 1 : 0;
     if (error == 0 || (found.worst.size() == kOffenders && error <= found.worst.back().error))
@@ -97,6 +122,7 @@ void compare_field(const Family& first, const Family& second, const Field& a, co
   };
   match_ids(first, second, visit, [](std::uint64_t /*id*/) {});
   found.compared = errors.size();
+  found.mean /= static_cast<double>(std::max<std::size_t>(errors.size(), 1));
   found.median = median_of(errors);
   for (const Field* field : {&a, &b})
     found.not_finite +=

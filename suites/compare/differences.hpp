@@ -19,7 +19,7 @@ struct Offender {
 struct FieldDifference {
   std::string name;  ///< With that of its family.
   std::size_t compared = 0, beyond_tolerance = 0, not_finite = 0;
-  double median = 0;
+  double median = 0, mean = 0;
   std::vector<Offender> worst{};  ///< The first few of those that differ, and of two the lower ID.
 
   [[nodiscard]] double largest() const { return worst.empty() ? 0 : worst.front().error; }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "suites/analysis/projected_map.hpp"
 #include "suites/analysis/statistics.hpp"
@@ -18,13 +19,15 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kComparedStatistics
      {"speed", "the rms speed"},
      {"gas_mass", "the mass of gas"},
      {"gas_energy", "the internal energy of gas"},
-     {"mass", "the mass of the baryons and of all"}}};
+     {"mass", "the mass of each kind of baryon, of these and of all"}}};
 
-/// The map has a check too.
-constexpr double kFalseAlarmsOfStatistic = kFalseAlarmsOfSuite / (kComparedStatistics.size() + 1);
+/// Half go to the fields. A and B have a check for each statistic, and the map has one.
+constexpr double kFalseAlarmsOfStatistic =
+    kFalseAlarmsOfSuite / 2 / (2 * kComparedStatistics.size() + 1);
 
-void judge_band(const char* name, const char* words, const std::vector<double>& values,
-                const std::vector<Statistics>& noise, double tolerance, SuiteResult& result) {
+void judge_band(const std::string& check, const char* name, const char* words,
+                const std::vector<double>& values, const std::vector<Statistics>& noise,
+                double tolerance, SuiteResult& result) {
   // A logarithmic band has no place for a bin that is empty in some run.
   std::vector<Statistics> members(noise.size());
   std::vector<double> bins, judged;
@@ -38,7 +41,7 @@ void judge_band(const char* name, const char* words, const std::vector<double>& 
     judged.push_back(values[bin]);
   }
   if (judged.empty()) {
-    result.add_check(fmt::format("noise.{}", name),
+    result.add_check(check,
                      fmt::format("The greatest value of {}, which the noise has at zero", words),
                      largest_magnitude(values),
                      {std::ranges::max(noise.front().at(name)) * 2,
@@ -47,7 +50,7 @@ void judge_band(const char* name, const char* words, const std::vector<double>& 
   }
   NoiseBand band = NoiseBand::of(members, name, kFalseAlarmsOfStatistic);
   for (double& width : band.half_width) width = std::max(width, tolerance);
-  band.check(fmt::format("noise.{}", name), words, judged, result);
+  band.check(check, words, judged, result);
   const std::string path = fmt::format("statistics/{}/", name);
   result.add_array(path + "bins", bins);
   result.add_array(path + "centre", band.centre);
@@ -77,8 +80,9 @@ void judge_map(const Statistics& a, const Statistics& b, const std::vector<Stati
 void judge_statistics(const Statistics& a, const Statistics& b,
                       const std::vector<Statistics>& noise, double tolerance, SuiteResult& result) {
   for (const auto& [side, statistics] : {std::pair("a", &a), std::pair("b", &b)}) {
-    result.add_array(fmt::format("compared_maps/{}", side), statistics->at("map"),
-                     static_cast<std::size_t>(statistics->at("map_columns").at(0)));
+    if (statistics->contains("map"))
+      result.add_array(fmt::format("compared_maps/{}", side), statistics->at("map"),
+                       static_cast<std::size_t>(statistics->at("map_columns").at(0)));
     for (const auto& [name, words] : kComparedStatistics) {
       if (statistics->contains(name))
         result.add_array(fmt::format("statistics/{}/{}", name, side), statistics->at(name));
@@ -87,10 +91,32 @@ void judge_statistics(const Statistics& a, const Statistics& b,
   if (a.contains("power_k")) result.add_array("statistics/power/x", a.at("power_k"));
   if (noise.empty()) return;
   for (const auto& [name, words] : kComparedStatistics) {
-    if (a.contains(name) || b.contains(name))
-      judge_band(name, words, b.at(name), noise, tolerance, result);
+    if (!a.contains(name) && !b.contains(name)) continue;
+    judge_band(fmt::format("noise.{}", name), name, words, b.at(name), noise, tolerance, result);
+    // Otherwise the noise is not A's, and distances from A say nothing.
+    judge_band(fmt::format("reference.{}", name), name, words, a.at(name), noise, tolerance,
+               result);
   }
-  judge_map(a, b, noise, tolerance, result);
+  if (a.contains("map")) judge_map(a, b, noise, tolerance, result);
+}
+
+void judge_fields(const Differences& b, const std::vector<Differences>& noise, double tolerance,
+                  SuiteResult& result) {
+  const double least = std::max(tolerance, std::numeric_limits<double>::epsilon());
+  for (const FieldDifference& field : b.fields) {
+    std::vector<double> distances;
+    for (const Differences& run : noise) {
+      const auto same = std::ranges::find(run.fields, field.name, &FieldDifference::name);
+      if (same != run.fields.end()) distances.push_back(std::max(same->mean, least));
+    }
+    const double limit = predicted_maximum(
+        distances, kFalseAlarmsOfSuite / 2 / static_cast<double>(b.fields.size()));
+    result.add_check(
+        "noise." + field.name, "Mean error of B's particles beside A's", field.mean,
+        {limit, fmt::format("Measured noise: the log-normal prediction limit of {} runs' errors "
+                            "beside A, each taken as the tolerance if it is less.",
+                            distances.size())});
+  }
 }
 
 }  // namespace parallax::suites::compare

@@ -1,12 +1,17 @@
 #pragma once
 
+#include "suites/compare/differences.hpp"
 #include "suites/harness/ensemble.hpp"
 
 namespace parallax::suites::compare {
 
-/// Adds the statistics of both to the arrays. If there is `noise`, B must lie in its band, which is
-/// never narrower than `tolerance`.
+/// Adds the statistics of both to the arrays. If there is `noise`, both must lie in its band, which
+/// is never narrower than `tolerance`.
 void judge_statistics(const Statistics& a, const Statistics& b,
                       const std::vector<Statistics>& noise, double tolerance, SuiteResult& result);
+
+/// Of each field, how far B is from A beside how far the runs of `noise` are.
+void judge_fields(const Differences& b, const std::vector<Differences>& noise, double tolerance,
+                  SuiteResult& result);
 
 }  // namespace parallax::suites::compare

@@ -37,14 +37,20 @@ Field in_order(const Number* rows, std::size_t columns, const Order& order, doub
   return field;
 }
 
+H5T_class_t kind_of(const Object& dataset) {
+  return H5Tget_class(Object(H5Dget_type(dataset.id()), "read a type").id());
+}
+
 /// The rows of a dataset in all files that have it, one after the other.
 Field read_joined(const std::vector<fs::path>& files, const std::string& group,
                   const std::string& name, const Order& order, double factor = 1) {
   std::vector<double> values;
+  bool whole = false;
   for (const fs::path& path : files) {
     const Object file = Object::open_file(path);
     if (!file.has(group) || !file.open(group).has(name)) continue;
     const Object dataset = file.open(group).open(name);
+    whole = kind_of(dataset) == H5T_INTEGER;
     const std::vector<hsize_t> shape = dataset.shape();
     const std::size_t size = std::reduce(shape.begin(), shape.end(), hsize_t{1}, std::multiplies());
     values.resize(values.size() + size);
@@ -54,7 +60,9 @@ Field read_joined(const std::vector<fs::path>& files, const std::string& group,
     throw InputError("{}: {}/{} has {} values for {} particles", files.front().string(), group,
                      name, values.size(), order->size());
   }
-  return in_order(values.data(), values.size() / order->size(), order, factor);
+  Field field = in_order(values.data(), values.size() / order->size(), order, factor);
+  field.whole = whole;
+  return field;
 }
 
 /// The numeric arrays of a group, in any of the files.
@@ -66,7 +74,7 @@ std::set<std::string> arrays_in(const std::vector<fs::path>& files, const std::s
     if (!file.has(group)) continue;
     for (const std::string& name : file.open(group).datasets()) {
       const Object dataset = file.open(group).open(name);
-      const H5T_class_t kind = H5Tget_class(Object(H5Dget_type(dataset.id()), "read a type").id());
+      const H5T_class_t kind = kind_of(dataset);
       if ((kind == H5T_INTEGER || kind == H5T_FLOAT) && !dataset.shape().empty())
         names.insert(name);
     }
@@ -158,10 +166,15 @@ Specimen read_specimen(const fs::path& snapshot, const std::optional<UnitSystem>
     const Order order = sort_ids(family.ids);
     add_common_fields(read, type, order, conversion, family);
     for (const std::string& name : arrays_in(read->files, group)) {
-      if (name == "ParticleIDs") continue;
-      family.fields.try_emplace(usual_name(name), [=, factor = conversion.of(usual_name(name))] {
+      // The reader has rounded some fields to floats, but has also undone SWIFT's conventions.
+      const std::string usual = usual_name(name);
+      const bool as_read =
+          family.fields.contains(usual) &&
+          (usual == kPositions || Object::open_file(read->files[0]).has("Cosmology"));
+      if (name == "ParticleIDs" || as_read) continue;
+      family.fields[usual] = [=, factor = conversion.of(usual)] {
         return read_joined(read->files, group, name, order, factor);
-      });
+      };
     }
   }
   particles.ids = std::vector<std::uint64_t>();

@@ -17,6 +17,7 @@ namespace parallax::suites::compare {
 struct Field {
   std::size_t columns;
   std::vector<double> values;
+  bool whole = false;  ///< Counts and labels, which rounding cannot change.
 };
 
 /// Particles that have the same fields. A field is read when it is asked for.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/core/baryon_state.hpp"
 #include "suites/launch/analysis_file.hpp"
 #include "suites/launch/engines.hpp"
 
@@ -75,7 +76,7 @@ void add_halos(const AnalysisFile& file, Statistics& statistics) {
 
 Statistics summarise_particles(const Specimen& specimen) {
   std::vector<double> mass(kSlabs), motion(kSlabs);
-  double baryons = 0;
+  std::array<double, kBaryonTypes.size()> baryons{};
   Statistics statistics;
   for (const auto& [name, family] : specimen.families) {
     const Field masses = family.fields.at("Masses")();
@@ -93,8 +94,10 @@ Statistics summarise_particles(const Specimen& specimen) {
     };
     for (std::size_t i = 0; i < slabs.size(); ++i) mass[slabs[i]] += masses.values[i];
     add("Velocities", 2, motion);
-    if (name == "PartType0" || name == "PartType4" || name == "PartType5")
-      baryons += std::reduce(masses.values.begin(), masses.values.end());
+    for (std::size_t kind = 0; kind < baryons.size(); ++kind) {
+      if (name.back() - '0' == kBaryonTypes[kind])
+        baryons[kind] = std::reduce(masses.values.begin(), masses.values.end());
+    }
     if (name != "PartType0") continue;
     std::vector<double>& gas = statistics["gas_mass"] = mass;
     std::vector<double> heat;
@@ -104,7 +107,8 @@ Statistics summarise_particles(const Specimen& specimen) {
   }
   for (std::size_t s = 0; s < kSlabs; ++s)
     statistics["speed"].push_back(mass[s] > 0 ? std::sqrt(motion[s] / mass[s]) : 0);
-  statistics["mass"] = {baryons, std::reduce(mass.begin(), mass.end())};
+  statistics["mass"] = {baryons[0], baryons[1], baryons[2], baryons[0] + baryons[1] + baryons[2],
+                        std::reduce(mass.begin(), mass.end())};
   return statistics;
 }
 

@@ -8,7 +8,7 @@ namespace parallax::suites::compare {
 
 /// In 16 slabs along the longest side, or in an open system in shells of equal numbers about the
 /// centre of mass: the rms "speed", and the gas's "gas_mass" and "gas_energy". Also the "mass" of
-/// the baryons, if there are any, and of all.
+/// the gas, the stars, the black holes, these three, and all.
 Statistics summarise_particles(const Specimen& specimen);
 
 /// What the engine can make of such a snapshot, as its `--set` arguments.

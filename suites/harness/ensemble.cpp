@@ -15,10 +15,8 @@ namespace {
 
 constexpr int kCacheFormatVersion = 1;
 
-std::string hash_of_bytes(const void* bytes, std::size_t count) {
-  io::Sha256 hash;
-  hash.add(bytes, count);
-  return hash.finish_in_hex();
+std::string hash_of_bytes(const std::vector<std::uint8_t>& bytes) {
+  return hash_of_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 // The CPU run's outcome tells engines apart that hide behind one script, or differ in a library.
@@ -28,7 +26,7 @@ std::string cache_key(const Ensemble& ensemble, const Engines& engines) {
       io::sha256(ensemble.problem.ic), io::sha256(ensemble.cpu_outcome),
       ensemble.name + (engines.code != nullptr ? engines.code->fingerprint : ""), ensemble.seed,
       engines.ranks, to_toml(ensemble.problem.settings));
-  return hash_of_bytes(all.data(), all.size());
+  return hash_of_text(all);
 }
 
 /// Nothing if the file is missing, damaged or of another version.
@@ -38,7 +36,7 @@ std::optional<Statistics> load_member(const std::filesystem::path& path) {
       !entry[2].is_binary())
     return {};
   const std::vector<std::uint8_t>& bytes = entry[2].get_binary();
-  if (entry[1] != hash_of_bytes(bytes.data(), bytes.size())) return {};
+  if (entry[1] != hash_of_bytes(bytes)) return {};
   return nlohmann::json::from_cbor(bytes).get<Statistics>();
 }
 
@@ -48,9 +46,8 @@ void store_member(const std::filesystem::path& path, const Statistics& statistic
   // Suites that share the cache may store one member at the same time.
   const std::filesystem::path own = fmt::format("{}.{}.partial", path.string(), getpid());
   std::ofstream file(own, std::ios::binary);
-  nlohmann::json::to_cbor({kCacheFormatVersion, hash_of_bytes(bytes.data(), bytes.size()),
-                           nlohmann::json::binary(bytes)},
-                          file);
+  nlohmann::json::to_cbor(
+      {kCacheFormatVersion, hash_of_bytes(bytes), nlohmann::json::binary(bytes)}, file);
   file.close();
   if (!file) throw RunError("cannot write {}", own.string());
   std::filesystem::rename(own, path);

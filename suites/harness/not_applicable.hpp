@@ -7,7 +7,8 @@
 
 namespace parallax::suites {
 
-/// A part of a suite that cannot be asked of an outside code. It is skipped, with this reason.
+/// A part of a suite that cannot be asked here, as of an outside code. It is skipped, with this
+/// reason.
 class NotApplicable : public std::runtime_error {
  public:
   template <class... Args>

@@ -19,7 +19,7 @@ struct SuiteOptions {
   Site site{};
   std::vector<std::string> cases{};        ///< The problems to run, by name. Empty for all.
   std::optional<outside::Code> code{};     ///< Runs in place of the engine.
-  std::map<std::string, double> limits{};  ///< For that code, by a check's name without its build.
+  std::map<std::string, double> limits{};  ///< For that code.
 };
 
 /// A standard problem, with the checks that judge both builds on it.

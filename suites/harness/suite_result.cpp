@@ -11,6 +11,12 @@ namespace parallax::suites {
 
 void SuiteResult::add_check(std::string check_name, std::string description, double value,
                             Limit limit) {
+  const bool of_a_build = check_name.starts_with("cpu.") || check_name.starts_with("gpu.");
+  for (const std::string& name : {check_name.substr(of_a_build ? 4 : 0), check_name}) {
+    if (!stated_limits.contains(name)) continue;
+    limit = {stated_limits.at(name), "Stated by the user for this code."};
+    used_limits.insert(name);
+  }
   checks.push_back({std::move(check_name), std::move(description), value, std::move(limit), ""});
 }
 
@@ -26,7 +32,7 @@ void SuiteResult::attempt(const std::string& part, const std::function<void()>& 
     checks.push_back({part,
                       "This part of the suite was left out",
                       std::nan(""),
-                      {std::nan(""), "It does not apply to this code."},
+                      {std::nan(""), "It does not apply here."},
                       "",
                       reason.what()});
   } catch (const std::exception& error) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -41,6 +42,11 @@ struct SuiteResult {
   std::string scaling;                         ///< The JSON of its scaling studies, if it has any.
   std::string overview;                        ///< Lines for the terminal, below the checks.
   bool pending = false;                        ///< Some of its jobs have yet to end.
+
+  /// The user's limits, by a check's name with or without its build, and those that a check has
+  /// taken.
+  std::map<std::string, double> stated_limits;
+  std::set<std::string> used_limits;
 
   void add_check(std::string check_name, std::string description, double value, Limit limit);
   void add_array(const std::string& path, std::vector<double> values, std::size_t columns = 0);

@@ -113,7 +113,8 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
     try {
       execute(*this, script, {}, build, name);
     } catch (const RunError& error) {
-      throw RunError("{} (all that {} wrote is in {})", error.what(), code->name, script.parent_path().string());
+      throw RunError("{} (all that {} wrote is in {})", error.what(), code->name,
+                     script.parent_path().string());
     }
     foreign.collect();
   });

@@ -14,6 +14,7 @@
 #include <sstream>
 
 #include "engine/core/errors.hpp"
+#include "engine/io/sha256.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -117,6 +118,23 @@ std::optional<std::filesystem::path> find_program(const std::string& name) {
 
 std::filesystem::path program_folder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+std::map<std::string, std::string> hashes_of_program(const std::filesystem::path& program) {
+  const std::filesystem::path libexec =
+      std::filesystem::absolute(program).parent_path().parent_path() / "libexec";
+  std::map<std::string, std::string> hashes;
+  for (const std::filesystem::path& file :
+       {program, libexec / program.filename(), libexec / "x86-64-v4" / program.filename()}) {
+    if (std::filesystem::is_regular_file(file)) hashes[file] = io::sha256(file);
+  }
+  return hashes;
+}
+
+std::string hash_of_text(std::string_view text) {
+  io::Sha256 hash;
+  hash.add(text.data(), text.size());
+  return hash.finish_in_hex();
 }
 
 }  // namespace parallax::suites

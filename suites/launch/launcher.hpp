@@ -54,6 +54,13 @@ bool is_executable(const std::filesystem::path& path);
 /// Looks on the PATH, unless `name` has a slash.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
+/// The SHA-256 of each file that makes up a program. In a bundle, it is a script that starts
+/// another.
+std::map<std::string, std::string> hashes_of_program(const std::filesystem::path& program);
+
+/// The SHA-256 of a text, in hexadecimal.
+std::string hash_of_text(std::string_view text);
+
 /// The folder of the running program.
 std::filesystem::path program_folder();
 

@@ -51,16 +51,18 @@ TimePattern read_times(const ::parallax::Settings& file) {
 }
 
 std::string fingerprint_of(const Code& code) {
-  static const std::regex beside(R"(\{\{ *here *\}\}/([^\s;&|<>()]+))");
+  static const std::regex word(R"([^\s;&|<>()'"]+)"), here(R"(\{\{ *here *\}\})");
   std::string all = read_text_file(code.file) + code.parameters;
-  const std::string lines = code.commands.cpu + " " + code.commands.gpu;
-  for (std::sregex_iterator named(lines.begin(), lines.end(), beside), end; named != end; ++named) {
-    const fs::path program = code.file.parent_path() / named->str(1);
-    if (fs::is_regular_file(program)) all += io::sha256(program);
+  const std::string lines =
+      std::regex_replace(code.commands.cpu + " " + code.commands.gpu, here, "{{here}}");
+  for (std::sregex_iterator named(lines.begin(), lines.end(), word), end; named != end; ++named) {
+    std::string name = named->str();
+    if (name.starts_with("{{here}}")) name.replace(0, name.find('}') + 2, code.file.parent_path());
+    const fs::path file = find_program(name).value_or(name);
+    if (std::error_code unfit; file.is_absolute() && fs::is_regular_file(file, unfit))
+      all += io::sha256(file);
   }
-  io::Sha256 hash;
-  hash.add(all.data(), all.size());
-  return hash.finish_in_hex();
+  return hash_of_text(all);
 }
 
 Code code_in(const ::parallax::Settings& file, const fs::path& path) {
@@ -81,14 +83,14 @@ Code code_in(const ::parallax::Settings& file, const fs::path& path) {
   for (const int kind : file.choices("code.physics", kinds)) code.physics.emplace(kinds[kind]);
   if (code.physics.empty())
     throw InputError(R"(code.physics is required, such as ["gravity", "expansion"] or ["gas"])");
-  if (code.physics.contains("gas") && !code.gamma &&
-      code.parameters.find("{{gamma}}") == std::string::npos)
-    throw InputError("the template has no {}, so give code.gamma, which the code was built with",
+  Placeholders known = placeholders_of({}, {}, {}, {});
+  const std::string texts =
+      code.parameters + code.prepare + "\n" + code.commands.cpu + "\n" + code.commands.gpu;
+  const std::string filled = fill_in(texts, known, false);
+  known["gamma"] = "another";
+  if (code.physics.contains("gas") && !code.gamma && fill_in(texts, known, false) == filled)
+    throw InputError("nothing has {}, so give code.gamma, which the code was built with",
                      "{{gamma}}");
-  const Placeholders known = placeholders_of({}, {}, {}, {});
-  for (const std::string& text :
-       {code.parameters, code.prepare, code.commands.cpu, code.commands.gpu})
-    fill_in(text, known, false);
   code.fingerprint = fingerprint_of(code);
   return code;
 }

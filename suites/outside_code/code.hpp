@@ -34,7 +34,7 @@ struct Code {
   std::string device;  ///< Of its GPU build. Empty if that has none.
   TimePattern times;
 
-  /// Changes with the file, the template, and each program that a command names beside the file.
+  /// Changes with the file, the template, and each program or file that a command names.
   std::string fingerprint;
 
   /// Throws InputError, which names the file.

@@ -29,9 +29,10 @@ Json read_versioned(const fs::path& file, const char* content) {
   return json;
 }
 
-std::string key_of(const std::string& suite, const std::string& size, std::uint32_t seed,
-                   int ranks) {
-  return fmt::format("{}, {}, seed {}, ranks {}", suite, size, seed, ranks);
+std::string key_of(const std::string& code, const std::string& suite, const std::string& size,
+                   std::uint32_t seed, int ranks) {
+  return fmt::format("{}{}, {}, seed {}, ranks {}", code.empty() ? "" : code + ": ", suite, size,
+                     seed, ranks);
 }
 
 void mark_steady_checks(SuiteResult& result) {
@@ -80,14 +81,15 @@ fs::path shipped_baselines() {
 
 void require_baselines(const fs::path& file) { read_versioned(file, "baselines"); }
 
-void check_baseline(const fs::path& file, const SuiteOptions& options, SuiteResult& result) {
+bool check_baseline(const fs::path& file, const SuiteOptions& options, SuiteResult& result) {
   mark_steady_checks(result);
-  if (file.empty()) return;
+  if (file.empty()) return false;
   const Json all = read_versioned(file, "baselines").at("baselines");
-  const std::string key =
-      key_of(result.name, options.size, options.seed, options.ranks.value_or(1));
-  if (!all.contains(key)) return;
+  const std::string key = key_of(options.code ? options.code->name : "", result.name, options.size,
+                                 options.seed, options.ranks.value_or(1));
+  if (!all.contains(key)) return false;
   for (const char* owner : {"cpu", "gpu", "ensemble"}) check_landmarks(all.at(key), owner, result);
+  return true;
 }
 
 void accept_baseline(const fs::path& folder, const std::string& reason, const fs::path& file) {
@@ -107,8 +109,8 @@ void accept_baseline(const fs::path& folder, const std::string& reason, const fs
     }
     for (const Json& suite : results.at("suites")) {
       if (suite.value("landmarks", Json()).empty()) continue;
-      const std::string key =
-          key_of(suite.at("name"), results.at("size"), results.at("seed"), results.at("ranks"));
+      const std::string key = key_of(suite.at("setup").value("Code", ""), suite.at("name"),
+                                     results.at("size"), results.at("seed"), results.at("ranks"));
       Json& entry = stored["baselines"][key];
       entry["values"].update(suite.at("landmarks"));
       entry.update(

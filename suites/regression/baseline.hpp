@@ -16,7 +16,8 @@ void require_baselines(const std::filesystem::path& file);
 /// Adds a landmark for each of the result's checks that chaos does not reach, and then checks all
 /// its landmarks against the file's, if that has any for this suite, size, seed and number of
 /// ranks.
-void check_baseline(const std::filesystem::path& file, const SuiteOptions& options,
+/// Returns whether it has.
+bool check_baseline(const std::filesystem::path& file, const SuiteOptions& options,
                     SuiteResult& result);
 
 /// Takes the landmarks of the results in `folder` into the file, which need not exist. Throws

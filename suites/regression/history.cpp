@@ -75,9 +75,12 @@ void check_history(const std::filesystem::path& file, const SuiteOptions& option
     for (const nlohmann::json& entry : entries) {
       if (entry.at("key") == key) times.push_back(entry.at("seconds"));
     }
+    // A suite that goes on after an interruption meets its own runs again.
+    const bool known = std::erase(times, run.seconds) > 0;
     judge_time(name_of(build), times, run.seconds, result);
     times.push_back(run.seconds);
     result.add_array("timings/" + name_of(build), times);
+    if (known) continue;
 
     const nlohmann::json entry{
         {"format_version", 1},

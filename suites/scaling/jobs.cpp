@@ -6,7 +6,6 @@
 #include <cmath>
 #include <set>
 
-#include "engine/io/sha256.hpp"
 #include "suites/outside_code/run.hpp"
 
 namespace parallax::suites::scaling {
@@ -55,13 +54,7 @@ JobMaker::JobMaker(const Request& request, fs::path folder)
     : request_(request), folder_(std::move(folder)) {
   for (const Build build : kBuilds) {
     const fs::path program = fs::absolute(request.programs[build]);
-    engines_[build].program = program;
-    // In a bundle, the program is a script that starts one of the other two.
-    const fs::path libexec = program.parent_path().parent_path() / "libexec";
-    for (const fs::path& file :
-         {program, libexec / program.filename(), libexec / "x86-64-v4" / program.filename()}) {
-      if (fs::is_regular_file(file)) engines_[build].hashes[file] = io::sha256(file);
-    }
+    engines_[build] = {program, hashes_of_program(program)};
   }
 }
 
@@ -90,9 +83,7 @@ Job JobMaker::named(Job job, const std::string& label, const std::string& contex
   for (const JobStep& step : job.script.steps) {
     identity += fmt::format("{}", std::vector(step.words.begin() + 1, step.words.end()));
   }
-  io::Sha256 hash;
-  hash.add(identity.data(), identity.size());
-  job.script.name = label + "-" + hash.finish_in_hex().substr(0, 12);
+  job.script.name = label + "-" + hash_of_text(identity).substr(0, 12);
   job.script.folder = folder_ / job.script.name;
   job.script.mark = kDoneMark;
   return job;

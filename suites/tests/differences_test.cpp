@@ -23,7 +23,8 @@ TEST(Differences, FindEveryChangedBitAndEveryLostParticle) {
     std::array<std::vector<double>, 2> values{{{1}, {1}}};
     std::size_t changed = 0, lost = 0;
     for (std::uint64_t id = 1; id < 50; ++id) {
-      const double value = std::ldexp(std::normal_distribution<>()(random), static_cast<int>(random() % 200) - 100);
+      const double value =
+          std::ldexp(std::normal_distribution<>()(random), static_cast<int>(random() % 200) - 100);
       const auto fate = random() % 8;
       changed += fate == 2 ? 1 : 0;
       lost += fate < 2 ? 1 : 0;
@@ -45,14 +46,23 @@ TEST(Differences, NothingAgreesWithNothing) { EXPECT_FALSE(find_differences({}, 
 
 TEST(OutsideIc, EveryFormatReadsBack) {
   const io::Snapshot ic{{.time = 0.5, .box = {8, 8, 8}, .cosmology = {{0.3, 0, 0.7}}, .units = {}},
-                        {{{1, 2, 3}, {4, 5, 6}, {7, 0.5, 0}}, {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}}, {}, {1, 2, 3}, {9, 4, 5}, {0, 1, 1}, {6}},
+                        {{{1, 2, 3}, {4, 5, 6}, {7, 0.5, 0}},
+                         {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}},
+                         {},
+                         {1, 2, 3},
+                         {9, 4, 5},
+                         {0, 1, 1},
+                         {6}},
                         {}};
   for (const int format : {0, 1, 2, 3}) {
     const TemporaryFolder folder;
-    const io::Snapshot back = io::read_snapshot(outside::write_ic(folder.path() / "ic", static_cast<outside::IcFormat>(format), ic));
+    const io::Snapshot back = io::read_snapshot(
+        outside::write_ic(folder.path() / "ic", static_cast<outside::IcFormat>(format), ic));
     const auto contents = [](const io::Snapshot& snapshot) {
       const io::ParticleArrays& all = snapshot.particles;
-      return std::tuple(snapshot.header.time, snapshot.header.box, snapshot.header.cosmology.value().h, all.coordinates, all.velocities, all.masses, all.ids, all.types, all.gas_energies);
+      return std::tuple(snapshot.header.time, snapshot.header.box,
+                        snapshot.header.cosmology.value().h, all.coordinates, all.velocities,
+                        all.masses, all.ids, all.types, all.gas_energies);
     };
     EXPECT_EQ(contents(back), contents(ic)) << format;
   }

@@ -72,6 +72,20 @@ def test_a_crash_is_a_finding(config: Path) -> None:
     finding = finding_of(config, "--b-program", dying)
     assert finding["step"] == 1
     assert "boom" in finding["cause"]
+    assert subprocess.run(config.with_name("out") / "case/reproduce.sh", check=False).returncode == 1
+
+
+def test_a_fault_in_the_output_alone_is_found(config: Path) -> None:
+    extra = 'output.extra_fields=["Acceleration"]'
+    finding = finding_of(config, "--b-set", extra)
+    assert (finding["stage"], finding["cause"]) == ("output", "the particles agree, but snapshot_000.hdf5 does not")
+
+
+def test_it_does_not_overwrite_its_own_input(config: Path) -> None:
+    finding_of(config, "--b-set", "gravity.softening=3000")
+    ic = config.with_name("ic.hdf5").rename(config.with_name("out") / "runs/ic.hdf5")
+    done = parallax("bisect", config, "--set", f"ic.file={ic}", "--out", config.with_name("out"), "--overwrite")
+    assert (done.returncode, ic.exists()) == (2, True)
 
 
 def test_bad_settings_are_bad_input(config: Path) -> None:
@@ -93,3 +107,9 @@ def test_series_of_snapshots(config: Path) -> None:
     assert "at the time 0.025" in done.stdout
     assert "PartType0/Density: 1 of 512" in done.stdout
     assert parallax("bisect", a, b, "--tolerance", 0.02).returncode == 0
+    assert parallax("bisect", a, b, "--tolerance", "nan").returncode == 2
+    for folder in (a, b):
+        (folder / "run.json").unlink()
+        for number, path in enumerate(sorted(folder.glob("snapshot*")), 998):
+            path.rename(folder / f"snap_{number}.hdf5")
+    assert "snap_999" in parallax("bisect", a, b).stdout

@@ -102,6 +102,22 @@ def test_damage_never_passes(
     assert cause in done.stderr
 
 
+@pytest.mark.parametrize(
+    ("name", "a", "b"),
+    [
+        ("Abundance/Iron", 1.0, np.nan),
+        ("ElementMassFractions", [0.76, 0.24, 5e-6], [0.76, 0.24, 0]),
+        ("ParentID", 1000000, 1000001),
+        ("Rate", 1e-46, 9e-46),
+    ],
+)
+def test_no_difference_hides(reference: Path, tmp_path: Path, name: str, a: object, b: object) -> None:
+    for side, row in (("a", a), ("b", b)):
+        with edited(reference, tmp_path / side) as file:
+            file["PartType0"][name] = np.array([row] * 512)
+    assert f"PartType0/{name}" in parallax("compare", tmp_path / "a", tmp_path / "b").stderr
+
+
 def test_a_nan_does_not_agree_with_itself(reference: Path, tmp_path: Path) -> None:
     with edited(reference, tmp_path / "b.hdf5") as file:
         file["PartType0/Density"][0] = np.nan
@@ -133,6 +149,12 @@ def test_noise_tells_scatter_from_bias(reference: Path, tmp_path: Path) -> None:
     assert parallax("compare", reference, runs[8]).returncode == 1
     assert parallax("compare", reference, runs[8], "--noise", *runs[:8]).returncode == 0
     biased = parallax("compare", reference, runs[9], "--noise", *runs[:8])
-    assert (biased.returncode, biased.stderr.split()[1]) == (1, "noise.speed:")
-    for noise in (runs[:2], runs[:9], [runs[0]] * 3):
+    assert biased.returncode == 1
+    assert "noise.speed" in biased.stderr
+    assert "reference.speed" in parallax("compare", runs[9], runs[8], "--noise", *runs[:8]).stderr
+    with h5py.File(runs[8], "r+") as file:
+        file["PartType1/Velocities"][...] *= -1
+    reversed_run = parallax("compare", reference, runs[8], "--noise", *runs[:8])
+    assert reversed_run.stderr.split()[1] == "noise.PartType1/Velocities:"
+    for noise in (runs[:4], runs[:9], [runs[0]] * 5):
         assert parallax("compare", reference, runs[8], "--noise", *noise).returncode == 2

@@ -94,6 +94,13 @@ def test_a_code_that_errs_fails(tmp_path: Path, changes: dict[str, str], cause: 
     assert cause in done.stderr
 
 
+def test_a_limit_that_names_no_check_fails(tmp_path: Path) -> None:
+    limits = ("--limit", "cpu.sod.energy=1e-12", "--limit", "sod.enrgy=1")
+    done = parallax(*SOD, "--code", code_file(tmp_path), *limits, "--out", tmp_path / "out", environment=NO_PYTHON)
+    assert "exceeds 1e-12" in done.stderr
+    assert "sod.enrgy names no check" in done.stderr
+
+
 def test_other_physics_is_skipped_and_never_passes(tmp_path: Path) -> None:
     code = code_file(tmp_path)
     arguments = ("suite", "shock-tube", "--case", "2a", "--code", code, "--out", tmp_path / "out")

@@ -88,9 +88,11 @@ def stellar_masses(arrays: dict[str, Array]) -> Picture:
     bottom.axhline(0, **THEORY)
     bottom.plot(SOLAR_MASSES * halo, 100 * difference, "o", color=COLOURS["gpu"], markersize=4)
     bottom.set(xlabel=f"mass of the subhalo {MASS}", ylabel="GPU from CPU [%]")
+    bottom.set_yscale("symlog", linthresh=100)
     caption = (
         "Each subhalo that has stars. Beneath, the stellar mass of the GPU build's galaxy that "
-        "holds most of the same dark matter; -100% where it has none."
+        "holds most of the same dark matter; -100% where it has none. Far more than 100% is a "
+        "satellite that has merged in that build."
     )
     return finish(figure, "stellar-masses", "Stellar against halo mass", caption)
 
