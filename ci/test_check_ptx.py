@@ -28,7 +28,15 @@ def test_exact_code_passes_and_no_code_does_not() -> None:
 
 @pytest.mark.parametrize(
     "instruction",
-    ["mul.f32", "add.f64", "sub.rz.f32", "fma.rn.ftz.f32", "div.full.f32", "ex2.approx.f32", "atom.global.add.f32"],
+    [
+        "mul.f32",
+        "add.f64",
+        "sub.rz.f32",
+        "fma.rn.ftz.f32",
+        "div.full.f32",
+        "ex2.approx.f32",
+        "atom.global.add.f32",
+    ],
 )
 @pytest.mark.parametrize("guard", ["", "@!%p1 ", "{ "])
 def test_inexact_code_is_named(instruction: str, guard: str) -> None:

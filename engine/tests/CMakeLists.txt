@@ -66,12 +66,18 @@ if(checking IN_LIST PARALLAX_VARIANTS)
   set_property(TEST engine_checking_test APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
 endif()
 
+# Reading files and refusing bad input is host code, which the CPU build tests for both.
+set(program_tests ${PROJECT_SOURCE_DIR}/engine/run/tests)
+set(left_out_gpu test_bad_input.py test_files.py test_subgrid_input.py)
+list(TRANSFORM left_out_gpu PREPEND --ignore=${program_tests}/)
+set(kills_cpu 20)
+set(kills_gpu 6)
 foreach(variant cpu gpu)
   if(variant IN_LIST PARALLAX_VARIANTS)
     add_test(NAME engine_${variant}_program_test
-             COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest ${PROJECT_SOURCE_DIR}/engine/run/tests)
-    set_tests_properties(engine_${variant}_program_test PROPERTIES LABELS ${variant}
-                         ENVIRONMENT PARALLAX_ENGINE=$<TARGET_FILE:parallax-${variant}>)
+             COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest ${program_tests} ${left_out_${variant}})
+    set_tests_properties(engine_${variant}_program_test PROPERTIES LABELS ${variant} COST 1000 ENVIRONMENT
+      "PARALLAX_ENGINE=$<TARGET_FILE:parallax-${variant}>;PARALLAX_TEST_KILLS=${kills_${variant}}")
     parallax_allow_ranks(engine_${variant}_program_test)
   endif()
 endforeach()

@@ -72,19 +72,26 @@ def test_a_crash_is_a_finding(config: Path) -> None:
     finding = finding_of(config, "--b-program", dying)
     assert finding["step"] == 1
     assert "boom" in finding["cause"]
-    assert subprocess.run(config.with_name("out") / "case/reproduce.sh", check=False).returncode == 1
+    assert (
+        subprocess.run(config.with_name("out") / "case/reproduce.sh", check=False).returncode == 1
+    )
 
 
 def test_a_fault_in_the_output_alone_is_found(config: Path) -> None:
     extra = 'output.extra_fields=["Acceleration"]'
     finding = finding_of(config, "--b-set", extra)
-    assert (finding["stage"], finding["cause"]) == ("output", "the particles agree, but snapshot_000.hdf5 does not")
+    assert (finding["stage"], finding["cause"]) == (
+        "output",
+        "the particles agree, but snapshot_000.hdf5 does not",
+    )
 
 
 def test_it_does_not_overwrite_its_own_input(config: Path) -> None:
     finding_of(config, "--b-set", "gravity.softening=3000")
     ic = config.with_name("ic.hdf5").rename(config.with_name("out") / "runs/ic.hdf5")
-    done = parallax("bisect", config, "--set", f"ic.file={ic}", "--out", config.with_name("out"), "--overwrite")
+    done = parallax(
+        "bisect", config, "--set", f"ic.file={ic}", "--out", config.with_name("out"), "--overwrite"
+    )
     assert (done.returncode, ic.exists()) == (2, True)
 
 

@@ -78,7 +78,7 @@ def test_the_worst_particle_is_named_and_names_stay_text(reference: Path, tmp_pa
 
 
 def set_first(path: str, value: float) -> Callable[[h5py.File], None]:
-    return lambda file: file[path].__setitem__(0, value)  # type: ignore[no-any-return]
+    return lambda file: file[path].__setitem__(0, value)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +111,9 @@ def test_damage_never_passes(
         ("Rate", 1e-46, 9e-46),
     ],
 )
-def test_no_difference_hides(reference: Path, tmp_path: Path, name: str, a: object, b: object) -> None:
+def test_no_difference_hides(
+    reference: Path, tmp_path: Path, name: str, a: object, b: object
+) -> None:
     for side, row in (("a", a), ("b", b)):
         with edited(reference, tmp_path / side) as file:
             file["PartType0"][name] = np.array([row] * 512)

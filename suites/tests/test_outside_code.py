@@ -96,7 +96,15 @@ def test_a_code_that_errs_fails(tmp_path: Path, changes: dict[str, str], cause: 
 
 def test_a_limit_that_names_no_check_fails(tmp_path: Path) -> None:
     limits = ("--limit", "cpu.sod.energy=1e-12", "--limit", "sod.enrgy=1")
-    done = parallax(*SOD, "--code", code_file(tmp_path), *limits, "--out", tmp_path / "out", environment=NO_PYTHON)
+    done = parallax(
+        *SOD,
+        "--code",
+        code_file(tmp_path),
+        *limits,
+        "--out",
+        tmp_path / "out",
+        environment=NO_PYTHON,
+    )
     assert "exceeds 1e-12" in done.stderr
     assert "sod.enrgy names no check" in done.stderr
 

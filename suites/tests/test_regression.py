@@ -84,7 +84,8 @@ def test_an_interrupted_suite_goes_on(tmp_path: Path) -> None:
     out, mark = tmp_path / "out", tmp_path / "killed"
     killer = wrapped_engine(
         tmp_path,
-        f"[[ $1 != *cpu-exact* || -e {mark} ]] || {{ touch {mark}; mkdir ${{1%.toml}}; touch ${{1%.toml}}/run.json; kill -KILL $PPID; exit; }}",
+        f"[[ $1 != *cpu-exact* || -e {mark} ]] || {{ touch {mark}; "
+        "mkdir ${1%.toml}; touch ${1%.toml}/run.json; kill -KILL $PPID; exit; }",
     )
     suite = (*WAVE, "--out", out, "--cpu-program", killer)
     assert parallax(*suite).returncode == -9

@@ -1,4 +1,4 @@
-"""In exact mode, PARALLAX_ENGINE has the bits of each of PARALLAX_OTHER_ENGINES after every stage."""
+"""In exact mode, PARALLAX_ENGINE has the bits of PARALLAX_OTHER_ENGINES after every stage."""
 
 import os
 

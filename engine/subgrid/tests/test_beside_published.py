@@ -72,9 +72,8 @@ def test_the_primordial_curve_is_near_that_of_sutherland_and_dopita(tmp_path):
     log_t, rates = cooling_curve(tmp_path, 0, "cooling.uv_background=false")
     ratio = rates / 10 ** published("sd93/stripped_mzero.cie", 4, log_t)
     hot, warm = (ratio[(log_t >= np.log10(low)) & (log_t <= 8)] for low in (1e5, 2e4))
-    print(
-        f"from 1e5 K: {hot.min():.2f} to {hot.max():.2f}; 2e4 K: {warm.min():.2f} to {warm.max():.2f}"
-    )
+    for low, part in (("1e5", hot), ("2e4", warm)):
+        print(f"from {low} K: {part.min():.2f} to {part.max():.2f}")
     assert np.abs(hot - 1).max() < 0.3
     assert np.abs(np.log2(warm)).max() < 1
 

@@ -163,7 +163,7 @@ def budgets(arrays: dict[str, Array]) -> Picture:
         label_plainly(panel.xaxis)
         panel.legend()
     caption = (
-        "Above, the CPU build's mass and the energy that each process has added, or taken (dotted). "
+        "Above, the CPU build's mass and the energy that each process adds, or takes (dotted). "
         "Beneath, what the budgets of both builds leave open; for the elements, the worst of ten."
     )
     return finish(figure, "budgets", "Budgets of mass, metals and energy", caption)
