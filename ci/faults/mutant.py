@@ -42,7 +42,7 @@ def mutated_sources(engine: Path, faults: Faults) -> dict[str, str]:
     """The text of each file that changes. The faults are numbered from 1."""
     edits = list(SWITCH)
     for number, fault in enumerate(faults.values(), 1):
-        switch = f"(planted_fault == {number})"
+        switch = f"bool(planted_fault == {number})"
         edits += [(file, old, new.replace("PLANTED", switch)) for file, old, new in fault["edits"]]
     sources: dict[str, str] = {}
     for file, old, new in edits:

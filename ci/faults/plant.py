@@ -72,7 +72,7 @@ def bisected_stage(program: Path, fault: dict[str, Any]) -> str | None:
     problem = CATALOGUE["problems"][fault["problem"]]
     config = program.parent / f"suite/{problem['suite'].split()[0]}/runs/{problem['run']}.toml"
     arguments = ["bisect", config, "--b-program", program, "--ranks", problem.get("ranks", 1)]
-    arguments += ["--tolerance", fault.get("tolerance", 0)]
+    arguments += ["--threads", problem.get("threads", 1), "--tolerance", fault.get("tolerance", 0)]
     stage: str | None = call_parallax(arguments, program.parent / "bisect", "bisect.json").get(
         "stage"
     )

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "engine/subgrid/yields.hpp"
 #include "suites/analysis/particles.hpp"
@@ -87,6 +88,10 @@ void judge_population(const Engines& engines, SuiteResult& result) {
     result.add_check(name_of(build) + ".population.snia_energy",
                      "Relative error of the heat that SN Ia have given to the gas",
                      std::abs(gained[kElements] / exact_heat - 1), required);
+    const double lost = 1 - read_in_id_order(run.snapshots.back()).particles.masses.back() / born;
+    result.add_check(
+        name_of(build) + ".population.mass", "Relative error of the mass that the star has lost",
+        std::abs(lost / std::reduce(exact.end() - kElements, exact.end()) - 1), required);
     result.add_array("population/" + name_of(build), returned, kElements);
   });
 }

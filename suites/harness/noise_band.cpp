@@ -25,8 +25,8 @@ NoiseBand NoiseBand::of(const std::vector<Statistics>& ensemble, const std::stri
 
 Landmark NoiseBand::landmark() const {
   Landmark mark{centre, half_width,
-                "Measured noise: the band of one more run, which is twice what the means of two "
-                "ensembles differ by."};
+                "Measured noise: the band of one more run, which is twice the limit for the "
+                "difference of two such means."};
   for (double& value : mark.values) value = std::log(value);
   return mark;
 }

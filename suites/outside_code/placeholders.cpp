@@ -22,7 +22,7 @@ Placeholders placeholders_of(const RunConfig& config, const io::Snapshot& ic, co
   const std::map<std::string, double> numbers{
       {"start", start},
       {"end", end},
-      {"max_step", std::min(longest_step, span)},
+      {"max_step", std::min(longest_step, span / 4)},
       {"box", std::ranges::max(box)},
       {"box_x", box[0]},
       {"box_y", box[1]},

@@ -62,7 +62,7 @@ cd "$(dirname "$0")" || exit
 start=$(date +%s.%N)
 (
 {}
-) >>log.txt 2>&1 || {{ status=$?; tail -n 20 log.txt; exit $status; }}
+) >>log.txt 2>&1 || {{ status=$?; grep -ai -m 3 error log.txt; tail -n 20 log.txt; exit $status; }}
 echo "$start $(date +%s.%N) $(uname -n) $(sed -n '/^model name/{{s/.*: //p;q;}}' /proc/cpuinfo)" >"rank-$(uname -n)-$$.time"
 )sh",
                      command);

@@ -41,10 +41,11 @@ void mark_steady_checks(SuiteResult& result) {
       R"(multiphase\.(energy|rate|wind_speed)|.*\.(l1_|plateaus|convergence|shock_radius|growth_rate|worst_energy|kennicutt)).*)");
   for (const Check& check : result.checks) {
     if (!std::isfinite(check.value) || !std::regex_match(check.name, steady)) continue;
-    result.landmarks[check.name] = {{check.value},
-                                    {kShareOfLimit * check.limit.value},
-                                    "Measured: 1% of that check's limit, which is ten times the "
-                                    "most that rounding moves any such check between the builds."};
+    result.landmarks[check.name] = {
+        {check.value},
+        {kShareOfLimit * check.limit.value},
+        "Measured: 1% of that check's limit, which is over ten times the "
+        "most that rounding moves any such check between the builds."};
   }
 }
 
