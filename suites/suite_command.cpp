@@ -33,8 +33,8 @@ constexpr const char* kCacheFolder = "ensembles";
 void require_apart(const fs::path& kept, const char* option, const fs::path& out,
                    const std::vector<std::string>& entries) {
   if (kept.empty()) return;
-  const fs::path within =
-      fs::weakly_canonical(fs::absolute(kept)).lexically_relative(fs::canonical(out));
+  const fs::path within = fs::weakly_canonical(fs::absolute(kept))
+                              .lexically_relative(fs::weakly_canonical(fs::absolute(out)));
   if ((within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
     throw InputError("{} {} lies in --out: choose a place outside it", option, kept.string());
 }
@@ -122,12 +122,12 @@ int suite_command(const SuiteRequest& request) {
 
   const Unfinished unfinished(request.out, fingerprint_of(request, options, engines, entries));
   engines.resumes = unfinished.is_there() && !request.overwrite;
+  require_apart(request.cache, "--cache", request.out, entries);
+  require_apart(request.history, "--history", request.out, entries);
   std::vector<fs::path> inputs{request.cache, request.history, baselines, request.code,
                                request.launch.site.file};
   std::erase_if(inputs, [](const fs::path& input) { return !fs::exists(input); });
   check_output_folder(request.out, entries, request.overwrite || engines.resumes, inputs);
-  require_apart(request.cache, "--cache", request.out, entries);
-  require_apart(request.history, "--history", request.out, entries);
   if (!request.cache.empty()) io::make_writable_folder(request.cache, "--cache");
   if (!request.history.empty()) regression::require_history(request.history);
   const FolderLock lock(request.out);

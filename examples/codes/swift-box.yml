@@ -12,7 +12,8 @@ InitialConditions:
 Cosmology:
   h: {{h}}
   a_begin: {{start}}
-  a_end: {{end}}
+  # The velocities of a snapshot at the very end are half a step ahead.
+  a_end: {{past_end}}
   Omega_cdm: {{omega_cdm}}
   Omega_b: {{omega_b}}
   Omega_lambda: {{omega_lambda}}

@@ -9,7 +9,8 @@ InitialConditions:
   periodic: 1
 TimeIntegration:
   time_begin: {{start}}
-  time_end: {{end}}
+  # The velocities of a snapshot at the very end are half a step ahead.
+  time_end: {{past_end}}
   dt_min: 1e-9
   dt_max: {{max_step}}
 SPH:

@@ -16,13 +16,15 @@ Placeholders placeholders_of(const RunConfig& config, const io::Snapshot& ic, co
       config.cosmology.value_or(CosmologicalParameters{0, 0, 1});
   const double start = config.time.start.value_or(0), end = config.time.end;
   const double span = config.cosmology ? std::log(end / start) : end - start;
-  const double longest_step = config.time.max_step.value_or(config.cosmology ? 0.025 : span / 16);
+  const double longest_step =
+      std::min(span / 4, config.time.max_step.value_or(config.cosmology ? 0.025 : span / 16));
   const std::array<double, 3>& box = ic.header.box;
   const std::vector<double>& softening = config.gravity.softening;
   const std::map<std::string, double> numbers{
       {"start", start},
       {"end", end},
-      {"max_step", std::min(longest_step, span / 4)},
+      {"past_end", config.cosmology ? end * std::exp(longest_step) : end + longest_step},
+      {"max_step", longest_step},
       {"box", std::ranges::max(box)},
       {"box_x", box[0]},
       {"box_y", box[1]},

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
@@ -118,6 +119,17 @@ def test_without_python_an_installed_copy_draws_the_report_later(
         subprocess.run([os.environ["CMAKE"], "--install", build, "--prefix", prefix], check=True)
     assert parallax("report", out, program=prefix / "bin/parallax").returncode == 0
     assert (out / "report.md").read_text("utf-8").startswith("# Parallax: FAILED")
+
+
+def test_a_package_runs_a_suite_wherever_it_is_unpacked(tmp_path: Path) -> None:
+    cpack = Path(os.environ["CMAKE"]).with_name("cpack")
+    subprocess.run([cpack, "-B", tmp_path], cwd=os.environ["PARALLAX_BUILD"], check=True)
+    shutil.unpack_archive(next(tmp_path.glob("*.tar.gz")), tmp_path / "any place")
+    program = next(tmp_path.glob("any place/*/bin/parallax"))
+    out = tmp_path / "out"
+    done = parallax("suite", "cluster-full", "--case", "accretion", "--out", out, program=program)
+    assert done.returncode == 0, done.stderr
+    assert "baseline.gpu" in (out / "report.html").read_text("utf-8")
 
 
 def test_ic_passes_on_settings_and_the_exit_status(tmp_path: Path) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pytest
-from snapshots import ENGINE
+from snapshots import ENGINE, run, write_run
 from studies import AWKWARD, TINY, needs_mpi, points_in, results_in
 from test_command_line import NO_PYTHON, parallax
 
@@ -134,6 +134,22 @@ def test_a_bad_file_is_refused(tmp_path: Path, changes: dict[str, Any], cause: s
     done = parallax(*SOD, "--code", code_file(tmp_path, GAS, **changes), "--out", tmp_path / "out")
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
+
+
+def test_forces_are_measured_without_being_written(tmp_path: Path) -> None:
+    config = write_run(tmp_path)
+    settings = ["time.start=0.5", "time.end=0.5", "output.times=[0.5]"]
+    ours = run(config, "ours", *settings, 'output.extra_fields=["Acceleration"]')
+    physics = ["gravity", "expansion", "gas"]
+    code = code_file(tmp_path, BOX, code_physics=physics, code_gamma=5 / 3, code_ic_format="format1")
+    call = (code, "cpu", 1, 1, config, *(word for each in settings for word in ("--set", each)))
+    assert parallax("outside", "prepare", *call).returncode == 0
+    assert parallax(program=tmp_path / "out/work/run.sh").returncode == 0
+    assert parallax("outside", "collect", *call).returncode == 0
+    # Over 1e-4 in ln a, the midpoint rule and the particles' motion err by far less than this.
+    selection = ("--types", 1, "--fields", "Acceleration", "--tolerance", 1e-4)
+    done = parallax("compare", ours, tmp_path / "out", *selection)
+    assert done.returncode == 0, done.stderr
 
 
 @needs_mpi
