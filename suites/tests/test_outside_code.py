@@ -141,7 +141,9 @@ def test_forces_are_measured_without_being_written(tmp_path: Path) -> None:
     settings = ["time.start=0.5", "time.end=0.5", "output.times=[0.5]"]
     ours = run(config, "ours", *settings, 'output.extra_fields=["Acceleration"]')
     physics = ["gravity", "expansion", "gas"]
-    code = code_file(tmp_path, BOX, code_physics=physics, code_gamma=5 / 3, code_ic_format="format1")
+    code = code_file(
+        tmp_path, BOX, code_physics=physics, code_gamma=5 / 3, code_ic_format="format1"
+    )
     call = (code, "cpu", 1, 1, config, *(word for each in settings for word in ("--set", each)))
     assert parallax("outside", "prepare", *call).returncode == 0
     assert parallax(program=tmp_path / "out/work/run.sh").returncode == 0
