@@ -61,6 +61,7 @@ def draw_performance(suite: Suite) -> list[Picture]:
         return []
     device = suite.runs["gpu"]["provenance"]["device"]
     where = device["name"] if device["kind"] == "gpu" else f"{device['kind']} device, not a GPU"
+    where = "device not named" if device["kind"] == "unnamed" else where
     labels = {"cpu": "CPU build", "gpu": literal(f"GPU build ({where})")}
     expands = bool(suite.performance["epochs"])
     with matplotlib.rc_context(STYLE):

@@ -21,12 +21,13 @@ STATISTICS = {
 
 def maps(arrays: dict[str, Array]) -> Picture:
     a, b = arrays["compared_maps/a"], arrays["compared_maps/b"]
-    figure, panels = new_figure(3, height=4.2)
+    figure, panels = new_figure(3, height=4.8)
     mean = a.mean() or 1.0
-    norm = LogNorm(mean / 10, max(a.max(), mean))
+    floor = max(0.99 * a.min(), mean / 10)
+    norm = LogNorm(floor, max(a.max(), mean))
     for panel, density, title in zip(panels, (a, b), "AB"):
         image = panel.imshow(
-            np.maximum(density, mean / 10), norm=norm, cmap="magma", origin="lower"
+            np.maximum(density, floor), norm=norm, cmap="magma", origin="lower"
         )
         panel.set(title=title)
     figure.colorbar(image, ax=panels[:2], label="projected mass", location="bottom", shrink=0.6)
@@ -43,6 +44,7 @@ def maps(arrays: dict[str, Array]) -> Picture:
 
 def statistics(arrays: dict[str, Array]) -> Picture:
     names = [name for name in STATISTICS if {f"statistics/{name}/{s}" for s in "ab"} <= set(arrays)]
+    names = [name for name in names if name == "speed" or arrays[f"statistics/{name}/a"].any()]
     figure, _ = new_figure(1, height=2.6 * len(names))
     figure.clear()
     for name, (both, ratio) in zip(names, figure.subplots(len(names), 2, squeeze=False)):
