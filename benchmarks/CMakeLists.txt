@@ -17,6 +17,16 @@ foreach(variant cpu gpu)
   endif()
 endforeach()
 
+add_executable(parallax-benchmark-truth truth.cpp)
+target_link_libraries(parallax-benchmark-truth PRIVATE parallax_suites)
+target_compile_options(parallax-benchmark-truth PRIVATE -O0)
+if(BUILD_TESTING)
+  add_test(NAME beside_peers_test
+           COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/peers)
+  set_tests_properties(beside_peers_test PROPERTIES
+                       ENVIRONMENT PARALLAX_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
+
 find_library(FFTW3_float_mpi_LIBRARY fftw3f_mpi HINTS ${FFTW3_INCLUDE_DIR}/../lib)
 if(PARALLAX_MPI AND FFTW3_float_mpi_LIBRARY)
   add_executable(parallax-benchmark-fft fft_beside_fftw.cpp)

@@ -25,6 +25,7 @@ std::vector<std::string_view> known_keys() {
                                      "cosmology.h",
                                      "gravity.method",
                                      "gravity.mesh",
+                                     "gravity.cut",
                                      "gravity.softening",
                                      "gravity.tolerance",
                                      "gravity.max_physical_softening",
@@ -83,10 +84,14 @@ GravityConfig read_gravity(const Settings& settings) {
                           : (open ? GravityMethod::kTree : GravityMethod::kTreePm);
   gravity.mesh =
       static_cast<int>(settings.integer("gravity.mesh", {kMinMesh, kMaxMesh}).value_or(0));
+  const auto cut = settings.integer("gravity.cut", {kShortestCut, kLongestCut});
+  if (cut && gravity.method != GravityMethod::kTreePm)
+    throw InputError("gravity.cut needs gravity.method = \"treepm\"");
+  gravity.cut = static_cast<int>(cut.value_or(kDefaultCut));
   gravity.softening = read_per_type(settings, "gravity.softening");
   gravity.max_physical_softening = read_per_type(settings, "gravity.max_physical_softening");
-  gravity.tolerance =
-      settings.number("gravity.tolerance", {0, 1}).value_or(default_tolerance(gravity.method));
+  gravity.tolerance = settings.number("gravity.tolerance", {0, 1})
+                          .value_or(default_tolerance(gravity.method, gravity.cut));
   gravity.deconvolve = settings.flag("gravity.deconvolve").value_or(gravity.deconvolve);
   if (gravity.uses_tree() && gravity.softening.empty()) {
     throw InputError("gravity.softening is required");
@@ -177,6 +182,7 @@ std::vector<std::pair<std::string, std::string>> physics_of(const RunConfig& con
       {"gravity.method", text(kGravityMethodNames[static_cast<int>(gravity.method)])},
       {"box.periodic", text(config.periodic)},
       {"gravity.mesh", gravity.mesh > 0 ? text(gravity.mesh) : "unset"},
+      {"gravity.cut", text(gravity.cut)},
       {"gravity.softening", list(gravity.softening)},
       {"gravity.max_physical_softening", list(gravity.max_physical_softening)},
       {"gravity.tolerance", text(gravity.tolerance)},

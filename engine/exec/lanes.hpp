@@ -4,6 +4,10 @@
 
 #include "engine/exec/kernel.hpp"
 
+#if defined(__AVX2__) && !defined(__NVPTX__) && !defined(PARALLAX_BACKEND_OPENACC)
+#define PARALLAX_HAS_AVX2
+#endif
+
 // Short vectors for one thread's use: a register on a CPU, and plain scalars on a GPU. They serve
 // the loops that compilers do not vectorise reliably, such as a test of eight nodes at once.
 // Arithmetic, comparisons and ?: work lane by lane, and take scalars as operands.
@@ -13,6 +17,7 @@ using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
 using Ints = std::int32_t __attribute__((vector_size(kLanes * sizeof(float))));
 using Words = std::uint32_t __attribute__((vector_size(kLanes * sizeof(float))));
 using Quad = float __attribute__((vector_size(4 * sizeof(float))));
+using QuadInts = std::int32_t __attribute__((vector_size(4 * sizeof(float))));
 
 template <class Vector>
 concept FloatVector = __is_same(Vector, Floats) || __is_same(Vector, Quad);
@@ -71,9 +76,12 @@ PARALLAX_KERNEL Floats difference(const std::int32_t* values, std::int32_t origi
   return __builtin_convertvector(__builtin_bit_cast(Ints, wrapped), Floats);
 }
 
+/// Towards zero.
+PARALLAX_KERNEL QuadInts truncate(Quad a) { return __builtin_convertvector(a, QuadInts); }
+
 /// Bit k is set if lane k of a comparison is true.
 PARALLAX_KERNEL std::uint32_t bits(Ints comparison) {
-#if defined(__AVX__) && !defined(__NVPTX__) && !defined(PARALLAX_BACKEND_OPENACC)
+#if defined(PARALLAX_HAS_AVX2)
   return __builtin_ia32_movmskps256(__builtin_bit_cast(Floats, comparison));
 #else
   std::uint32_t mask = 0;
@@ -82,37 +90,20 @@ PARALLAX_KERNEL std::uint32_t bits(Ints comparison) {
 #endif
 }
 
-/// Turns four columns into eight records of four floats.
-PARALLAX_KERNEL void transpose(Floats a, Floats b, Floats c, Floats d, Quad (&records)[kLanes]) {
-  const Floats ab[] = {__builtin_shufflevector(a, b, 0, 8, 1, 9, 4, 12, 5, 13),
-                       __builtin_shufflevector(a, b, 2, 10, 3, 11, 6, 14, 7, 15)};
-  const Floats cd[] = {__builtin_shufflevector(c, d, 0, 8, 1, 9, 4, 12, 5, 13),
-                       __builtin_shufflevector(c, d, 2, 10, 3, 11, 6, 14, 7, 15)};
-  PARALLAX_UNROLL
-  for (int half = 0; half < 2; ++half) {
-    const Floats even = __builtin_shufflevector(ab[half], cd[half], 0, 1, 8, 9, 4, 5, 12, 13);
-    const Floats odd = __builtin_shufflevector(ab[half], cd[half], 2, 3, 10, 11, 6, 7, 14, 15);
-    records[2 * half] = __builtin_shufflevector(even, even, 0, 1, 2, 3);
-    records[2 * half + 1] = __builtin_shufflevector(odd, odd, 0, 1, 2, 3);
-    records[2 * half + 4] = __builtin_shufflevector(even, even, 4, 5, 6, 7);
-    records[2 * half + 5] = __builtin_shufflevector(odd, odd, 4, 5, 6, 7);
-  }
-}
-
-/// Stores the quads whose bit is set at the start of consecutive records, and returns their number.
-/// It may write to kLanes records: on a CPU, no predictor would get the branches right.
-template <class Record>
-PARALLAX_KERNEL int store_chosen(const Quad (&quads)[kLanes], std::uint32_t chosen,
-                                 Record* records) {
-  int count = 0;
+/// table[indices[k]] in each lane. An index counts modulo kLanes.
+PARALLAX_KERNEL Floats look_up(Floats table, const std::uint8_t* indices) {
+#if defined(PARALLAX_HAS_AVX2)
+  using Bytes = std::uint8_t __attribute__((vector_size(kLanes)));
+  return __builtin_ia32_permvarsf256(table, __builtin_convertvector(load<Bytes>(indices), Ints));
+#else
+  Floats values{};
   PARALLAX_UNROLL
   for (int k = 0; k < kLanes; ++k) {
-    const int kept = static_cast<int>(chosen >> k & 1);
-    if (!kOffloads || kept != 0)
-      __builtin_memcpy(static_cast<void*>(records + count), &quads[k], sizeof(Quad));
-    count += kept;
+    PARALLAX_UNROLL
+    for (int j = 0; j < kLanes; ++j) values[k] = indices[k] % kLanes == j ? table[j] : values[k];
   }
-  return count;
+  return values;
+#endif
 }
 
 }  // namespace parallax::exec

@@ -10,7 +10,7 @@ namespace parallax::exec {
 namespace {
 
 constexpr Index kTile = kOffloads ? 8 : 32;
-constexpr Index kLongestSegment = kOffloads ? 16 : 1024;
+constexpr Index kLongestSegment = kOffloads ? 16 : 256;
 
 struct Records {
   View<std::uint64_t> keys;
@@ -66,6 +66,15 @@ struct MergeRuns {
     }
     Index right = middle + out - left;
 
+    // Keys that are nearly in order mostly come in whole segments from one side.
+    const Index last = out_end - out - 1;
+    if (!kOffloads && left < middle && right < end) {
+      if (left + last < middle && from.keys[left + last] <= from.keys[right]) {
+        right = end;
+      } else if (right + last < end && from.keys[right + last] < from.keys[left]) {
+        left = middle;
+      }
+    }
     for (; out < out_end && left < middle && right < end; ++out) {
       if (from.keys[left] <= from.keys[right]) {
         move(left++, out);
@@ -73,7 +82,9 @@ struct MergeRuns {
         move(right++, out);
       }
     }
-    for (Index rest = left < middle ? left : right; out < out_end; ++out) move(rest++, out);
+    const Index rest = left < middle ? left : right;
+    PARALLAX_LANES
+    for (Index k = 0; k < out_end - out; ++k) move(rest + k, out + k);
   }
 
   PARALLAX_KERNEL void move(Index source, Index out) const {

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/exec/math.hpp"
+#include "engine/exec/pack.hpp"
 #include "engine/exec/view.hpp"
 
 namespace parallax::exec {
@@ -12,14 +12,47 @@ inline constexpr int kGroupSize = 32;
 
 /// The sources that one group meets. Past its room it only counts, and the driver then repeats the
 /// walk with more room, so nothing is ever dropped.
+///
+/// A source's fields have 32 bits each. A CPU stores each field in a column, which takes eight
+/// sources at once; a device stores whole records, which a warp reads in one load.
 template <class Source>
 struct SourceList {
   View<Source> room;
   LocalIndex size = 0;
 
-  /// Where up to kLanes more sources may be written; add the number kept to `size`.
-  [[nodiscard]] PARALLAX_KERNEL Source* tail() const {
-    return room.window(min<Index>(size, room.size() - kLanes));
+  /// Lists the lanes whose bit is set, given a vector for each field.
+  template <class... Vectors>
+  PARALLAX_KERNEL void append(std::uint32_t chosen, Vectors... fields) {
+    static_assert(sizeof...(fields) == kFields);
+    Index next = min<Index>(size, room.size() - kLanes);
+    size += count_bits(chosen);
+    if constexpr (kOffloads) {
+      PARALLAX_UNROLL
+      for (int k = 0; k < kLanes; ++k) {
+        if ((chosen >> k & 1) != 0)
+          room[next++] = bit_cast<Source>(Record{{bit_cast<float>(fields[k])...}});
+      }
+    } else {
+      int field = 0;
+      (pack(fields, chosen, column(field++) + next), ...);
+    }
+  }
+
+  PARALLAX_KERNEL Source operator[](Index j) const {
+    if constexpr (kOffloads) return room[j];
+    Record record;
+    for (int field = 0; field < kFields; ++field) record.fields[field] = column(field)[j];
+    return bit_cast<Source>(record);
+  }
+
+  static constexpr int kFields = sizeof(Source) / sizeof(float);
+
+  struct Record {
+    float fields[kFields];
+  };
+
+  [[nodiscard]] PARALLAX_KERNEL float* column(int field) const {
+    return reinterpret_cast<float*>(room.window(0)) + field * room.size();
   }
 };
 

@@ -25,6 +25,11 @@ struct CloudAxis {
     return index >= cells ? index - cells : index;
   }
 
+  /// Whether no point within this offset wraps.
+  [[nodiscard]] PARALLAX_KERNEL bool inside(int offset) const {
+    return centre >= offset && centre + offset < cells;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL float weight(int offset) const {
     return offset == 0 ? middle : offset == -1 ? below : offset == 1 ? above : 0;
   }

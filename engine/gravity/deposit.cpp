@@ -44,16 +44,36 @@ struct DepositClouds {
     const CloudAxis y = scale.y(position[i]);
     const CloudAxis z = scale.z(position[i]);
     const float units = mass[i] * units_per_mass;
+    const exec::Quad along_z{z.below, z.middle, z.above, 0};
+    const int first_z = Cells::along(z, -1);
+    PARALLAX_UNROLL
     for (int dx = -1; dx <= 1; ++dx) {
       if (!adder.owns(x.point(dx))) continue;
+      PARALLAX_UNROLL
       for (int dy = -1; dy <= 1; ++dy) {
         const Index row = cells.row(cells.plane(x.point(dx)) + cells.line(y.point(dy)));
         const float in_row = units * x.weight(dx) * y.weight(dy);
-        for (int dz = -1; dz <= 1; ++dz) {
-          const auto rounded = static_cast<std::int32_t>(exec::fma(in_row, z.weight(dz), 0.5F));
-          adder.add(mesh[row + Cells::along(z, dz)], rounded);
-        }
+        adder.add_three(
+            mesh.window(row + first_z),
+            exec::truncate(exec::fma(along_z, in_row, exec::broadcast<exec::Quad>(0.5F))));
       }
+    }
+  }
+};
+
+/// Brings back what clouds have left behind the end of a whole mesh's row.
+struct FoldRows {
+  static constexpr const char* kName = "fold rows";
+  static constexpr Index kWork = 4;
+  exec::MeshLayout layout;
+  exec::View<std::uint32_t> mesh;
+
+  PARALLAX_KERNEL void operator()(Index row) const {
+    const Vec3i at = exec::unflatten(row, layout.cells.y, 1);
+    const Index first = layout.cell(at.x, at.y, 0);
+    for (int z = 0; z < 2; ++z) {
+      mesh[first + z] += mesh[first + layout.cells.z + z];
+      mesh[first + layout.cells.z + z] = 0;
     }
   }
 };
@@ -104,6 +124,7 @@ double Deposit::assign(const Particles& particles, const CloudScale& scale,
       footprint->patch_to_slab(sums);
     } else {
       deposit(DenseCells{layout}, layout.floats());
+      exec::launch(layout.rows(), FoldRows{layout, sums});
     }
     const Totals cells = domain::merged(exec::reduce(layout.floats() / ConvertCells::kStrip,
                                                      ConvertCells{mesh.as<std::int32_t>()}));

@@ -7,17 +7,34 @@
 namespace parallax::gravity {
 
 /// The mesh carries the acceleration G m r P(r^2 / cut^2) / cut^3 inside the cut, and all of
-/// Newton's outside. This P minimises the Hockney-Eastwood error of the mesh scheme, with P(1) = 1.
-inline constexpr double kSplitPolynomial[] = {3.79103926, -4.34957938, 1.55854011};
-inline constexpr double kCutInCells = 4;
+/// Newton's outside.
+struct SplitShape {
+  int cells;    ///< To the cut.
+  double p[3];  ///< With P(1) = 1.
 
-/// The mesh's potential at r = 0, in units of -G m / cut.
-inline constexpr double kSplitDepth =
-    1 + kSplitPolynomial[0] / 2 + kSplitPolynomial[1] / 4 + kSplitPolynomial[2] / 6;
+  /// Up to five cells, P minimises the mesh's Hockney-Eastwood error. Beyond, it is the field of
+  /// the density (1 - u)^2, which has no kink at the cut, and so errs less on a lattice.
+  static SplitShape of(int cells) {
+    if (cells == 3) return {cells, {3.46305986, -3.88192699, 1.41886713}};
+    if (cells == 4) return {cells, {3.79103926, -4.34957938, 1.55854011}};
+    if (cells == 5) return {cells, {3.96602864, -4.60716604, 1.64113740}};
+    return {cells, {35.0 / 8, -21.0 / 4, 15.0 / 8}};
+  }
 
-/// The volume integral of the short-range potential, over -4 pi G m cut^2.
-inline constexpr double kShortRangeVolume = 0.5 - kSplitDepth / 3 + kSplitPolynomial[0] / 10 +
-                                            kSplitPolynomial[1] / 28 + kSplitPolynomial[2] / 54;
+  /// The mesh's potential at r = 0, in units of -G m / cut.
+  [[nodiscard]] double depth() const { return 1 + p[0] / 2 + p[1] / 4 + p[2] / 6; }
+
+  /// The volume integral of the short-range potential, over -4 pi G m cut^2.
+  [[nodiscard]] double short_range_volume() const {
+    return 0.5 - depth() / 3 + p[0] / 10 + p[1] / 28 + p[2] / 54;
+  }
+};
+
+/// Where the long-range force becomes Newton's.
+struct Cut {
+  double length;
+  SplitShape shape;
+};
 
 /// The mesh's share of a pair's interaction, inside the cut. The default is no mesh.
 struct ForceSplit {
@@ -25,12 +42,12 @@ struct ForceSplit {
   float p0 = 0, p1 = 0, p2 = 0;
   float depth = 0;
 
-  static ForceSplit at(double cut) {
+  static ForceSplit at(double cut, const SplitShape& shape) {
     const auto scaled = [cut](double value, int power) {
       return static_cast<float>(value / std::pow(cut, power));
     };
-    return {scaled(1, -2), scaled(kSplitPolynomial[0], 3), scaled(kSplitPolynomial[1], 5),
-            scaled(kSplitPolynomial[2], 7), scaled(kSplitDepth, 1)};
+    return {scaled(1, -2), scaled(shape.p[0], 3), scaled(shape.p[1], 5), scaled(shape.p[2], 7),
+            scaled(shape.depth(), 1)};
   }
 
   /// The counterpart of 1 / r^3. Beyond the cut it exceeds that.

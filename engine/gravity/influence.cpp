@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "engine/core/quadrature.hpp"
-#include "engine/gravity/force_split.hpp"
 
 namespace parallax::gravity {
 namespace {
 
 constexpr int kAliases = 3;  // Beyond the nearest, the TSC window squared is below 1e-4.
-constexpr double kFilterPointsPerUnit = 64;
+
+/// Per unit of wave number. Interpolation between them must stay below the mesh's own error.
+int filter_points(const SplitShape& shape) { return 4 * shape.cells * shape.cells; }
 
 double sinc(double x) { return x == 0 ? 1 : std::sin(x) / x; }
 
@@ -41,11 +42,11 @@ std::vector<AxisMode> axis_modes(int cells, double cell_size) {
 }
 
 /// The transform of the density whose field is the split's polynomial, up to a wave number.
-std::vector<float> long_range_filter(double largest_k) {
-  const auto& p = kSplitPolynomial;
-  std::vector<float> filter(static_cast<std::size_t>(largest_k * kFilterPointsPerUnit) + 3);
+std::vector<float> long_range_filter(const SplitShape& shape, double largest_k) {
+  const auto& p = shape.p;
+  std::vector<float> filter(static_cast<std::size_t>(largest_k * filter_points(shape)) + 3);
   for (std::size_t i = 0; i < filter.size(); ++i) {
-    const double q = kCutInCells * static_cast<double>(i) / kFilterPointsPerUnit;
+    const double q = shape.cells * static_cast<double>(i) / filter_points(shape);
     const auto shell = [&](double x) {
       return x * x * (3 * p[0] + x * x * (5 * p[1] + x * x * 7 * p[2])) * sinc(q * x);
     };
@@ -59,14 +60,18 @@ struct Influence {
   static constexpr Index kWork = 128;
   exec::View<const AxisMode> along_x, along_y, along_z;
   exec::View<const float> filter;
+  float points_per_unit;
   MeshForce force;
+  FoldedRows rows;
   exec::View<float> values;
 
   PARALLAX_KERNEL void operator()(Index item) const {
     const Vec3i at =
         exec::unflatten(item, static_cast<int>(along_y.size()), static_cast<int>(along_z.size()));
+    if (rows.symmetric && at.y > at.x) return;
     const bool mean = item == 0 && along_y[0].k[1] == 0;
-    values[item] = mean ? 0 : value(along_x[at.x], along_y[at.y], along_z[at.z]);
+    values[rows.slot(at.x, rows.first + at.y) * along_z.size() + at.z] =
+        mean ? 0 : value(along_x[at.x], along_y[at.y], along_z[at.z]);
   }
 
   [[nodiscard]] PARALLAX_KERNEL float value(const AxisMode& x, const AxisMode& y,
@@ -95,7 +100,7 @@ struct Influence {
   }
 
   [[nodiscard]] PARALLAX_KERNEL float filter_at(float k) const {
-    const float place = k * static_cast<float>(kFilterPointsPerUnit);
+    const float place = k * points_per_unit;
     const int below = static_cast<int>(place);
     return exec::fma(filter[below + 1] - filter[below], place - static_cast<float>(below),
                      filter[below]);
@@ -104,7 +109,7 @@ struct Influence {
 
 }  // namespace
 
-FoldedRows FoldedRows::of(const domain::Slab& modes) {
+FoldedRows FoldedRows::of(const domain::Slab& modes, Vec3d cell_size) {
   int low = modes.cells.y;
   int high = -1;
   for (int y = 0; y < modes.layout.cells.y; ++y) {
@@ -112,22 +117,27 @@ FoldedRows FoldedRows::of(const domain::Slab& modes) {
     low = exec::min(low, size);
     high = exec::max(high, size);
   }
-  return high < low ? FoldedRows{} : FoldedRows{low, high - low + 1};
+  if (high < low) return {};
+  const bool square = modes.cells.x == modes.cells.y && cell_size.x == cell_size.y;
+  return {low, high - low + 1, square && low == 0 && high == modes.cells.y / 2};
 }
 
-exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_size,
-                                       MeshForce force) {
+exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_size, MeshForce force,
+                                       const SplitShape& shape) {
   const Vec3i cells = modes.cells;
-  const FoldedRows rows = FoldedRows::of(modes);
+  const FoldedRows rows = FoldedRows::of(modes, cell_size);
   const Vec3d relative = cell_size * (1 / largest(cell_size));
   const exec::Buffer<AxisMode> along_x(axis_modes(cells.x, relative.x));
   const exec::Buffer<AxisMode> along_y(axis_modes(cells.y, relative.y));
   const exec::Buffer<AxisMode> along_z(axis_modes(cells.z, relative.z));
   const exec::Buffer<float> filter(
-      long_range_filter(3 * std::numbers::pi * std::numbers::sqrt3 / smallest(relative)));
-  exec::Buffer<float> values(along_x.size() * rows.count * along_z.size());
-  exec::launch(values.size(), Influence{along_x.view(), along_y.view().part(rows.first, rows.count),
-                                        along_z.view(), filter.view(), force, values.view()});
+      long_range_filter(shape, 3 * std::numbers::pi * std::numbers::sqrt3 / smallest(relative)));
+  exec::Buffer<float> values((rows.slot(cells.x / 2, rows.first + rows.count - 1) + 1) *
+                             along_z.size());
+  exec::launch(along_x.size() * rows.count * along_z.size(),
+               Influence{along_x.view(), along_y.view().part(rows.first, rows.count),
+                         along_z.view(), filter.view(), static_cast<float>(filter_points(shape)),
+                         force, rows, values.view()});
   return values;
 }
 

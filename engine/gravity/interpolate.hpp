@@ -23,8 +23,10 @@ struct ExtendRows {
 /// The four-point difference is folded into the cloud's weights, so there are no gradient meshes.
 template <class Cells>
 struct InterpolateGradient {
+  /// A CPU finds the weights of several particles as vector lanes, before and after their sums.
+  static constexpr int kBatch = exec::kOffloads ? 1 : 16;
   static constexpr const char* kName = "interpolate gradient";
-  static constexpr Index kWork = 32;
+  static constexpr Index kWork = Index{32} * kBatch;
   exec::View<const Position> position;
   CloudScale scale;
   Cells cells;
@@ -32,26 +34,95 @@ struct InterpolateGradient {
   Vec3f per_twelve_cells;
   exec::View<Vec3f> acceleration;
 
-  PARALLAX_KERNEL void operator()(Index i) const {
-    using exec::Floats;
-    using exec::Quad;
-    const CloudAxis x = scale.x(position[i]);
-    const CloudAxis y = scale.y(position[i]);
-    const CloudAxis z = scale.z(position[i]);
-    Index planes[7];
-    Index rows[7];
-    PARALLAX_UNROLL
-    for (int d = -3; d <= 3; ++d) {
-      planes[d + 3] = cells.plane(x.point(d));
-      rows[d + 3] = cells.line(y.point(d));
+  /// Along one axis, by offset from the first point.
+  struct Stencils {
+    int centre[kBatch];
+    float weight[3][kBatch], slope[7][kBatch];
+
+    PARALLAX_KERNEL void set(int k, const CloudAxis& cloud) {
+      centre[k] = cloud.centre;
+      PARALLAX_UNROLL
+      for (int d = -3; d <= 3; ++d) slope[d + 3][k] = cloud.slope(d);
+      PARALLAX_UNROLL
+      for (int d = -1; d <= 1; ++d) weight[d + 1][k] = cloud.weight(d);
+    }
+  };
+
+  /// Each lane is a point along z: the middle three of seven for the slopes in x and y.
+  struct Columns {
+    exec::Quad along_x, along_y;
+    exec::Floats along_z;
+  };
+
+  PARALLAX_KERNEL void operator()(Index batch) const {
+    const Index first = batch * kBatch;
+    const int count = static_cast<int>(exec::min<Index>(kBatch, position.size() - first));
+    Stencils x, y, z;
+    const Position* const places = position.window(first);
+    PARALLAX_LANES
+    for (int k = 0; k < count; ++k) {
+      x.set(k, scale.x(places[k]));
+      y.set(k, scale.y(places[k]));
+      z.set(k, scale.z(places[k]));
+    }
+    Columns columns[kBatch];
+    for (int k = 0; k < count; ++k) {
+      const CloudAxis at_x{x.centre[k], scale.cells.x, 0, 0, 0};
+      const CloudAxis at_y{y.centre[k], scale.cells.y, 0, 0, 0};
+      const int first_z = Cells::along({z.centre[k], scale.cells.z, 0, 0, 0}, -3);
+      if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
+        if (at_x.inside(3) && at_y.inside(3)) {
+          const exec::MeshLayout& mesh = cells.layout;
+          columns[k] =
+              sum_across(x, y, k,
+                         EvenRows{depth.window(mesh.cell(at_x.centre, at_y.centre, first_z)),
+                                  mesh.plane, mesh.row});
+          continue;
+        }
+      }
+      columns[k] = sum_across(x, y, k, WrappedRows::of(*this, at_x, at_y, first_z));
+    }
+    for (int k = 0; k < count; ++k) acceleration[first + k] = sum_along(z, k, columns[k]);
+  }
+
+  /// The rows around a cloud that is clear of the mesh's faces.
+  struct EvenRows {
+    const float* middle;
+    Index plane, row;
+
+    PARALLAX_KERNEL const float* operator()(int dx, int dy) const {
+      return middle + dx * plane + dy * row;
+    }
+  };
+
+  struct WrappedRows {
+    Cells cells;
+    exec::View<const float> depth;
+    int first_z;
+    Index planes[7], lines[7];
+
+    PARALLAX_KERNEL static WrappedRows of(const InterpolateGradient& kernel, const CloudAxis& x,
+                                          const CloudAxis& y, int first_z) {
+      WrappedRows rows{kernel.cells, kernel.depth, first_z, {}, {}};
+      PARALLAX_UNROLL
+      for (int d = -3; d <= 3; ++d) {
+        rows.planes[d + 3] = rows.cells.plane(x.point(d));
+        rows.lines[d + 3] = rows.cells.line(y.point(d));
+      }
+      return rows;
     }
 
-    const int first_z = Cells::along(z, -3);
+    PARALLAX_KERNEL const float* operator()(int dx, int dy) const {
+      return depth.window(cells.row(planes[dx + 3] + lines[dy + 3]) + first_z);
+    }
+  };
 
-    // Each lane is a point along z: the middle three of seven for the slopes in x and y.
-    Quad along_x{};
-    Quad along_y{};
-    Floats along_z{};
+  template <class Rows>
+  PARALLAX_KERNEL static Columns sum_across(const Stencils& x, const Stencils& y, int k,
+                                            const Rows& rows) {
+    using exec::Floats;
+    using exec::Quad;
+    Columns sums{};
     PARALLAX_UNROLL
     for (int across = -1; across <= 1; ++across) {
       Quad for_x{};
@@ -59,26 +130,29 @@ struct InterpolateGradient {
       Floats for_z{};
       PARALLAX_UNROLL
       for (int d = -3; d <= 3; ++d) {
-        const float* in_x = depth.window(cells.row(planes[d + 3] + rows[across + 3]) + first_z);
-        const float* in_y = depth.window(cells.row(planes[across + 3] + rows[d + 3]) + first_z);
-        for_x = exec::fma(exec::load<Quad>(in_x + 2), x.slope(d), for_x);
-        for_y = exec::fma(exec::load<Quad>(in_y + 2), y.slope(d), for_y);
-        if (d >= -1 && d <= 1) for_z = exec::fma(exec::load<Floats>(in_y), y.weight(d), for_z);
+        for_x = exec::fma(exec::load<Quad>(rows(d, across) + 2), x.slope[d + 3][k], for_x);
+        for_y = exec::fma(exec::load<Quad>(rows(across, d) + 2), y.slope[d + 3][k], for_y);
+        if (d >= -1 && d <= 1)
+          for_z = exec::fma(exec::load<Floats>(rows(across, d)), y.weight[d + 1][k], for_z);
       }
-      along_x = exec::fma(for_x, y.weight(across), along_x);
-      along_y = exec::fma(for_y, x.weight(across), along_y);
-      along_z = exec::fma(for_z, x.weight(across), along_z);
+      sums.along_x = exec::fma(for_x, y.weight[across + 1][k], sums.along_x);
+      sums.along_y = exec::fma(for_y, x.weight[across + 1][k], sums.along_y);
+      sums.along_z = exec::fma(for_z, x.weight[across + 1][k], sums.along_z);
     }
+    return sums;
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Vec3f sum_along(const Stencils& z, int k,
+                                                const Columns& columns) const {
     Vec3f sum{};
     PARALLAX_UNROLL
     for (int d = -3; d <= 3; ++d) {
-      sum.z = exec::fma(along_z[d + 3], z.slope(d), sum.z);
+      sum.z = exec::fma(columns.along_z[d + 3], z.slope[d + 3][k], sum.z);
       if (d < -1 || d > 1) continue;
-      sum.x = exec::fma(along_x[d + 1], z.weight(d), sum.x);
-      sum.y = exec::fma(along_y[d + 1], z.weight(d), sum.y);
+      sum.x = exec::fma(columns.along_x[d + 1], z.weight[d + 1][k], sum.x);
+      sum.y = exec::fma(columns.along_y[d + 1], z.weight[d + 1][k], sum.y);
     }
-    acceleration[i] = {sum.x * per_twelve_cells.x, sum.y * per_twelve_cells.y,
-                       sum.z * per_twelve_cells.z};
+    return {sum.x * per_twelve_cells.x, sum.y * per_twelve_cells.y, sum.z * per_twelve_cells.z};
   }
 };
 

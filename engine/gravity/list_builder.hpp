@@ -6,50 +6,52 @@
 
 namespace parallax::gravity {
 
-/// The visitor of a walk that lists a group's sources.
+/// The visitor of a sweep that lists a group's sources.
 template <bool kMoving>
 struct ListBuilder {
   OpeningTest<kMoving> test;
   exec::SourceList<FarSource> far;
   exec::SourceList<NearSource> near;
 
+  // By the source's type: the squared distance within which it may need softening, and its own
+  // inverse support.
+  exec::Floats softened2{}, inverse_support{};
+
+  PARALLAX_KERNEL static ListBuilder of(const OpeningTest<kMoving>& test,
+                                        const exec::SourceList<FarSource>& far,
+                                        const exec::SourceList<NearSource>& near) {
+    exec::Floats support{};
+    PARALLAX_UNROLL
+    for (int type = 0; type < kParticleTypes; ++type) support[type] = test.support.lengths[type];
+    const exec::Floats softened = exec::max(support, exec::broadcast(test.group.largest_support));
+    return {test, far, near, softened * softened, 1 / support};
+  }
+
   PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) {
     const auto verdict = test.judge(index, origin);
-    append(verdict.centre, verdict.mass, verdict.distance2, verdict.accepted, nullptr);
+    const Vec3s& places = verdict.centre;
+    const std::uint32_t softened =
+        verdict.accepted & exec::bits(verdict.distance2 < test.softened2);
+    far.append(verdict.accepted & exec::bits(verdict.distance2 < test.cut2) & ~softened, places.x,
+               places.y, places.z, verdict.mass);
+    if (softened != 0)
+      near.append(softened, places.x, places.y, places.z, verdict.mass,
+                  exec::broadcast(1 / test.block_support));
     return verdict.opened;
   }
 
-  /// Of the block that was opened last.
-  PARALLAX_KERNEL void leaf(LocalIndex first, LocalIndex end, const Vec3i& origin) {
+  PARALLAX_KERNEL void window(LocalIndex first, std::uint32_t lanes, const Vec3i& origin) {
     const tree::TreeView& tree = test.tree;
-    const bool mixed = (test.types & (test.types - 1)) != 0;
-    for (; first < end; first += exec::kLanes) {
-      const Vec3s places = tree.particles<kMoving>(first, origin);
-      append(places, exec::load<exec::Floats>(tree.mass.window(first)),
-             test.group.box.distance2(places), (1U << exec::min(end - first, exec::kLanes)) - 1,
-             mixed ? tree.type.window(first) : nullptr);
-    }
-  }
-
-  /// Lists the candidates that are in test. Without `own_types` they have the block's softening.
-  PARALLAX_KERNEL void append(const Vec3s& places, exec::Floats mass, exec::Floats distance2,
-                              std::uint32_t candidates, const std::uint8_t* own_types) {
-    const std::uint32_t softened = candidates & exec::bits(distance2 < test.softened2);
-    const std::uint32_t plain = candidates & exec::bits(distance2 < test.reach2) & ~softened;
-    exec::Quad sources[exec::kLanes];
-    exec::transpose(places.x, places.y, places.z, mass, sources);
-    far.size += exec::store_chosen(sources, plain, far.tail());
-    if (softened == 0) return;
-
-    NearSource* const tail = near.tail();
-    const int count = exec::store_chosen(sources, softened, tail);
-    near.size += count;
-    PARALLAX_UNROLL
-    for (int k = 0; k < exec::kLanes; ++k) tail[k].inverse_support = 1 / test.block_support;
-    if (own_types == nullptr) return;
-    for (int k = 0, rest = static_cast<int>(softened); k < count; ++k, rest &= rest - 1) {
-      tail[k].inverse_support = 1 / test.support.of(own_types[exec::lowest_bit(rest)]);
-    }
+    const Vec3s places = tree.particles<kMoving>(first, origin);
+    const auto mass = exec::load<exec::Floats>(tree.mass.window(first));
+    const exec::Floats distance2 = test.group.box.distance2(places);
+    const std::uint8_t* const types = tree.type.window(first);
+    const std::uint32_t softened = lanes & exec::bits(distance2 < exec::look_up(softened2, types));
+    far.append(lanes & exec::bits(distance2 < test.cut2) & ~softened, places.x, places.y, places.z,
+               mass);
+    if (!exec::kOffloads || softened != 0)
+      near.append(softened, places.x, places.y, places.z, mass,
+                  exec::look_up(inverse_support, types));
   }
 };
 

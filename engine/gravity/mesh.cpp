@@ -15,6 +15,11 @@ Vec3d cell_size(const Frame& frame, const CloudScale& scale) {
   return {sides.x / scale.cells.x, sides.y / scale.cells.y, sides.z / scale.cells.z};
 }
 
+MeshForce mesh_force_of(const GravityConfig& config) {
+  if (config.uses_tree()) return MeshForce::kLongRange;
+  return config.deconvolve ? MeshForce::kDeconvolved : MeshForce::kPlain;
+}
+
 struct ApplyInfluence {
   static constexpr const char* kName = "apply influence function";
   static constexpr Index kWork = 32;
@@ -27,8 +32,7 @@ struct ApplyInfluence {
   PARALLAX_KERNEL void operator()(Index row) const {
     const Vec3i at = exec::unflatten(row, slab.layout.cells.y, 1);
     const Vec3i k = slab.wave_vector(at);
-    const Index octant_row =
-        Index{exec::max(k.x, -k.x)} * rows.count + exec::max(k.y, -k.y) - rows.first;
+    const Index octant_row = rows.slot(exec::max(k.x, -k.x), exec::max(k.y, -k.y));
     const int count = slab.cells.z / 2 + 1;
     const Index first = slab.layout.mode(at.x, at.y, 0);
     PARALLAX_LANES
@@ -62,17 +66,18 @@ CloudScale cloud_scale(const Frame& frame, int cells) {
   return {{counts.x / period.x, counts.y / period.y, counts.z / period.z}, counts};
 }
 
-Mesh::Mesh(const Particles& particles, int cells, MeshForce force, double gravity_constant)
-    : force_(force),
+Mesh::Mesh(const Particles& particles, const GravityConfig& config, double gravity_constant)
+    : force_(mesh_force_of(config)),
+      shape_(SplitShape::of(config.cut)),
       gravity_constant_(gravity_constant),
-      scale_(cloud_scale(particles.frame, cells)),
+      scale_(cloud_scale(particles.frame, config.mesh)),
       cell_size_(cell_size(particles.frame, scale_)),
       fft_(scale_.cells),
-      influence_(influence_function(fft_.modes(), cell_size_, force)),
+      influence_(influence_function(fft_.modes(), cell_size_, force_, shape_)),
       deposit_(particles) {}
 
 double Mesh::softening() const {
-  return force_ == MeshForce::kLongRange ? cut() / kSplitDepth : largest(cell_size_);
+  return force_ == MeshForce::kLongRange ? cut().length / shape_.depth() : largest(cell_size_);
 }
 
 double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
@@ -94,7 +99,7 @@ double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) 
     fft_.forward(mesh.view());
     const domain::Slab& modes = fft_.modes();
     exec::launch(modes.layout.rows(),
-                 ApplyInfluence{modes, FoldedRows::of(modes), influence_.view(),
+                 ApplyInfluence{modes, FoldedRows::of(modes, cell_size_), influence_.view(),
                                 static_cast<float>(factor), mesh.view().as<exec::Complex>()});
     fft_.inverse(mesh.view());
   }
@@ -111,7 +116,7 @@ template <class Cells>
 double Mesh::interpolate(Particles& particles, const Cells& cells, exec::View<const float> depth,
                          bool with_energy) const {
   const Vec3d per_cell{1 / cell_size_.x, 1 / cell_size_.y, 1 / cell_size_.z};
-  exec::launch(particles.size(),
+  exec::launch(exec::divide_up(particles.size(), InterpolateGradient<Cells>::kBatch),
                InterpolateGradient<Cells>{particles.position.view(), scale_, cells, depth,
                                           (per_cell * (1.0 / 12)).as<float>(),
                                           particles.mesh_acceleration.view()});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/core/particles.hpp"
+#include "engine/core/run_config.hpp"
 #include "engine/core/timers.hpp"
 #include "engine/domain/fft.hpp"
 #include "engine/gravity/deposit.hpp"
@@ -18,10 +19,9 @@ CloudScale cloud_scale(const Frame& frame, int cells);
 /// Periodic gravity on a mesh: TSC clouds, and two transforms per evaluation.
 class Mesh {
  public:
-  Mesh(const Particles& particles, int cells, MeshForce force, double gravity_constant);
+  Mesh(const Particles& particles, const GravityConfig& config, double gravity_constant);
 
-  /// Where the long-range force becomes Newton's.
-  [[nodiscard]] double cut() const { return kCutInCells * largest(cell_size_); }
+  [[nodiscard]] Cut cut() const { return {shape_.cells * largest(cell_size_), shape_}; }
 
   /// The Plummer length that gives a point mass the same depth as on this mesh.
   [[nodiscard]] double softening() const;
@@ -38,6 +38,7 @@ class Mesh {
                      bool with_energy) const;
 
   MeshForce force_;
+  SplitShape shape_;
   double gravity_constant_;
   CloudScale scale_;
   Vec3d cell_size_;

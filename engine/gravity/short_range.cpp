@@ -74,7 +74,8 @@ struct ShortRangeTask {
                               exec::SourceList<NearSource>& near) const {
     const WalkRules& rules = pass.rules;
     const Viewpoint group = pass.viewpoints[pass.chosen[j]];
-    ListBuilder<kMoving> lists{{pass.sources, group, rules.support, rules.cut2}, far, near};
+    auto lists =
+        ListBuilder<kMoving>::of({pass.sources, group, rules.support, rules.cut2}, far, near);
     rules.images.walk(pass.sources, group.box, rules.reach(), lists);
     far.size = lists.far.size;
     near.size = lists.near.size;
@@ -141,11 +142,12 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
   // Floats relative to the centre of a wider group would be coarser than both the narrow positions
   // and a thousandth of the softening.
   const double precise = std::max(length / 32, 1e4 * request.softening.smallest());
-  const double widest = std::min(precise, cut_ ? kWidestGroupInCuts * *cut_ : length) / length;
+  const double widest =
+      std::min(precise, cut_ ? kWidestGroupInCuts * cut_->length : length) / length;
   const tree::GroupsView groups =
       groups_.form(tree, view, request.active, static_cast<float>(widest));
 
-  const ForceSplit split = cut_ ? ForceSplit::at(*cut_ / length) : ForceSplit{};
+  const ForceSplit split = cut_ ? ForceSplit::at(cut_->length / length, cut_->shape) : ForceSplit{};
   const WalkRules rules{tree::Images::of(particles.frame),
                         request.softening.scaled(kSplineSupport / length), split.cut2,
                         static_cast<float>(request.age.drift * request.age.speed / length)};
@@ -208,8 +210,9 @@ double ShortRange::energy(const Particles& particles, const Softening& softening
   double energy = -binding.depth / length;
   if (cut_) {  // The mean density has no potential.
     const Vec3d sides = particles.frame.sides();
-    energy += 4 * std::numbers::pi * kShortRangeVolume * *cut_ * *cut_ * binding.mass *
-              domain::total(binding.mass) / (sides.x * sides.y * sides.z);
+    energy += 4 * std::numbers::pi * cut_->shape.short_range_volume() * cut_->length *
+              cut_->length * binding.mass * domain::total(binding.mass) /
+              (sides.x * sides.y * sides.z);
   }
   return gravity_constant_ * energy / 2;
 }

@@ -16,7 +16,7 @@ namespace parallax::gravity {
 class ShortRange {
  public:
   /// `cut` is the mesh's. Without one, the opening criterion needs an earlier acceleration.
-  ShortRange(double gravity_constant, std::optional<double> cut, double tolerance)
+  ShortRange(double gravity_constant, std::optional<Cut> cut, double tolerance)
       : gravity_constant_(gravity_constant), cut_(cut), tolerance_(tolerance) {}
 
   struct Request {
@@ -45,7 +45,7 @@ class ShortRange {
                               exec::View<const float> depth) const;
 
   double gravity_constant_;
-  std::optional<double> cut_;
+  std::optional<Cut> cut_;
   double tolerance_;
   tree::Groups groups_;
   EssentialTrees others_;

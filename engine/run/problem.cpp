@@ -93,8 +93,9 @@ std::optional<int> lattice_side(const io::Census& census, const Frame& frame) {
 void resolve_mesh(GravityConfig& gravity, const io::Census& census, const Frame& frame,
                   double support) {
   const Vec3d sides = frame.sides();
-  const double coarsest = kMinMesh * frame.length / smallest(sides) * (1 - 1e-6);
-  const double finest = support > 0 ? gravity::kCutInCells * frame.length / support : kMaxMesh;
+  const int fewest = std::max(kMinMesh, 2 * gravity.cut);
+  const double coarsest = fewest * frame.length / smallest(sides) * (1 - 1e-6);
+  const double finest = support > 0 ? gravity.cut * frame.length / support : kMaxMesh;
   // A mesh that is out of step with a lattice beats against it, which triples the early errors.
   const int in_step = 2 * lattice_side(census, frame).value_or(0);
   if (gravity.mesh == 0 && in_step >= coarsest && in_step <= std::min<double>(finest, kMaxMesh)) {
@@ -111,7 +112,7 @@ void resolve_mesh(GravityConfig& gravity, const io::Census& census, const Frame&
   if (gravity.mesh % 2 != 0) throw InputError("gravity.mesh must be even, not {}", gravity.mesh);
   if (gravity.mesh < coarsest) {
     throw InputError("gravity.mesh ({}) leaves under {} cells along the shortest side",
-                     gravity.mesh, kMinMesh);
+                     gravity.mesh, fewest);
   }
 }
 

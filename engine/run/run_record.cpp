@@ -90,6 +90,7 @@ Json describe(const RunConfig& config) {
     tables["run"]["wall_seconds"] = *config.checkpoints.wall_seconds;
   Json& forces = tables["gravity"];
   if (gravity.uses_mesh()) forces["mesh"] = gravity.mesh;
+  if (gravity.method == GravityMethod::kTreePm) forces["cut"] = gravity.cut;
   if (gravity.method == GravityMethod::kPm) forces["deconvolve"] = gravity.deconvolve;
   if (gravity.uses_tree()) {
     forces["softening"] = gravity.softening;

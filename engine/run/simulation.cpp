@@ -21,11 +21,6 @@ constexpr double kUpdatesPerBirth = 0.25;
 /// Without a tree, the order matters only to the cache.
 constexpr int kMeshStepsPerSort = 8;
 
-gravity::MeshForce mesh_force_of(const GravityConfig& config) {
-  if (config.uses_tree()) return gravity::MeshForce::kLongRange;
-  return config.deconvolve ? gravity::MeshForce::kDeconvolved : gravity::MeshForce::kPlain;
-}
-
 std::vector<double> stops_of(const RunConfig& config) {
   std::vector<double> stops;
   std::ranges::set_union(config.output.times, config.time.pauses, std::back_inserter(stops));
@@ -119,7 +114,7 @@ void Simulation::set_up_forces() {
   }
   const GravityConfig& gravity = config_.gravity;
   if (gravity.uses_mesh()) {
-    mesh_.emplace(particles_, gravity.mesh, mesh_force_of(gravity), gravity_constant_);
+    mesh_.emplace(particles_, gravity, gravity_constant_);
   }
   if (gravity.uses_tree()) {
     short_range_.emplace(gravity_constant_, mesh_ ? std::optional(mesh_->cut()) : std::nullopt,

@@ -91,30 +91,20 @@ struct Search {
       return near.nodes_within<false>(tree, index, origin, reach);
     }
 
-    PARALLAX_KERNEL void leaf(LocalIndex first, LocalIndex end, const Vec3i& origin) {
+    PARALLAX_KERNEL void window(LocalIndex first, std::uint32_t lanes, const Vec3i& origin) {
       const Vec3i image = origin - near.box.centre;
-      for (; first < end; first += exec::kLanes) {
-        const exec::Floats reach =
-            kMutual ? exec::load<exec::Floats>(support.window(first)) * kNarrowQuantum
-                    : exec::Floats{};
-        const std::uint32_t chosen =
-            tree::lanes_before(first, end) &
-            near.within(near.box.distance2(tree.particles<false>(first, origin)), reach);
-        if (chosen == 0) continue;
-        const exec::Words slots =
-            exec::Words{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<unsigned>(first);
-        exec::Quad candidates[exec::kLanes];
-        exec::transpose(moved(tree.x.window(first), image.x), moved(tree.y.window(first), image.y),
-                        moved(tree.z.window(first), image.z), exec::bit_cast<exec::Floats>(slots),
-                        candidates);
-        list.size += exec::store_chosen(candidates, chosen, list.tail());
-      }
+      const exec::Floats reach =
+          kMutual ? exec::load<exec::Floats>(support.window(first)) * kNarrowQuantum
+                  : exec::Floats{};
+      list.append(
+          lanes & near.within(near.box.distance2(tree.particles<false>(first, origin)), reach),
+          moved(tree.x.window(first), image.x), moved(tree.y.window(first), image.y),
+          moved(tree.z.window(first), image.z),
+          exec::Words{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<unsigned>(first));
     }
 
-    /// The bits of eight integers, to be carried as floats.
-    PARALLAX_KERNEL static exec::Floats moved(const std::int32_t* places, std::int32_t image) {
-      return exec::bit_cast<exec::Floats>(exec::load<exec::Words>(places) -
-                                          static_cast<std::uint32_t>(image));
+    PARALLAX_KERNEL static exec::Words moved(const std::int32_t* places, std::int32_t image) {
+      return exec::load<exec::Words>(places) - static_cast<std::uint32_t>(image);
     }
   };
 };

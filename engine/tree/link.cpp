@@ -41,8 +41,7 @@ struct DivideBlocks {
     const Key differing =
         end > 0 ? keys[block.first[0]] ^ keys[end - 1] : 0;  // A rank may be empty.
     const int shift = exec::highest_bit(differing | 1) / 3 * 3;
-    for (int k = 1; k < kOctants; ++k)
-      block.first[k] = end > 0 ? first_from(block.first[0], end, shift, k) : 0;
+    find_octants(block, shift);
 
     LocalIndex divided = 0;
     for (int k = 0; k < kOctants; ++k) {
@@ -52,13 +51,22 @@ struct DivideBlocks {
     assign_patches(block);
   }
 
-  /// The first particle whose digit is at least `octant`.
-  [[nodiscard]] PARALLAX_KERNEL LocalIndex first_from(LocalIndex first, LocalIndex end, int shift,
-                                                      Key octant) const {
-    for (LocalIndex count = end - first; count > 1; count -= count / 2) {
-      first += (keys[first + count / 2 - 1] >> shift & 7) < octant ? count / 2 : 0;
+  /// For each octant, the first particle whose digit is at least that. The seven bisections share a
+  /// loop, so that their loads overlap.
+  PARALLAX_KERNEL void find_octants(Block& block, int shift) const {
+    LocalIndex first[kOctants];
+    PARALLAX_UNROLL
+    for (LocalIndex& each : first) each = block.first[0];
+    for (LocalIndex count = block.first[kOctants] - first[0]; count > 0;) {
+      const LocalIndex step = exec::max(count / 2, 1);
+      PARALLAX_UNROLL
+      for (int k = 1; k < kOctants; ++k)
+        first[k] +=
+            step * static_cast<int>(static_cast<int>(keys[first[k] + step - 1] >> shift & 7) < k);
+      count -= step;
     }
-    return first + ((keys[first] >> shift & 7) < octant ? 1 : 0);
+    PARALLAX_UNROLL
+    for (int k = 1; k < kOctants; ++k) block.first[k] = first[k];
   }
 
   PARALLAX_KERNEL static void assign_patches(Block& block) {

@@ -23,11 +23,6 @@ struct Span {
   }
 };
 
-/// A bit for each lane of the window at `first` that lies before `end`.
-PARALLAX_KERNEL std::uint32_t lanes_before(LocalIndex first, LocalIndex end) {
-  return (1U << exec::min(end - first, exec::kLanes)) - 1;
-}
-
 /// A point's box. Its margin covers the rounding of the nodes' boxes.
 PARALLAX_KERNEL GroupBox box_around(const Vec3i& point) { return {point, splat(2e-7F)}; }
 

@@ -10,7 +10,7 @@
 namespace parallax::tree {
 
 /// A leaf holds more only if its particles share one key.
-inline constexpr int kLeafSize = 16;
+inline constexpr int kLeafSize = 32;
 
 /// A patch is a run of sibling cells with at most this many particles. Groups stay inside one.
 inline constexpr int kPatchSize = 256;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/tree/groups.hpp"
-#include "engine/tree/hilbert.hpp"
+#include "engine/tree/sweep.hpp"
 
 namespace parallax::tree {
 
@@ -41,8 +41,9 @@ struct Images {
     return {frame.periodic ? to_narrow(frame.period) : Vec3i{}};
   }
 
-  /// Walks once for each, so that each source is listed relative to the right image. `reach` must
-  /// be under half a period, plus the distance that a particle may have strayed outside.
+  /// Walks or sweeps once for each, so that each source is listed relative to the right image.
+  /// `reach` must be under half a period, plus the distance that a particle may have strayed
+  /// outside.
   template <class Visitor>
   PARALLAX_KERNEL void walk(const TreeView& tree, const GroupBox& box, float reach,
                             Visitor& visitor) const {
@@ -60,7 +61,12 @@ struct Images {
     for (int i = from.x; i <= to.x; ++i) {
       for (int j = from.y; j <= to.y; ++j) {
         for (int k = from.z; k <= to.z; ++k) {
-          tree::walk(tree, box.centre + Vec3i{i * period.x, j * period.y, k * period.z}, visitor);
+          const Vec3i origin = box.centre + Vec3i{i * period.x, j * period.y, k * period.z};
+          if constexpr (requires { &Visitor::window; }) {
+            sweep(tree, origin, visitor);
+          } else {
+            tree::walk(tree, origin, visitor);
+          }
         }
       }
     }

@@ -46,7 +46,8 @@ class NeighbourDriver {
   static constexpr Index kPiece = 64;
 
   struct Room {
-    Buffer<Candidate> listed, kept;
+    Buffer<Candidate> listed;
+    Buffer<LocalIndex> kept;  ///< Places in that list.
 
     void grow(Index size) {
       if (fits(size, listed.size())) return;
@@ -102,7 +103,7 @@ class NeighbourDriver {
 
   template <template <class> class Target, template <class> class Sum, class Task>
   static void sum_members(const Task& task, Index group, int first, int count,
-                          SourceList<Candidate> list, View<Candidate> kept) {
+                          SourceList<Candidate> list, View<LocalIndex> kept) {
     Members members{};
     Fields<Target, Floats> targets{};
     LocalIndex indices[kLanes];
@@ -118,8 +119,9 @@ class NeighbourDriver {
     }
     kept = kept.part(0, cull(task, members, list, kept));
     const auto sums = bit_cast<Fields<Sum, Floats>>(
-        exact() ? sum_pairs<ExactMath>(task, members, bit_cast<Target<Floats>>(targets), kept)
-                : sum_pairs<FastMath>(task, members, bit_cast<Target<Floats>>(targets), kept));
+        exact()
+            ? sum_pairs<ExactMath>(task, members, bit_cast<Target<Floats>>(targets), list, kept)
+            : sum_pairs<FastMath>(task, members, bit_cast<Target<Floats>>(targets), list, kept));
     for (int lane = 0; lane < count; ++lane) {
       Fields<Sum, float> values;
       for (int field = 0; field < kFields<Sum>; ++field) values[field] = sums[field][lane];
@@ -152,13 +154,12 @@ class NeighbourDriver {
   // Without a branch, which no predictor would get right.
   template <class Task>
   [[gnu::noinline]] static Index cull(const Task& task, const Members members,
-                                      SourceList<Candidate> list, View<Candidate> kept) {
+                                      SourceList<Candidate> list, View<LocalIndex> kept) {
     const auto search = task.search;
     Index count = 0;
     for (LocalIndex j = 0; j < list.size; ++j) {
-      const Candidate& source = list.room[j];
-      const bool near = bits(reaches<Task::kMutual>(search, members, source)) != 0;
-      kept[count] = source;
+      const bool near = bits(reaches<Task::kMutual>(search, members, list[j])) != 0;
+      kept[count] = j;
       count += near ? 1 : 0;
     }
     return count;
@@ -168,20 +169,21 @@ class NeighbourDriver {
   // reciprocal root would stall the pair function.
   template <class Math, class Task, class Targets>
   [[gnu::noinline]] static auto sum_pairs(const Task& task, const Members members,
-                                          const Targets targets, View<const Candidate> sources) {
+                                          const Targets targets, SourceList<Candidate> list,
+                                          View<const LocalIndex> sources) {
     typename Task::template Sum<Floats> sums{};
     Separation<Floats> separations[kPiece];
     for (Index first = 0; first < sources.size(); first += kPiece) {
-      const View<const Candidate> piece =
+      const View<const LocalIndex> piece =
           sources.part(first, std::min(kPiece, sources.size() - first));
       for (Index j = 0; j < piece.size(); ++j)
-        separations[j] = Separation<Floats>::of<Math>(members.from(piece[j].at));
+        separations[j] = Separation<Floats>::of<Math>(members.from(list[piece[j]].at));
       for (Index j = 0; j < piece.size(); ++j) {
         const auto before = sums;
-        task.pair(targets, in_all_lanes<Task::template Source>(task.source(piece[j].index)),
+        task.pair(targets, in_all_lanes<Task::template Source>(task.source(list[piece[j]].index)),
                   separations[j], sums);
         if constexpr (Math::kExact)
-          sums = where(reaches<Task::kMutual>(task.search, members, piece[j]), sums, before);
+          sums = where(reaches<Task::kMutual>(task.search, members, list[piece[j]]), sums, before);
       }
     }
     return bit_cast<decltype(sums)>(

@@ -124,7 +124,7 @@ class PairDriver {
                                          SourceList<Source> list, Columns<Sum, Width>& sums) {
     Columns<Sum, Width> running = sums;
     for (LocalIndex j = 0; j < list.size; ++j) {
-      const Source source = list.room[j];
+      const Source source = list[j];
 #pragma omp simd simdlen(Width)
       for (int lane = 0; lane < Width; ++lane) add_pair<Math>(pair, targets, source, running, lane);
     }

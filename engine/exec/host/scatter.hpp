@@ -16,6 +16,11 @@ struct SlabAdder {
   int end;
   [[nodiscard]] PARALLAX_KERNEL bool owns(int plane) const { return plane >= begin && plane < end; }
   PARALLAX_KERNEL static void add(std::uint32_t& cell, std::uint32_t value) { cell += value; }
+  PARALLAX_KERNEL static void add_three(std::uint32_t* cells, QuadInts values) {
+    using Sums = std::uint32_t __attribute__((vector_size(sizeof values)));
+    const Sums sums = load<Sums>(cells) + bit_cast<Sums>(values);
+    __builtin_memcpy(cells, &sums, sizeof sums);
+  }
 };
 
 template <class K>

@@ -12,6 +12,10 @@ struct AtomicAdder {
   PARALLAX_KERNEL static void add(std::uint32_t& cell, std::uint32_t value) {
     atomic::add(cell, value);
   }
+  PARALLAX_KERNEL static void add_three(std::uint32_t* cells, QuadInts values) {
+    PARALLAX_UNROLL
+    for (int k = 0; k < 3; ++k) add(cells[k], values[k]);
+  }
 };
 
 template <class K>

@@ -37,6 +37,24 @@ TEST(TreePm, MatchesEwaldInCubesAndBricks) {
   }
 }
 
+// The mesh's Hockney-Eastwood error falls by 1.6 to 2.8 with each cell that the cut grows.
+TEST(TreePm, ErrorFallsWithTheCut) {
+  const io::Snapshot system = clumpy_box(4096, splat(1.0), 6);
+  RunConfig config = code_config(GravityMethod::kTreePm, 0.002);
+  const auto truth =
+      reference::ewald_accelerations(point_masses(system.particles, config.gravity.softening),
+                                     system.header.box, first_indices(600));
+  double last = 1;
+  for (int cut = kShortestCut; cut <= kLongestCut; ++cut) {
+    config.gravity.cut = cut;
+    config.gravity.tolerance = default_tolerance(config.gravity.method, cut);
+    const double median = Errors(simulate(config, system).last(), truth).percentile(50);
+    EXPECT_LT(median, last / 1.4) << cut;
+    last = median;
+  }
+  EXPECT_LT(last, 1e-4);
+}
+
 // A shift by whole cells leaves the mesh force alone, but changes which pairs cross the boundary.
 // With an exact tree, only float rounding may tell the two apart.
 TEST(TreePm, FindsEveryImageWhenTheCutIsHalfTheBox) {

@@ -1,0 +1,139 @@
+"""Each function times one piece of work on every code, back to back."""
+
+from __future__ import annotations
+
+import math
+import subprocess
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any, Union
+
+import numpy as np
+from runs import COSMOLOGY, Gadget4, Parallax, Swift, execute, run_phantom_tube, write_toml
+from states import SOFTENING, SPACING, State, by_id, jittered_gas, read_state
+
+Code = Union[Parallax, Gadget4, Swift]
+Row = dict[str, Any]
+
+STEPS = 8
+SHORT_STEP = 2e-6  # In ln a. No particle moves by a thousandth of the softening in all steps.
+LONGEST_STEP = 0.025
+PEERS_LONGEST_STEP = 0.04
+PHANTOM_ERRORS = (0.0131, 0.0143)  # Of density and By: docs/gas-suites.md.
+TUBE_RESOLUTIONS = range(128, 193, 8)
+
+
+def typical(steps: list[float]) -> float:
+    """The first steps find their bearings, and the last writes a snapshot."""
+    return median(steps[2:-1])
+
+
+@dataclass(frozen=True)
+class Bench:
+    bin: Path
+    out: Path
+
+    def engine(self, settings: Mapping[str, object] | None = None) -> Parallax:
+        return Parallax(self.bin / "parallax-cpu", settings or {})
+
+    def folder(self, *names: str) -> Path:
+        print(*names, sep=": ", flush=True)
+        folder = self.out.joinpath("runs", *(name.replace(" ", "_") for name in names))
+        folder.mkdir(parents=True)
+        return folder
+
+    def truth(self, *question: object) -> str:
+        command = [self.bin / "parallax-benchmark-truth", *map(str, question)]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def early_state(self, name: str, side: int) -> State:
+        folder = self.folder(name)
+        recipe = {"ic.file": "ic.hdf5", "ic.particles_per_side": side, "ic.redshift": 63}
+        spectrum = {"ic.seed": 1, "spectrum.sigma8": 0.9, "spectrum.n_s": 1}
+        settings = {**recipe, **spectrum, **COSMOLOGY, "box.size": side * SPACING}
+        execute(folder, self.bin / "parallax", "ic", write_toml(folder / "ic.toml", settings))
+        return read_state(folder / "ic.hdf5")
+
+    def evolved(self, early: State) -> State:
+        folder = self.folder("clustered state")
+        return read_state(self.engine().run(folder, early, 1, LONGEST_STEP).snapshot)
+
+    def forces(self, work: str, state: State, codes: Mapping[str, Code]) -> list[Row]:
+        """The particles start at rest, so their velocities give the forces of any code."""
+        state = state.at_rest()
+        exact = self.truth("forces", state.write(self.folder(work, "truth")), SOFTENING)
+        table = np.loadtxt(exact.splitlines())
+        sampled, truth = table[:, 0].astype(int) - 1, table[:, 1:]
+        rows = []
+        for name, code in codes.items():
+            end = state.time * math.exp(STEPS * SHORT_STEP)
+            run = code.run(self.folder(work, name), state, end, SHORT_STEP * 1.01)
+            gained = by_id(run.snapshot, "Velocities")[sampled]
+            # One factor is fitted, for each code's units and its last half step.
+            gained /= np.median((gained * truth).sum(1) / (truth * truth).sum(1))
+            errors = np.linalg.norm(gained - truth, axis=1) / np.linalg.norm(truth, axis=1)
+            error = dict(zip(("median", "99%"), np.percentile(errors, [50, 99])))
+            rows.append({"work": work, "code": name, "seconds": typical(run.forces), **error})
+        return rows
+
+    def whole_run(self, side: int, codes: Mapping[str, Code]) -> list[Row]:
+        work, state = "whole run", self.early_state("IC of the run", side)
+        rows = []
+        for name, code in codes.items():
+            step = LONGEST_STEP if isinstance(code, Parallax) else PEERS_LONGEST_STEP
+            run = code.run(self.folder(work, name), state, 1, step)
+            rows.append({"work": work, "code": name, "seconds": run.seconds})
+        return rows
+
+    def gas(self, side: int, codes: Mapping[str, Code]) -> list[Row]:
+        work, state, step = "SPH step", jittered_gas(side), 1e-4
+        runs = {n: c.run(self.folder(work, n), state, STEPS * step, step) for n, c in codes.items()}
+        return [{"work": work, "code": n, "seconds": typical(r.steps)} for n, r in runs.items()]
+
+    def tube(self, phantom: Path) -> list[Row]:
+        """Parallax's resolution rises until it has Phantom's errors."""
+        work = "tube 2a"
+        physics = {"units.length": "code", "gravity.method": "none", "hydro.mhd": True}
+        for n in TUBE_RESOLUTIONS:
+            folder = self.folder(work, f"Parallax {n}")
+            self.truth("tube", n, folder / "ic.hdf5")
+            run = self.engine().run_ic(folder, {**physics, "time.end": 0.2, "time.max_step": 0.2 / 16})
+            errors = list(map(float, self.truth("tube-errors", n, run.snapshot).split()))
+            if reached := all(own <= goal for own, goal in zip(errors, PHANTOM_ERRORS)):
+                break
+        note = f"n = {n}; L1 of density {errors[0]:.4f}, of By {errors[1]:.4f}"
+        name = "Parallax" if reached else "Parallax, short of Phantom's errors"
+        seconds = run_phantom_tube(phantom, self.folder(work, "Phantom"))
+        return [
+            {"work": work, "code": name, "seconds": run.seconds, "note": note},
+            {"work": work, "code": "Phantom", "seconds": seconds, "note": "n = 128"},
+        ]
+
+    def growth(self, clustered: State, copies: int) -> Row:
+        """Of time and memory, from a state to many copies of it."""
+        times, peaks, counts = [], [], []
+        for state in (clustered, clustered.tiled(copies)):
+            name, start = f"{state.side} per side", state.time
+            folder = self.folder("full steps", name)
+            engine = self.engine({"output.energy_every": STEPS})
+            run = engine.run(folder, state, start * math.exp(5 * SHORT_STEP), SHORT_STEP * 1.01)
+            times.append(typical(run.steps) / state.count)
+            remove_particles(folder)
+        for state in (clustered, clustered.tiled(2)):
+            folder = self.folder("memory", f"{state.side} per side")
+            end = state.time * math.exp(LONGEST_STEP)
+            peaks.append(self.engine().run(folder, state, end, LONGEST_STEP).peak_bytes)
+            counts.append(state.count)
+            remove_particles(folder)
+        return {
+            "sides": [clustered.side, clustered.side * copies],
+            "seconds_per_particle": times,
+            "bytes_per_added_particle": (peaks[1] - peaks[0]) / (counts[1] - counts[0]),
+        }
+
+
+def remove_particles(folder: Path) -> None:
+    for file in folder.rglob("*.hdf5"):
+        file.unlink()

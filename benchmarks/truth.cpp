@@ -1,0 +1,53 @@
+#include <fmt/format.h>
+
+#include <string>
+
+#include "engine/core/errors.hpp"
+#include "suites/analysis/force_errors.hpp"
+#include "suites/gas/gas_file.hpp"
+#include "suites/gas/tube_checks.hpp"
+
+// The suites' truth, for the benchmark beside other codes.
+namespace parallax::suites {
+namespace {
+
+constexpr const char* kUsage =
+    "usage: parallax-benchmark-truth forces SNAPSHOT SOFTENING | tube N FILE | tube-errors N FILE";
+constexpr std::size_t kSampled = 2000;
+
+void print_forces(const std::string& snapshot, double softening) {
+  const ForceSample sample =
+      sample_exact_forces(io::read_snapshot(snapshot), softening, kSampled, 1);
+  for (std::size_t i = 0; i < sample.ids.size(); ++i)
+    fmt::print("{} {}\n", sample.ids[i], fmt::join(sample.accelerations[i], " "));
+}
+
+gas::Tube tube_2a(const std::string& n) {
+  for (const reference::ShockTube& tube : reference::ryu_jones_tubes()) {
+    if (tube.name == "2a") return {tube, std::stoi(n)};
+  }
+  throw RunError("there is no tube 2a");
+}
+
+void answer(const std::string& question, const std::string& first, const std::string& second) {
+  if (question == "forces") return print_forces(first, std::stod(second));
+  if (question == "tube") return gas::write_gas(second, tube_2a(first).initial_gas());
+  if (question != "tube-errors") throw InputError("{}", kUsage);
+  const gas::Tube tube = tube_2a(first);
+  const gas::Gas end = gas::read_gas(second);
+  fmt::print("{} {}\n", tube_error(tube, end, "density"), tube_error(tube, end, "by"));
+}
+
+}  // namespace
+}  // namespace parallax::suites
+
+int main(int argc, char** argv) {
+  try {
+    if (argc != 4) throw parallax::InputError("{}", parallax::suites::kUsage);
+    parallax::suites::answer(argv[1], argv[2], argv[3]);
+    return parallax::kExitPassed;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return parallax::kExitBadInput;
+  }
+}

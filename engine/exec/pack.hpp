@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/exec/math.hpp"
+
+namespace parallax::exec {
+
+PARALLAX_KERNEL int count_bits(std::uint32_t x) { return __builtin_popcount(x); }
+
+#if defined(PARALLAX_HAS_AVX2)
+/// For each set of lanes, their numbers, a byte each.
+inline constexpr auto kLanesOfSet = [] {
+  std::array<std::uint64_t, 1 << kLanes> table{};
+  for (unsigned set = 0; set < table.size(); ++set) {
+    for (int k = kLanes - 1; k >= 0; --k)
+      table[set] = (set >> k & 1) != 0 ? table[set] << 8 | k : table[set];
+  }
+  return table;
+}();
+#endif
+
+/// Stores the lanes whose bit is set, side by side. It may write to kLanes elements: on a CPU, no
+/// predictor would get the branches right.
+template <class Vector, class T>
+PARALLAX_KERNEL void pack(Vector values, std::uint32_t chosen, T* to) {
+#if defined(PARALLAX_HAS_AVX2)
+  const Floats packed = look_up(bit_cast<Floats>(values),
+                                reinterpret_cast<const std::uint8_t*>(&kLanesOfSet[chosen]));
+  __builtin_memcpy(to, &packed, sizeof packed);
+#else
+  PARALLAX_UNROLL
+  for (int k = 0; k < kLanes; ++k) {
+    if ((chosen >> k & 1) != 0) *to++ = bit_cast<T>(values[k]);
+  }
+#endif
+}
+
+}  // namespace parallax::exec
