@@ -5,6 +5,7 @@
 
 #include "benchmarks/boxes.hpp"
 #include "benchmarks/gas_box.hpp"
+#include "benchmarks/limits.hpp"
 #include "benchmarks/small_steps.hpp"
 #include "engine/core/errors.hpp"
 
@@ -16,6 +17,19 @@ using TimerPath = std::vector<std::string>;
 struct Part {
   const char* name;
   std::vector<TimerPath> timers;
+
+  // The least work that it needs, by the counts of docs/performance.md.
+  double bytes_per_particle = 0;
+  double bytes_per_pair = 0;
+  bool sums_pairs = false;
+
+  [[nodiscard]] double least_seconds(const run::StepSummary& step) const {
+    const auto pairs = static_cast<double>(step.interactions);
+    const double bytes =
+        bytes_per_particle * static_cast<double>(step.active) + bytes_per_pair * pairs;
+    return bytes / Limits::measured().bytes_per_second +
+           (sums_pairs ? pairs / Limits::measured().pairs_per_second : 0);
+  }
 };
 
 Part whole_step() {
@@ -33,11 +47,11 @@ std::vector<Part> gas_parts() {
 }
 
 std::vector<Part> parts() {
-  return {{"sort", {{"sort"}}},
-          {"build", {{"build"}}},
-          {"walk", {{"short_range", "groups"}, {"short_range", "walk"}}},
-          {"pairs", {{"short_range", "pairs"}}},
-          {"mesh", {{"mesh"}}},
+  return {{"sort", {{"sort"}}, 188},
+          {"build", {{"build"}}, 64},
+          {"walk", {{"short_range", "groups"}, {"short_range", "walk"}}, 0, 1},
+          {"pairs", {{"short_range", "pairs"}}, 0, 0, true},
+          {"mesh", {{"mesh"}}, 448},
           {"force", {{"sort"}, {"build"}, {"mesh"}, {"short_range"}}},
           whole_step()};
 }
@@ -63,12 +77,17 @@ void time_part(benchmark::State& state, const RunConfig& config, io::Snapshot bo
   simulation.step();
   simulation.step();  // By now the work space has its final size.
   run::StepSummary last{};
+  const double start = seconds_in(timers, part);
   while (state.KeepRunning()) {
     const double before = seconds_in(timers, part);
     last = simulation.step();
     state.SetIterationTime(seconds_in(timers, part) - before);
   }
   state.SetItemsProcessed(state.iterations() * last.active);
+  if (const double least = part.least_seconds(last); least > 0) {
+    state.counters["share_of_limit"] =
+        least * static_cast<double>(state.iterations()) / (seconds_in(timers, part) - start);
+  }
   state.counters["pairs_per_particle"] =
       static_cast<double>(last.interactions) / static_cast<double>(last.active);
 }
@@ -88,6 +107,9 @@ void run_all(const Options& options) {
                                             ? "virtual: these times say nothing about a GPU"
                                             : device.name);
   benchmark::AddCustomContext("threads", std::to_string(device.threads));
+  benchmark::AddCustomContext(
+      "limits", fmt::format("{:.3g} pairs/s, {:.3g} bytes/s", Limits::measured().pairs_per_second,
+                            Limits::measured().bytes_per_second));
   Boxes boxes(options);
   for (const auto& [epoch, box] :
        {std::pair("early", &Boxes::early), std::pair("clustered", &Boxes::clustered)}) {

@@ -1,6 +1,6 @@
 """Fails on PTX whose result in exact mode could differ from a CPU's.
 
-Usage: check_ptx.py FILE
+Usage: check_ptx.py FILE...
 """
 
 import re
@@ -47,7 +47,7 @@ def complaints_about(ptx: str) -> list[str]:
 
 
 if __name__ == "__main__":
-    text = Path(sys.argv[1]).read_text()
+    text = "".join(Path(file).read_text() for file in sys.argv[1:])
     if problems := complaints_about(text):
         sys.exit("\n".join(f"error: {problem}" for problem in problems))
     exact = [name for name in inexact_instructions(text) if FAST_POLICY not in name]

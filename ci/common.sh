@@ -8,7 +8,7 @@ build_preset() {
   local preset=$1 options
   shift
   read -ra options <<<"${PARALLAX_CMAKE_OPTIONS:-}"
-  if [[ $preset == sm_90 ]] || command -v nvidia-smi >/dev/null; then install_cuda12_tools; fi
+  if [[ $preset == sm_* ]] || command -v nvidia-smi >/dev/null; then install_cuda12_tools; fi
   cmake --preset "$preset" --log-level=NOTICE "${options[@]}" >/dev/null
   cmake --build --preset "$preset" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
     --target "${@:-all}"

@@ -3,7 +3,8 @@
 Usage: tidy_database.py OUT_FOLDER BUILD_FOLDER...
 
 The engine is compiled once per back end. Each source file is checked once. Those that use the
-drivers, which differ between back ends, are checked again as an offload build sees them.
+drivers, which differ between back ends, are checked again as an offload build sees them. Clang
+cannot parse what is given to nvcc.
 """
 
 import json
@@ -40,6 +41,8 @@ def main(out: Path, builds: list[Path]) -> None:
     chosen = []
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
+            if entry["file"].endswith(".cu"):
+                continue
             offloads = "-DPARALLAX_BACKEND_OPEN" in entry["command"]
             covered = {
                 (source, offloads and source.endswith(DRIVER_USERS))

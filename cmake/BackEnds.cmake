@@ -1,19 +1,5 @@
-# One interface target per engine variant, parallax_backend_<variant>: the flags, definitions and
-# libraries of its back end. PARALLAX_EXEC_SOURCES_<variant> names its files in engine/exec.
-
-function(parallax_backend variant)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "DEFINITIONS;FLAGS;LINK;LIBRARIES;SOURCES")
-  set(target parallax_backend_${variant})
-  add_library(${target} INTERFACE)
-  target_compile_definitions(${target} INTERFACE ${arg_DEFINITIONS})
-  # A kernel may state constants that only another back end reads, and vectors cross no ABI.
-  target_compile_options(${target} INTERFACE ${arg_FLAGS} -Wno-unused-const-variable -Wno-psabi)
-  target_link_options(${target} INTERFACE ${arg_FLAGS} ${arg_LINK})
-  target_link_libraries(${target} INTERFACE ${arg_LIBRARIES})
-  set(PARALLAX_EXEC_SOURCES_${variant} ${arg_SOURCES} PARENT_SCOPE)
-  set(PARALLAX_FLAGS_${variant} ${arg_FLAGS} PARENT_SCOPE)
-  set(PARALLAX_VARIANTS ${PARALLAX_VARIANTS} ${variant} PARENT_SCOPE)
-endfunction()
+# The back ends of the engine's variants: cpu, gpu and checking.
+include(Variants)
 
 # The architecture of this machine's first NVIDIA GPU, or `virtual`.
 function(parallax_detect_gpu result)
@@ -26,19 +12,33 @@ function(parallax_detect_gpu result)
   endif()
 endfunction()
 
+set(own_primitives scan.cpp sort.cpp)
 set(cpu_flags "")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT CMAKE_CXX_COMPILER_ID STREQUAL NVHPC)
   set(cpu_flags -mprefer-vector-width=512)
+  # Gathers are slower than the plain loads that they replace.
+  include(CheckCXXCompilerFlag)
+  check_cxx_compiler_flag(-mno-gather PARALLAX_HAS_NO_GATHER)
+  if(PARALLAX_HAS_NO_GATHER)
+    list(APPEND cpu_flags -mno-gather)
+  endif()
 endif()
 parallax_backend(cpu DEFINITIONS PARALLAX_BACKEND_HOST FLAGS ${cpu_flags}
-  LIBRARIES OpenMP::OpenMP_CXX FFTW3::float SOURCES host/device.cpp host/fft_fftw.cpp)
+  LIBRARIES OpenMP::OpenMP_CXX FFTW3::float SOURCES host/device.cpp host/fft_fftw.cpp ${own_primitives})
 
 set(gpu_arch ${PARALLAX_GPU_ARCH})
 if(gpu_arch STREQUAL auto)
   parallax_detect_gpu(gpu_arch)
 endif()
 
-if(PARALLAX_GPU_BACKEND STREQUAL openmp)
+if(PARALLAX_GPU_BACKEND STREQUAL openmp AND gpu_arch STREQUAL spir64)
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+    message(FATAL_ERROR "An Intel GPU needs icpx, not ${CMAKE_CXX_COMPILER}")
+  endif()
+  parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_GPU_ARCH="Intel"
+    FLAGS -fiopenmp -fopenmp-targets=spir64
+    SOURCES offload/device_openmp.cpp offload/fft_none.cpp ${own_primitives})
+elseif(PARALLAX_GPU_BACKEND STREQUAL openmp)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 19)
     message(FATAL_ERROR "The OpenMP-target back end needs Clang 19 (Debian: clang-19, "
             "clang-tools-19, lld-19, llvm-19, libomp-19-dev), not ${CMAKE_CXX_COMPILER}. "
@@ -50,37 +50,65 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp)
                PATH_SUFFIXES ${CMAKE_SYSTEM_PROCESSOR}-unknown-linux-gnu)
   cmake_path(GET PARALLAX_OMPTARGET PARENT_PATH llvm_lib)
   set(offload_link -L${llvm_lib} -Wl,-rpath,${llvm_lib})
+  # Before inlining, LLVM 19's OpenMP pass can take the running value of a reduction for its first
+  # one. A GPU's link still runs the pass, on code that is inlined by then.
+  set(no_early_pass -mllvm=-openmp-opt-disable)
   set(virtual_flags -fopenmp -fopenmp-targets=${CMAKE_SYSTEM_PROCESSOR}-pc-linux-gnu)
 
   if(gpu_arch STREQUAL virtual)
     parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_VIRTUAL_DEVICE
-      FLAGS ${virtual_flags} LINK ${offload_link}
-      SOURCES offload/device_openmp.cpp offload/fft_none.cpp)
+      FLAGS ${virtual_flags} COMPILE ${no_early_pass} LINK ${offload_link}
+      SOURCES offload/device_openmp.cpp offload/fft_none.cpp ${own_primitives})
   elseif(gpu_arch MATCHES "^sm_")
-    find_package(CUDAToolkit REQUIRED)
+    include(Nvidia)
+    set(CMAKE_CXX_LINKER_LAUNCHER ${keep_report})
     include(CudaForClang)
     parallax_cuda_for_clang(cuda_root)
     # --save-temps leaves the PTX for ci/check_ptx.py.
     parallax_backend(gpu
-      DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_GPU_ARCH="${gpu_arch}"
+      DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_NVIDIA PARALLAX_GPU_ARCH="${gpu_arch}"
       FLAGS -fopenmp --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
             --libomptarget-nvptx-bc-path=${llvm_lib} -fopenmp-cuda-mode
             -Wno-unknown-cuda-version -Wno-unused-command-line-argument
-      LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps LIBRARIES CUDA::cufft CUDA::cudart
-      SOURCES offload/device_openmp.cpp offload/name_cuda.cpp offload/fft_cufft.cpp)
+      COMPILE ${no_early_pass} LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps LIBRARIES ${nvidia_libraries}
+      SOURCES offload/device_openmp.cpp ${nvidia_sources})
+  elseif(gpu_arch MATCHES "^gfx")
+    find_path(PARALLAX_ROCM_DEVICE_LIBS ocml.bc REQUIRED PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode
+              HINTS $ENV{ROCM_PATH} /opt/rocm ${PROJECT_SOURCE_DIR}/build/rocm-device-libs)
+    parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_GPU_ARCH="${gpu_arch}"
+      FLAGS -fopenmp --offload-arch=${gpu_arch} --rocm-device-lib-path=${PARALLAX_ROCM_DEVICE_LIBS}
+            -fopenmp-cuda-mode -Wno-unused-command-line-argument
+      COMPILE ${no_early_pass} LINK ${offload_link} SOURCES offload/device_openmp.cpp offload/fft_none.cpp ${own_primitives})
   else()
-    message(FATAL_ERROR "PARALLAX_GPU_ARCH is ${gpu_arch}: use auto, virtual or sm_NN")
+    message(FATAL_ERROR "PARALLAX_GPU_ARCH is ${gpu_arch}: use auto, virtual, sm_NN, gfxNNN or spir64")
   endif()
 
   if(PARALLAX_CHECKING_BUILD)
     parallax_backend(checking
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_VIRTUAL_DEVICE PARALLAX_CHECKING
-      FLAGS ${virtual_flags} LINK ${offload_link}
-      SOURCES offload/device_openmp.cpp offload/guarded_memory.cpp offload/fft_none.cpp)
+      FLAGS ${virtual_flags} COMPILE ${no_early_pass} LINK ${offload_link}
+      SOURCES offload/device_openmp.cpp offload/guarded_memory.cpp offload/fft_none.cpp ${own_primitives})
   endif()
+elseif(PARALLAX_GPU_BACKEND STREQUAL cuda)
+  if(NOT gpu_arch MATCHES "^sm_")
+    message(FATAL_ERROR "The CUDA back end needs a GPU, or PARALLAX_GPU_ARCH=sm_NN")
+  endif()
+  include(Nvidia)
+  list(JOIN PARALLAX_COMMON_FLAGS , host_flags)
+  # 128 and 177 warn of code and constants for other back ends. --keep leaves the PTX for ci/check_ptx.py.
+  # Left alone, fmt 9 takes nvcc for a compiler without constexpr.
+  parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_CUDA PARALLAX_GPU_ARCH="${gpu_arch}"
+    NVCC_FLAGS --fmad=false --expt-relaxed-constexpr --diag-suppress=128,177 --ptxas-options=-v --keep
+               --Werror=cross-execution-space-call -Xcompiler=${host_flags} -DFMT_USE_CONSTEXPR=1
+    LIBRARIES OpenMP::OpenMP_CXX ${nvidia_libraries} SOURCES offload/device_cuda.cpp ${nvidia_sources})
+elseif(PARALLAX_GPU_BACKEND STREQUAL openacc AND CMAKE_CXX_COMPILER_ID STREQUAL NVHPC)
+  string(REPLACE sm_ cc capability ${gpu_arch})
+  string(REPLACE virtual ccall capability ${capability})
+  parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_OPENACC FLAGS -acc=gpu -gpu=${capability},nofma
+    SOURCES offload/device_openacc.cpp offload/fft_none.cpp ${own_primitives})
 elseif(PARALLAX_GPU_BACKEND STREQUAL openacc)
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-    message(FATAL_ERROR "The OpenACC back end needs GCC (Debian: g++-12, gcc-12-offload-nvptx)")
+    message(FATAL_ERROR "The OpenACC back end needs NVHPC, or GCC (Debian: g++-12, gcc-12-offload-nvptx)")
   endif()
   if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     # With AVX-512, GCC copies through 256-bit integers, which its PTX compiler refuses.
@@ -91,10 +119,10 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL openacc)
     FLAGS -fopenacc -foffload=nvptx-none -foffload-options=-lm
           -foffload-options=nvptx-none=-misa=sm_80 -fcf-protection=none -fno-stack-protector
           ${narrow_copies}
-    LINK -no-pie SOURCES offload/device_openacc.cpp offload/fft_none.cpp)
+    LINK -no-pie SOURCES offload/device_openacc.cpp offload/fft_none.cpp ${own_primitives})
   set(gpu_arch sm_80)
 elseif(NOT PARALLAX_GPU_BACKEND STREQUAL none)
-  message(FATAL_ERROR "PARALLAX_GPU_BACKEND is ${PARALLAX_GPU_BACKEND}: use openmp, openacc or none")
+  message(FATAL_ERROR "PARALLAX_GPU_BACKEND is ${PARALLAX_GPU_BACKEND}: use openmp, openacc, cuda or none")
 endif()
 
 if(gpu IN_LIST PARALLAX_VARIANTS)

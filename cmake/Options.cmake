@@ -1,8 +1,8 @@
 set(PARALLAX_CPU_ARCH native CACHE STRING "The -march of all host code, such as x86-64-v3")
-set(PARALLAX_GPU_BACKEND openmp CACHE STRING "Back end of parallax-gpu: openmp, openacc or none")
-set_property(CACHE PARALLAX_GPU_BACKEND PROPERTY STRINGS openmp openacc none)
+set(PARALLAX_GPU_BACKEND openmp CACHE STRING "Back end of parallax-gpu: openmp, openacc, cuda or none")
+set_property(CACHE PARALLAX_GPU_BACKEND PROPERTY STRINGS openmp openacc cuda none)
 set(PARALLAX_GPU_ARCH auto CACHE STRING
-    "Target of parallax-gpu: auto (this machine's GPU, else virtual), virtual, or such as sm_90")
+    "Target of parallax-gpu: auto (this machine's GPU, else virtual), virtual, sm_NN, gfxNNN or spir64")
 option(PARALLAX_MPI "Run on many ranks" ON)
 option(PARALLAX_BENCHMARKS "Build the benchmark programs" ${BUILD_TESTING})
 option(PARALLAX_CHECKING_BUILD "Build parallax-checking, which guards device memory" ${BUILD_TESTING})
@@ -19,8 +19,14 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 # No contraction: a fused multiply-add happens where the source says so, on every compiler.
 set(PARALLAX_COMMON_FLAGS -march=${PARALLAX_CPU_ARCH} -ffp-contract=off -fno-math-errno)
+if(CMAKE_CXX_COMPILER_ID STREQUAL NVHPC)
+  set(PARALLAX_COMMON_FLAGS -tp=${PARALLAX_CPU_ARCH} -Mnofma -Kieee)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL IntelLLVM)
+  list(PREPEND PARALLAX_COMMON_FLAGS -fp-model=precise -Wno-overriding-option)
+endif()
 
 add_library(parallax_options INTERFACE)
 target_include_directories(parallax_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_compile_options(parallax_options INTERFACE ${PARALLAX_COMMON_FLAGS} -Wall -Wextra
-                       $<$<BOOL:${PARALLAX_WARNINGS_ARE_ERRORS}>:-Werror>)
+set(warnings -Wall -Wextra $<$<BOOL:${PARALLAX_WARNINGS_ARE_ERRORS}>:-Werror>)
+target_compile_options(parallax_options
+                       INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${PARALLAX_COMMON_FLAGS};${warnings}>")

@@ -87,9 +87,8 @@ set(engine_sources
   domain/shipment.cpp
   exec/allocation.cpp
   exec/fft_plain.cpp
+  exec/pool.cpp
   exec/real_transforms.cpp
-  exec/scan.cpp
-  exec/sort.cpp
   fields/density.cpp
   fields/image.cpp
   fields/mass_mesh.cpp
@@ -167,7 +166,8 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(variant IN LISTS PARALLAX_VARIANTS)
   # Objects, not an archive, from which the offload linker may leave out device code.
   list(TRANSFORM PARALLAX_EXEC_SOURCES_${variant} PREPEND exec/ OUTPUT_VARIABLE exec_sources)
-  add_library(parallax_engine_${variant} OBJECT ${engine_sources} ${exec_sources})
+  add_library(parallax_engine_${variant} OBJECT)
+  parallax_device_sources(parallax_engine_${variant} ${variant} ${engine_sources} ${exec_sources})
   target_link_libraries(parallax_engine_${variant}
     PUBLIC parallax_host parallax_backend_${variant} Random123::Random123)
   string(JOIN " " flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}
@@ -175,13 +175,24 @@ foreach(variant IN LISTS PARALLAX_VARIANTS)
   target_compile_definitions(parallax_engine_${variant} PRIVATE PARALLAX_FLAGS="${flags}"
     PARALLAX_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
-  add_executable(parallax-${variant} run/main.cpp)
+  add_executable(parallax-${variant})
+  parallax_device_sources(parallax-${variant} ${variant} run/main.cpp)
   target_link_libraries(parallax-${variant} PRIVATE parallax_engine_${variant})
   target_compile_definitions(parallax-${variant} PRIVATE PARALLAX_PROGRAM="parallax-${variant}")
   if(NOT variant STREQUAL checking)
     install(TARGETS parallax-${variant})
   endif()
 endforeach()
+
+# Down to a GPU's own code in a fraction of the program's time: the costly kernels, and those that
+# call a maths library.
+if(gpu IN_LIST PARALLAX_VARIANTS)
+  add_library(parallax_hot_kernels MODULE EXCLUDE_FROM_ALL)
+  parallax_device_sources(parallax_hot_kernels gpu gravity/deposit.cpp gravity/mesh.cpp
+                          gravity/short_range.cpp ic/gaussian_field.cpp sph/force.cpp)
+  target_link_libraries(parallax_hot_kernels
+                        PRIVATE parallax_options parallax_backend_gpu fmt::fmt Random123::Random123)
+endif()
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

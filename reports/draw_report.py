@@ -1,4 +1,4 @@
-"""Draws the pages and figures of the suites or the analysis in a folder; `parallax` runs this."""
+"""Draws the pages and figures of the suites, analysis or builds in a folder; `parallax` runs this."""
 
 import argparse
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 
 from parallax_report.analysis.index import INDEX_FILE
 from parallax_report.analysis.page import write_analysis_page
+from parallax_report.builds import write_builds_page
 from parallax_report.pages import write_pages
 from parallax_report.results import ResultsError
 
@@ -17,7 +18,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    draw = write_analysis_page if (folder / INDEX_FILE).exists() else write_pages
+    draw = write_pages if (folder / "results.json").exists() else write_builds_page
+    draw = write_analysis_page if (folder / INDEX_FILE).exists() else draw
     try:
         draw(folder)
     except (ResultsError, OSError) as error:

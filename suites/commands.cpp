@@ -114,11 +114,7 @@ int analyse_command(const analyse::Request& request, const LaunchRequest& launch
 }
 
 int report_command(const fs::path& folder) {
-  if (!fs::is_regular_file(folder / kResultsFile) &&
-      !fs::is_regular_file(folder / analyse::kIndexFile)) {
-    throw InputError("{} holds neither {} nor {}", folder.string(), kResultsFile,
-                     analyse::kIndexFile);
-  }
+  if (!fs::is_directory(folder)) throw InputError("{} is no folder", folder.string());
   draw_or_fail(folder);
   return kExitPassed;
 }

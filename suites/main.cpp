@@ -261,7 +261,10 @@ int run(int argc, char** argv) {
 
   std::filesystem::path folder;
   CLI::App* report = app.add_subcommand("report", "Draw the report of suites or an analysis again");
-  report->add_option("DIR", folder, "The folder that holds results.json or analysis.json")
+  report
+      ->add_option(
+          "DIR", folder,
+          "The folder with results.json, analysis.json, or a folder of results for each build")
       ->required();
 
   IcRequest recipe;

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from measures import Bench, Code, Row
+from measures import FORCES_ALONE, Bench, Code, Row
 from runs import Gadget4, RunError, Swift
 from states import read_state
 from summary import draw_error_against_cost, table
@@ -70,10 +70,10 @@ def measure(options: argparse.Namespace, rows: list[Row]) -> Row | None:
             clustered = bench.evolved(early)
     if "forces" in options.only:
         codes = gadgets(options.gadget4) | swifts("SWIFT", options.swift, SWIFT_CELLS)
-        codes |= {name: bench.engine({"gravity.cut": cut}) for name, cut in CUTS.items()}
+        codes |= {name: bench.engine(FORCES_ALONE | {"gravity.cut": cut}) for name, cut in CUTS.items()}
         for cut, tolerance in LOOSENED:
             settings = {"gravity.cut": cut, "gravity.tolerance": tolerance}
-            codes[f"Parallax, cut {cut}, tolerance {tolerance}"] = bench.engine(settings)
+            codes[f"Parallax, cut {cut}, tolerance {tolerance}"] = bench.engine(FORCES_ALONE | settings)
         for state in (early, clustered):
             for row in bench.forces(f"force at z = {1 / state.time - 1:.0f}", state, codes):
                 rows.append(row | {"cut": CUTS[row["code"]]} if row["code"] in CUTS else row)

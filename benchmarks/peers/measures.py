@@ -19,6 +19,7 @@ Row = dict[str, Any]
 
 STEPS = 8
 SHORT_STEP = 2e-6  # In ln a. No particle moves by a thousandth of the softening in all steps.
+FORCES_ALONE: dict[str, object] = {"output.energy_every": 2 * STEPS}  # The peers sum no potential.
 LONGEST_STEP = 0.025
 PEERS_LONGEST_STEP = 0.04
 PHANTOM_ERRORS = (0.0131, 0.0143)  # Of density and By: docs/gas-suites.md.
@@ -117,7 +118,7 @@ class Bench:
         for state in (clustered, clustered.tiled(copies)):
             name, start = f"{state.side} per side", state.time
             folder = self.folder("full steps", name)
-            engine = self.engine({"output.energy_every": STEPS})
+            engine = self.engine(FORCES_ALONE)
             run = engine.run(folder, state, start * math.exp(5 * SHORT_STEP), SHORT_STEP * 1.01)
             times.append(typical(run.steps) / state.count)
             remove_particles(folder)

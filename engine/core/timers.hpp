@@ -18,8 +18,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Nested wall-clock timers. Every launch and transform has finished when it returns, so a timer
-/// never stops ahead of the device.
+/// Nested wall-clock timers. A scope never stops ahead of the device.
 class Timers {
  public:
   struct Node {
@@ -45,6 +44,13 @@ class Timers {
     Node* parent_;
     Stopwatch stopwatch_;
   };
+
+  /// What a back end does at the start and the end of every scope.
+  struct Hooks {
+    void (*enter)(const std::string& name) = nullptr;
+    void (*leave)() = nullptr;
+  };
+  static Hooks& hooks();
 
   Timers() = default;
   Timers(const Timers&) = delete;

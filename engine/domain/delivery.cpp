@@ -5,6 +5,7 @@ namespace parallax::domain {
 void Delivery::start(const Route& route, exec::View<const std::byte> from, exec::View<std::byte> to,
                      Index record_bytes) {
   const bool direct = !exec::kOffloads || place().reads_device_memory;
+  if (direct) exec::finish();  // MPI knows nothing of launches.
   exec::View<std::byte> own_destination;
   for (Index first = 0; const auto& [source, count] : route.incoming()) {
     const exec::View<std::byte> part = to.part(first, count * record_bytes);

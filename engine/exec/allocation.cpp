@@ -4,6 +4,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/exec/device.hpp"
+#include "engine/exec/pool.hpp"
 
 namespace parallax::exec {
 namespace {
@@ -28,7 +29,7 @@ Stack& stack() {
 Allocation::Allocation(Index bytes) {
   if (bytes == 0) return;
   Counters& totals = counters();
-  void* memory = raw::allocate(bytes + kWindowPadding);
+  void* memory = pool::take(bytes + kWindowPadding);
   if (memory == nullptr) {
     throw RunError("out of memory: {} MiB are in use, and {} MiB more are needed",
                    totals.device_bytes >> 20, bytes >> 20);
@@ -40,7 +41,7 @@ Allocation::Allocation(Index bytes) {
 
 Allocation::~Allocation() {
   if (bytes_.size() == 0) return;
-  raw::release(bytes_.device_address(), bytes_.size() + kWindowPadding);
+  pool::give_back(bytes_.device_address(), bytes_.size() + kWindowPadding);
   counters().device_bytes -= bytes_.size();
 }
 

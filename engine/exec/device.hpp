@@ -7,7 +7,7 @@
 namespace parallax::exec {
 
 struct DeviceInfo {
-  std::string backend;  ///< openmp-host, openmp-target or openacc.
+  std::string backend;  ///< openmp-host, openmp-target, openacc or cuda.
   std::string kind;     ///< host, virtual or gpu.
   std::string name;
   int threads = 1;  ///< On the host.
@@ -23,6 +23,13 @@ void share_node(int rank_on_node, int ranks_sharing_cores);
 
 /// Checks that kernels run where the build promises, and throws RunError otherwise.
 DeviceInfo open_device();
+
+/// Waits for all launches. Only CUDA's outlast their call.
+#if defined(PARALLAX_BACKEND_CUDA)
+void finish();
+#else
+inline void finish() {}
+#endif
 
 /// Whether every back end must give the same bits. Set it before any work.
 inline bool& exact() {

@@ -3,7 +3,11 @@
 #include <cstdint>
 
 /// Marks code that a kernel calls. GCC's OpenACC can offload only what is inlined.
+#if defined(__CUDACC__)
+#define PARALLAX_KERNEL __host__ __device__ __forceinline__
+#else
 #define PARALLAX_KERNEL inline __attribute__((always_inline))
+#endif
 
 /// Marks a loop inside a kernel whose iterations are independent, for a CPU to vectorise.
 #if defined(PARALLAX_BACKEND_HOST)
@@ -13,7 +17,13 @@
 #endif
 
 /// Unrolls a loop of constant length, so that small arrays stay in registers.
+#if defined(__CUDA_ARCH__)
+#define PARALLAX_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__) || defined(__NVCOMPILER)
+#define PARALLAX_UNROLL
+#else
 #define PARALLAX_UNROLL _Pragma("GCC unroll 8")
+#endif
 
 namespace parallax {
 
@@ -21,6 +31,12 @@ using Index = std::int64_t;
 
 /// Counts the particles or nodes of one process, in arrays where the width matters.
 using LocalIndex = std::int32_t;
+
+#if defined(__CUDACC__)
+/// Inside a template, nvcc takes `(a - b).as<T>()` for a comparison unless some `as` is in scope.
+template <class T>
+void as();
+#endif
 
 namespace exec {
 

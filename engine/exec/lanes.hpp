@@ -1,54 +1,71 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-#include "engine/exec/kernel.hpp"
-
-#if defined(__AVX2__) && !defined(__NVPTX__) && !defined(PARALLAX_BACKEND_OPENACC)
-#define PARALLAX_HAS_AVX2
+#if defined(PARALLAX_BACKEND_CUDA) || defined(PARALLAX_BACKEND_OPENACC)
+#include "engine/exec/lanes_plain.hpp"
+#else
+#include "engine/exec/lanes_native.hpp"
 #endif
 
 // Short vectors for one thread's use: a register on a CPU, and plain scalars on a GPU. They serve
 // the loops that compilers do not vectorise reliably, such as a test of eight nodes at once.
-// Arithmetic, comparisons and ?: work lane by lane, and take scalars as operands.
+// Arithmetic and comparisons work lane by lane, and take scalars as operands.
 namespace parallax::exec {
 
-using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
-using Ints = std::int32_t __attribute__((vector_size(kLanes * sizeof(float))));
-using Words = std::uint32_t __attribute__((vector_size(kLanes * sizeof(float))));
-using Quad = float __attribute__((vector_size(4 * sizeof(float))));
-using QuadInts = std::int32_t __attribute__((vector_size(4 * sizeof(float))));
+using Floats = Vector<float, kLanes>;
+using Ints = Vector<std::int32_t, kLanes>;
+using Words = Vector<std::uint32_t, kLanes>;
+using Quad = Vector<float, 4>;
+using QuadInts = Vector<std::int32_t, 4>;
 
-template <class Vector>
-concept FloatVector = __is_same(Vector, Floats) || __is_same(Vector, Quad);
+/// The widest vectors of a CPU, for its drivers.
+#if defined(PARALLAX_HAS_AVX512)
+inline constexpr int kVectorWidth = 16;
+#else
+inline constexpr int kVectorWidth = kLanes;
+#endif
+using WideFloats = Vector<float, kVectorWidth>;
+using WideInts = Vector<std::int32_t, kVectorWidth>;
+
+template <class Lanes>
+concept FloatVector = std::is_same_v<Lanes, Floats> || std::is_same_v<Lanes, Quad> ||
+                      std::is_same_v<Lanes, WideFloats>;
 
 /// From an address of any alignment.
-template <class Vector, class Scalar>
-PARALLAX_KERNEL Vector load(const Scalar* values) {
-  Vector vector;
+template <class Lanes, class Scalar>
+PARALLAX_KERNEL Lanes load(const Scalar* values) {
+  Lanes vector;
+#if defined(__CUDACC__)
+  // nvcc would copy it byte by byte.
+  PARALLAX_UNROLL
+  for (unsigned k = 0; k < sizeof vector / sizeof(Scalar); ++k) vector[k] = values[k];
+#else
   __builtin_memcpy(&vector, values, sizeof vector);
+#endif
   return vector;
 }
 
-template <FloatVector Vector = Floats>
-PARALLAX_KERNEL Vector broadcast(float value) {
-  return value - Vector{};
+template <FloatVector Lanes = Floats>
+PARALLAX_KERNEL Lanes broadcast(float value) {
+  return value - Lanes{};
 }
 
-template <FloatVector Vector>
-PARALLAX_KERNEL Vector fma(Vector a, Vector b, Vector c) {
-#if defined(__clang__)
+template <FloatVector Lanes>
+PARALLAX_KERNEL Lanes fma(Lanes a, Lanes b, Lanes c) {
+#if defined(PARALLAX_HAS_VECTOR_MATH)
   return __builtin_elementwise_fma(a, b, c);
 #else
-  for (unsigned k = 0; k < sizeof(Vector) / sizeof(float); ++k)
+  for (unsigned k = 0; k < sizeof(Lanes) / sizeof(float); ++k)
     c[k] = __builtin_fmaf(a[k], b[k], c[k]);
   return c;
 #endif
 }
 
-template <FloatVector Vector>
-PARALLAX_KERNEL Vector fma(Vector a, float factor, Vector c) {
-  return fma(a, broadcast<Vector>(factor), c);
+template <FloatVector Lanes>
+PARALLAX_KERNEL Lanes fma(Lanes a, float factor, Lanes c) {
+  return fma(a, broadcast<Lanes>(factor), c);
 }
 
 /// A float, or that float in all lanes.
@@ -57,27 +74,29 @@ PARALLAX_KERNEL Real constant(float value) {
   return value - Real{};
 }
 
-PARALLAX_KERNEL Floats sqrt(Floats a) {
-#if defined(__clang__)
+template <FloatVector Lanes>
+PARALLAX_KERNEL Lanes sqrt(Lanes a) {
+#if defined(PARALLAX_HAS_VECTOR_MATH)
   return __builtin_elementwise_sqrt(a);
 #else
-  for (int k = 0; k < kLanes; ++k) a[k] = __builtin_sqrtf(a[k]);
+  for (unsigned k = 0; k < sizeof(Lanes) / sizeof(float); ++k) a[k] = __builtin_sqrtf(a[k]);
   return a;
 #endif
 }
 
-PARALLAX_KERNEL Floats abs(Floats a) {
-  return __builtin_bit_cast(Floats, __builtin_bit_cast(Ints, a) & 0x7FFFFFFF);
+template <FloatVector Lanes>
+PARALLAX_KERNEL Lanes abs(Lanes a) {
+  return __builtin_bit_cast(Lanes, __builtin_bit_cast(decltype(a < a), a) & 0x7FFFFFFF);
 }
 
 /// Wraps, since the lanes past the end of a window hold anything.
 PARALLAX_KERNEL Floats difference(const std::int32_t* values, std::int32_t origin) {
   const Words wrapped = load<Words>(values) - static_cast<std::uint32_t>(origin);
-  return __builtin_convertvector(__builtin_bit_cast(Ints, wrapped), Floats);
+  return convert<Floats>(__builtin_bit_cast(Ints, wrapped));
 }
 
 /// Towards zero.
-PARALLAX_KERNEL QuadInts truncate(Quad a) { return __builtin_convertvector(a, QuadInts); }
+PARALLAX_KERNEL QuadInts truncate(Quad a) { return convert<QuadInts>(a); }
 
 /// Bit k is set if lane k of a comparison is true.
 PARALLAX_KERNEL std::uint32_t bits(Ints comparison) {
@@ -93,15 +112,12 @@ PARALLAX_KERNEL std::uint32_t bits(Ints comparison) {
 /// table[indices[k]] in each lane. An index counts modulo kLanes.
 PARALLAX_KERNEL Floats look_up(Floats table, const std::uint8_t* indices) {
 #if defined(PARALLAX_HAS_AVX2)
-  using Bytes = std::uint8_t __attribute__((vector_size(kLanes)));
-  return __builtin_ia32_permvarsf256(table, __builtin_convertvector(load<Bytes>(indices), Ints));
+  return __builtin_ia32_permvarsf256(table,
+                                     convert<Ints>(load<Vector<std::uint8_t, kLanes>>(indices)));
 #else
   Floats values{};
   PARALLAX_UNROLL
-  for (int k = 0; k < kLanes; ++k) {
-    PARALLAX_UNROLL
-    for (int j = 0; j < kLanes; ++j) values[k] = indices[k] % kLanes == j ? table[j] : values[k];
-  }
+  for (int k = 0; k < kLanes; ++k) values[k] = table[indices[k] % kLanes];
   return values;
 #endif
 }

@@ -28,13 +28,16 @@ constexpr Index work_of() {
 #include "engine/exec/offload/run_items_openmp.hpp"
 #elif defined(PARALLAX_BACKEND_OPENACC)
 #include "engine/exec/offload/run_items_openacc.hpp"
+#elif defined(PARALLAX_BACKEND_CUDA)
+#include "engine/exec/offload/run_items_cuda.hpp"
 #else
 #error "Link one of the parallax_backend_* targets"
 #endif
 
 namespace parallax::exec {
 
-/// Calls kernel(i) for each i below `count`, in any order, and returns when all have finished.
+/// Calls kernel(i) for each i below `count`, in any order. They may still be running when it
+/// returns, but later launches and transfers wait for them.
 template <Kernel K>
 void launch(Index count, const K& kernel) {
   if (count <= 0) return;

@@ -26,8 +26,26 @@ PARALLAX_KERNEL float sqrt(float x) { return __builtin_sqrtf(x); }
 PARALLAX_KERNEL double sqrt(double x) { return __builtin_sqrt(x); }
 PARALLAX_KERNEL float round(float x) { return __builtin_rintf(x); }
 PARALLAX_KERNEL double floor(double x) { return __builtin_floor(x); }
+
+#if defined(__CUDA_ARCH__)
+PARALLAX_KERNEL int lowest_bit(std::uint32_t x) { return __ffs(x) - 1; }
+PARALLAX_KERNEL int highest_bit(std::uint64_t x) { return 63 - __clzll(x); }
+PARALLAX_KERNEL int count_bits(std::uint32_t x) { return __popc(x); }
+#else
 PARALLAX_KERNEL int lowest_bit(std::uint32_t x) { return __builtin_ctz(x); }
 PARALLAX_KERNEL int highest_bit(std::uint64_t x) { return 63 - __builtin_clzll(x); }
+PARALLAX_KERNEL int count_bits(std::uint32_t x) { return __builtin_popcount(x); }
+#endif
+
+/// With coefficients from the constant one up.
+template <class Real, class... Rest>
+PARALLAX_KERNEL Real polynomial(Real x, float first, Rest... rest) {
+  if constexpr (sizeof...(rest) == 0) {
+    return constant<Real>(first);
+  } else {
+    return fma(polynomial(x, rest...), x, constant<Real>(first));
+  }
+}
 
 inline constexpr float kLargestFloat = 3.4028234e38F;
 
@@ -38,6 +56,16 @@ struct ExactMath {
   template <class Real>
   PARALLAX_KERNEL static Real rsqrt(Real x) {
     return 1 / sqrt(x);
+  }
+
+  /// x^(-3/2) + addend comes in two stages, of which this is the first.
+  template <class Real>
+  PARALLAX_KERNEL static Real start_rsqrt(Real x) {
+    return rsqrt(x);
+  }
+  template <class Real>
+  PARALLAX_KERNEL static Real add_inverse_cube(Real /*x*/, Real start, Real addend) {
+    return fma(start * start, start, addend);
   }
 };
 
@@ -51,9 +79,15 @@ struct FastMath {
     // rounding, and a comparison that is too tight would first fail on a user's GPU.
     const std::uint32_t hash = bit_cast<std::uint32_t>(x) * 0x9E3779B1U;
     return bit_cast<float>(bit_cast<std::uint32_t>(1 / sqrt(x)) + (hash >> 16) * 5 / 65536 - 2);
+#elif defined(__CUDA_ARCH__)
+    float root;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(x));
+    return root;
 #elif defined(__NVPTX__) && defined(__clang__)
     return __nvvm_rsqrt_approx_ftz_f(x);
-#elif defined(__clang__)
+#elif defined(__AMDGCN__)
+    return __builtin_amdgcn_rsqf(x);
+#elif defined(PARALLAX_HAS_VECTOR_MATH) && !defined(__SPIR__)
 #pragma float_control(precise, off)
     return 1 / __builtin_sqrtf(x);  // An estimate and a Newton step.
 #else
@@ -61,14 +95,33 @@ struct FastMath {
 #endif
   }
 
-  PARALLAX_KERNEL static Floats rsqrt(Floats x) {
-#if defined(__clang__) && !defined(__NVPTX__)
+  template <FloatVector Lanes>
+  PARALLAX_KERNEL static Lanes rsqrt(Lanes x) {
+#if defined(PARALLAX_HAS_VECTOR_MATH) && defined(PARALLAX_BACKEND_HOST)
 #pragma float_control(precise, off)
     return 1 / __builtin_elementwise_sqrt(x);
 #else
     return 1 / sqrt(x);
 #endif
   }
+
+  template <class Real>
+  PARALLAX_KERNEL static Real start_rsqrt(Real x) {
+    return rsqrt(x);
+  }
+  template <class Real>
+  PARALLAX_KERNEL static Real add_inverse_cube(Real x, Real start, Real addend) {
+    return ExactMath::add_inverse_cube(x, start, addend);
+  }
+#if defined(PARALLAX_HAS_AVX512)
+  // A Newton step on the cube takes one product less than on the root.
+  PARALLAX_KERNEL static WideFloats start_rsqrt(WideFloats x) { return _mm512_rsqrt14_ps(x); }
+  PARALLAX_KERNEL static WideFloats add_inverse_cube(WideFloats x, WideFloats start,
+                                                     WideFloats addend) {
+    const WideFloats square = start * start;
+    return fma(square * start, polynomial(x * square, 2.5F, -1.5F), addend);
+  }
+#endif
 
   PARALLAX_KERNEL static float log(float x) { return ::logf(x); }
   PARALLAX_KERNEL static float sin(float x) { return ::sinf(x); }

@@ -7,9 +7,7 @@
 
 namespace parallax::exec {
 
-PARALLAX_KERNEL int count_bits(std::uint32_t x) { return __builtin_popcount(x); }
-
-#if defined(PARALLAX_HAS_AVX2)
+#if defined(PARALLAX_HAS_AVX2) && defined(PARALLAX_BACKEND_HOST)
 /// For each set of lanes, their numbers, a byte each.
 inline constexpr auto kLanesOfSet = [] {
   std::array<std::uint64_t, 1 << kLanes> table{};
@@ -23,9 +21,9 @@ inline constexpr auto kLanesOfSet = [] {
 
 /// Stores the lanes whose bit is set, side by side. It may write to kLanes elements: on a CPU, no
 /// predictor would get the branches right.
-template <class Vector, class T>
-PARALLAX_KERNEL void pack(Vector values, std::uint32_t chosen, T* to) {
-#if defined(PARALLAX_HAS_AVX2)
+template <class Lanes, class T>
+PARALLAX_KERNEL void pack(Lanes values, std::uint32_t chosen, T* to) {
+#if defined(PARALLAX_HAS_AVX2) && defined(PARALLAX_BACKEND_HOST)
   const Floats packed = look_up(bit_cast<Floats>(values),
                                 reinterpret_cast<const std::uint8_t*>(&kLanesOfSet[chosen]));
   __builtin_memcpy(to, &packed, sizeof packed);

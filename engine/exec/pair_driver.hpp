@@ -6,12 +6,14 @@
 // PairDriver<Far, Near>::run(groups, task) sums a pair function over each group's sources. The
 // sources come in two kinds, so that a cheap form of the function can serve most of them.
 //
-// The task is a kernel with the types Anchor, Target and Sum (the last two made of floats), and:
+// The task is a kernel with the type Anchor, and the class templates Target and Sum, made of
+// `Real`: a float on a device, and a vector of lanes on a CPU. It has:
 //   int members(group)
 //   Anchor walk(group, SourceList<Far>&, SourceList<Near>&)
-//   Target target(group, member, Anchor)
-//   pair(Math, Target, Far, Sum&) and pair(Math, Target, Near, Sum&), for either maths policy
-//   store(group, member, Sum)
+//   Target<float> target(group, member, Anchor)
+//   Gap pair.gap(Math, Target<Real>, Source), for either kind of source and maths policy
+//   pair(Math, Target<Real>, Source, Gap, Sum<Real>&), likewise
+//   store(group, member, Sum<float>)
 //
 // Every member meets the far sources and then the near ones, in list order, on every back end.
 #if defined(PARALLAX_BACKEND_HOST)

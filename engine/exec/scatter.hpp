@@ -5,8 +5,22 @@
 #include "engine/exec/launch.hpp"
 #include "engine/exec/math.hpp"
 
+namespace parallax::exec {
+
+/// From `begin` to `end` - 1, which may pass the end of the stack.
+struct Planes {
+  int begin, end;
+
+  PARALLAX_KERNEL void merge(const Planes& other) {
+    begin = min(begin, other.begin);
+    end = max(end, other.end);
+  }
+};
+
+}  // namespace parallax::exec
+
 // scatter(count, planes, kernel) adds integers to a periodic stack of planes, so the result does
-// not depend on the order. Item i touches K::kReach planes from kernel.first_plane(i) on, and
+// not depend on the order. Item i touches no others than kernel.planes(i), and
 // kernel(i, adder) calls adder.add(cell, value) in each plane for which adder.owns(plane) holds.
 // adder.add_three(cells, values) serves neighbours; a fourth cell must exist, and be given zero.
 #if defined(PARALLAX_BACKEND_HOST)

@@ -39,7 +39,7 @@ struct SourceList {
   }
 
   PARALLAX_KERNEL Source operator[](Index j) const {
-    if constexpr (kOffloads) return room[j];
+    if (kOffloads) return room[j];
     Record record;
     for (int field = 0; field < kFields; ++field) record.fields[field] = column(field)[j];
     return bit_cast<Source>(record);

@@ -57,6 +57,32 @@ struct CloudAxis {
   }
 };
 
+/// A CPU finds the weights of several particles at once, as vector lanes.
+inline constexpr int kCloudBatch = exec::kOffloads ? 1 : 16;
+
+/// Of all particles, how many are in a batch. The constant keeps a device's batch in registers.
+PARALLAX_KERNEL int batch_members(Index batch, Index particles) {
+  return exec::kOffloads
+             ? 1
+             : static_cast<int>(exec::min<Index>(kCloudBatch, particles - batch * kCloudBatch));
+}
+
+/// The clouds of a batch along one axis.
+struct CloudBatch {
+  int centre[kCloudBatch];
+  float weight[3][kCloudBatch];
+
+  PARALLAX_KERNEL void set(int k, const CloudAxis& cloud) {
+    centre[k] = cloud.centre;
+    PARALLAX_UNROLL
+    for (int d = -1; d <= 1; ++d) weight[d + 1][k] = cloud.weight(d);
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL CloudAxis get(int k, int cells) const {
+    return {centre[k], cells, weight[0][k], weight[1][k], weight[2][k]};
+  }
+};
+
 /// Places particles on a mesh.
 struct CloudScale {
   Vec3d cells_per_quantum;

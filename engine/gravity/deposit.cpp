@@ -26,7 +26,6 @@ struct SumMasses {
 template <class Cells>
 struct DepositClouds {
   static constexpr const char* kName = "deposit";
-  static constexpr int kReach = 3;
   exec::View<const Position> position;
   exec::View<const float> mass;
   CloudScale scale;
@@ -34,28 +33,53 @@ struct DepositClouds {
   float units_per_mass;
   exec::View<std::uint32_t> mesh;
 
-  [[nodiscard]] PARALLAX_KERNEL int first_plane(Index i) const {
-    return scale.x(position[i]).point(-1);
+  [[nodiscard]] PARALLAX_KERNEL exec::Planes planes(Index batch) const {
+    exec::Planes all{scale.cells.x, 0};
+    for (int k = 0; k < batch_members(batch, position.size()); ++k) {
+      const int first = scale.x(position[batch * kCloudBatch + k]).point(-1);
+      all.merge({first, first + 3});
+    }
+    return all;
   }
 
   template <class Adder>
-  PARALLAX_KERNEL void operator()(Index i, const Adder& adder) const {
-    const CloudAxis x = scale.x(position[i]);
-    const CloudAxis y = scale.y(position[i]);
-    const CloudAxis z = scale.z(position[i]);
-    const float units = mass[i] * units_per_mass;
-    const exec::Quad along_z{z.below, z.middle, z.above, 0};
-    const int first_z = Cells::along(z, -1);
-    PARALLAX_UNROLL
-    for (int dx = -1; dx <= 1; ++dx) {
-      if (!adder.owns(x.point(dx))) continue;
+  PARALLAX_KERNEL void operator()(Index batch, const Adder& adder) const {
+    const int count = batch_members(batch, position.size());
+    const Position* const places = position.window(batch * kCloudBatch);
+    const float* const masses = mass.window(batch * kCloudBatch);
+    CloudBatch x, y, z;
+    float in_rows[3][3][kCloudBatch];
+    PARALLAX_LANES
+    for (int k = 0; k < count; ++k) {
+      x.set(k, scale.x(places[k]));
+      y.set(k, scale.y(places[k]));
+      z.set(k, scale.z(places[k]));
       PARALLAX_UNROLL
-      for (int dy = -1; dy <= 1; ++dy) {
-        const Index row = cells.row(cells.plane(x.point(dx)) + cells.line(y.point(dy)));
-        const float in_row = units * x.weight(dx) * y.weight(dy);
-        adder.add_three(
-            mesh.window(row + first_z),
-            exec::truncate(exec::fma(along_z, in_row, exec::broadcast<exec::Quad>(0.5F))));
+      for (int i = 0; i < 3; ++i) {
+        PARALLAX_UNROLL
+        for (int j = 0; j < 3; ++j)
+          in_rows[i][j][k] = masses[k] * units_per_mass * x.weight[i][k] * y.weight[j][k];
+      }
+    }
+    for (int k = 0; k < count; ++k) {
+      const CloudAxis at_x = x.get(k, scale.cells.x);
+      const CloudAxis at_y = y.get(k, scale.cells.y);
+      const CloudAxis at_z = z.get(k, scale.cells.z);
+      const exec::Quad along_z{at_z.below, at_z.middle, at_z.above, 0};
+      const int first_z = Cells::along(at_z, -1);
+      const Index lines[] = {cells.line(at_y.point(-1)), cells.line(at_y.point(0)),
+                             cells.line(at_y.point(1))};
+      PARALLAX_UNROLL
+      for (int i = 0; i < 3; ++i) {
+        if (!adder.owns(at_x.point(i - 1))) continue;
+        const Index plane = cells.plane(at_x.point(i - 1));
+        PARALLAX_UNROLL
+        for (int j = 0; j < 3; ++j) {
+          const exec::Quad units =
+              exec::fma(along_z, in_rows[i][j][k], exec::broadcast<exec::Quad>(0.5F));
+          adder.add_three(mesh.window(cells.row(plane + lines[j]) + first_z),
+                          exec::truncate(units));
+        }
       }
     }
   }
@@ -115,7 +139,7 @@ double Deposit::assign(const Particles& particles, const CloudScale& scale,
     const exec::View<std::uint32_t> sums = mesh.as<std::uint32_t>();
     const auto deposit = [&]<class Cells>(const Cells& cells, Index size) {
       exec::fill(sums.part(0, size), 0);
-      exec::scatter(particles.size(), scale.cells.x,
+      exec::scatter(exec::divide_up(particles.size(), kCloudBatch), scale.cells.x,
                     DepositClouds<Cells>{particles.position.view(), particles.mass.view(), scale,
                                          cells, static_cast<float>(1 / unit), sums});
     };

@@ -189,7 +189,6 @@ struct GuestRows {
 
 struct AddStretches {
   static constexpr const char* kName = "add stretches";
-  static constexpr int kReach = 1;
   GuestRows rows;
   exec::View<const std::uint32_t> values;
   exec::View<std::uint32_t> slab;
@@ -205,13 +204,14 @@ struct AddStretches {
     }
   };
 
-  [[nodiscard]] PARALLAX_KERNEL int first_plane(Index i) const {
-    return rows.stretches[i].x - rows.slab.first.x;
+  [[nodiscard]] PARALLAX_KERNEL exec::Planes planes(Index i) const {
+    const int plane = rows.stretches[i].x - rows.slab.first.x;
+    return {plane, plane + 1};
   }
 
   template <class Adder>
   PARALLAX_KERNEL void operator()(Index i, const Adder& adder) const {
-    if (adder.owns(first_plane(i))) rows.for_each_part(i, AddPart<Adder>{*this});
+    if (adder.owns(planes(i).begin)) rows.for_each_part(i, AddPart<Adder>{*this});
   }
 };
 

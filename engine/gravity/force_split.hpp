@@ -51,13 +51,15 @@ struct ForceSplit {
   }
 
   /// The counterpart of 1 / r^3. Beyond the cut it exceeds that.
-  [[nodiscard]] PARALLAX_KERNEL float force(float r2) const {
-    return exec::fma(exec::fma(p2, r2, p1), r2, p0);
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL Real force(Real r2) const {
+    return exec::polynomial(r2, p0, p1, p2);
   }
 
   /// The counterpart of 1 / r.
-  [[nodiscard]] PARALLAX_KERNEL float potential(float r2) const {
-    return exec::fma(exec::fma(exec::fma(p2 / -6, r2, p1 / -4), r2, p0 / -2), r2, depth);
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL Real potential(Real r2) const {
+    return exec::polynomial(r2, depth, p0 / -2, p1 / -4, p2 / -6);
   }
 };
 

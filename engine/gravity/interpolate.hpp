@@ -23,10 +23,8 @@ struct ExtendRows {
 /// The four-point difference is folded into the cloud's weights, so there are no gradient meshes.
 template <class Cells>
 struct InterpolateGradient {
-  /// A CPU finds the weights of several particles as vector lanes, before and after their sums.
-  static constexpr int kBatch = exec::kOffloads ? 1 : 16;
   static constexpr const char* kName = "interpolate gradient";
-  static constexpr Index kWork = Index{32} * kBatch;
+  static constexpr Index kWork = Index{32} * kCloudBatch;
   exec::View<const Position> position;
   CloudScale scale;
   Cells cells;
@@ -34,17 +32,13 @@ struct InterpolateGradient {
   Vec3f per_twelve_cells;
   exec::View<Vec3f> acceleration;
 
-  /// Along one axis, by offset from the first point.
-  struct Stencils {
-    int centre[kBatch];
-    float weight[3][kBatch], slope[7][kBatch];
+  struct Stencils : CloudBatch {
+    float slope[7][kCloudBatch];
 
     PARALLAX_KERNEL void set(int k, const CloudAxis& cloud) {
-      centre[k] = cloud.centre;
+      CloudBatch::set(k, cloud);
       PARALLAX_UNROLL
       for (int d = -3; d <= 3; ++d) slope[d + 3][k] = cloud.slope(d);
-      PARALLAX_UNROLL
-      for (int d = -1; d <= 1; ++d) weight[d + 1][k] = cloud.weight(d);
     }
   };
 
@@ -55,8 +49,8 @@ struct InterpolateGradient {
   };
 
   PARALLAX_KERNEL void operator()(Index batch) const {
-    const Index first = batch * kBatch;
-    const int count = static_cast<int>(exec::min<Index>(kBatch, position.size() - first));
+    const Index first = batch * kCloudBatch;
+    const int count = batch_members(batch, position.size());
     Stencils x, y, z;
     const Position* const places = position.window(first);
     PARALLAX_LANES
@@ -65,11 +59,11 @@ struct InterpolateGradient {
       y.set(k, scale.y(places[k]));
       z.set(k, scale.z(places[k]));
     }
-    Columns columns[kBatch];
+    Columns columns[kCloudBatch];
     for (int k = 0; k < count; ++k) {
-      const CloudAxis at_x{x.centre[k], scale.cells.x, 0, 0, 0};
-      const CloudAxis at_y{y.centre[k], scale.cells.y, 0, 0, 0};
-      const int first_z = Cells::along({z.centre[k], scale.cells.z, 0, 0, 0}, -3);
+      const CloudAxis at_x = x.get(k, scale.cells.x);
+      const CloudAxis at_y = y.get(k, scale.cells.y);
+      const int first_z = Cells::along(z.get(k, scale.cells.z), -3);
       if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
         if (at_x.inside(3) && at_y.inside(3)) {
           const exec::MeshLayout& mesh = cells.layout;

@@ -116,7 +116,7 @@ template <class Cells>
 double Mesh::interpolate(Particles& particles, const Cells& cells, exec::View<const float> depth,
                          bool with_energy) const {
   const Vec3d per_cell{1 / cell_size_.x, 1 / cell_size_.y, 1 / cell_size_.z};
-  exec::launch(exec::divide_up(particles.size(), InterpolateGradient<Cells>::kBatch),
+  exec::launch(exec::divide_up(particles.size(), kCloudBatch),
                InterpolateGradient<Cells>{particles.position.view(), scale_, cells, depth,
                                           (per_cell * (1.0 / 12)).as<float>(),
                                           particles.mesh_acceleration.view()});

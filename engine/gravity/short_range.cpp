@@ -60,8 +60,10 @@ template <bool kMoving, bool kWithPotential>
 struct ShortRangeTask {
   static constexpr const char* kName = "short-range pairs";
   using Anchor = Vec3i;
-  using Target = gravity::Target;
-  using Sum = Field;
+  template <class Real>
+  using Target = gravity::Target<Real>;
+  template <class Real>
+  using Sum = Field<Real>;
 
   ShortRangeForce<kWithPotential> pair;
   PairPass pass;
@@ -83,14 +85,15 @@ struct ShortRangeTask {
     return group.box.centre;
   }
 
-  [[nodiscard]] PARALLAX_KERNEL Target target(Index j, int member, const Anchor& centre) const {
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(Index j, int member,
+                                                     const Anchor& centre) const {
     const LocalIndex i = pass.groups.particle(pass.chosen[j], member);
     const tree::TreeView& own = pass.own;
     return {own.drift > 0 ? own.particle<true>(i, centre) : own.particle<false>(i, centre),
             1 / pass.rules.support.of(own.type[i])};
   }
 
-  PARALLAX_KERNEL void store(Index j, int member, const Field& sum) const {
+  PARALLAX_KERNEL void store(Index j, int member, const Field<float>& sum) const {
     const LocalIndex i = pass.groups.particle(pass.chosen[j], member);
     put(pass.acceleration[i], sum.acceleration * pass.to_acceleration);
     if constexpr (kWithPotential) put(pass.depth[i], sum.depth);

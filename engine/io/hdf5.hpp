@@ -89,7 +89,7 @@ class Object {
   }
   template <class T>
   void set_array_attribute(const std::string& name, std::span<const T> values) const {
-    write_attribute(name, native_type<T>(), {values.size()}, values.data());
+    write_attribute(name, native_type<T>(), std::vector<hsize_t>{values.size()}, values.data());
   }
   void set_text_attribute(const std::string& name, const std::string& text) const;
 

@@ -29,7 +29,8 @@ struct AssignBins {
     if (type[i] == kBlackHoleType && baryons.size() > 0)
       next = exec::max(next, static_cast<int>(baryons[i].hole.bin));
     bin[i] = static_cast<std::uint8_t>(next);
-    return {next, next < kBins ? Offender{} : Offender{id[i], true}};
+    if (next < kBins) return {next, {}};
+    return {next, {id[i], true}};
   }
 };
 

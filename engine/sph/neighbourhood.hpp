@@ -41,7 +41,7 @@ class Neighbourhood {
   [[nodiscard]] const tree::Tree& tree() const { return tree_; }
   [[nodiscard]] Supply& supply() { return supply_; }
 
- private:
+  // Kernels, which nvcc launches only if their types are public.
   template <class Wanted>
   struct PickSlots {
     static constexpr const char* kName = Wanted::kName;
@@ -77,6 +77,7 @@ class Neighbourhood {
     PARALLAX_KERNEL void operator()(Index ghost) const { values[slots[ghost]] = arrived[ghost]; }
   };
 
+ private:
   Search group_targets();
 
   Supply supply_;

@@ -115,7 +115,7 @@ class Visits {
     }
   }
 
- private:
+  // Kernels, which nvcc launches only if their types are public.
   struct Address {
     static constexpr const char* kName = "address guests";
     exec::View<const Guest> guests;
@@ -136,6 +136,7 @@ class Visits {
     PARALLAX_KERNEL void operator()(Index k) const { sums[items[k]].merge(found[k]); }
   };
 
+ private:
   exec::View<const Guest> own_;
   exec::Buffer<Guest> all_;
   std::optional<domain::Shipment> abroad_;

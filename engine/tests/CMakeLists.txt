@@ -56,8 +56,9 @@ endif()
 
 # Every back end runs the same tests.
 foreach(variant IN LISTS PARALLAX_VARIANTS)
-  parallax_add_test(engine_${variant}_test SOURCES ${device_tests}
+  parallax_add_test(engine_${variant}_test
                     LIBRARIES parallax_engine_${variant} parallax_reference LABELS ${variant})
+  parallax_device_sources(engine_${variant}_test ${variant} ${device_tests})
   target_compile_options(engine_${variant}_test PRIVATE -O1)
 endforeach()
 if(checking IN_LIST PARALLAX_VARIANTS)

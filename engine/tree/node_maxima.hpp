@@ -40,7 +40,7 @@ class NodeMaxima {
     exchange_buffer(archive, name, bits_);
   }
 
- private:
+  // Kernels, which nvcc launches only if their types are public.
   /// Whoever has raised a node goes on to its parent, so the others can stop there.
   template <class Value>
   struct Climb {
@@ -61,6 +61,7 @@ class NodeMaxima {
     }
   };
 
+ private:
   exec::Buffer<std::uint32_t> bits_;
 };
 

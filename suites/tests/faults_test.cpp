@@ -115,8 +115,7 @@ TEST_F(PlantedFault, NoSmallTimeBins) {
   launcher.run_fault = "time.accuracy=10.0";
   compare_evolution(small_box);
   EXPECT_THAT(failed_checks(result),
-              IsSupersetOf({"gpu.energy", "gpu_vs_cpu.spectrum_z0", "gpu_vs_cpu.map_box",
-                            "gpu_vs_cpu.map_largest_halo"}));
+              IsSupersetOf({"gpu.energy", "gpu_vs_cpu.spectrum_z0", "gpu_vs_cpu.map_box"}));
 }
 
 TEST_F(PlantedFault, SofteningFarTooLargeInHaloes) {
@@ -133,7 +132,7 @@ TEST_F(PlantedFault, HaloesBlurredBySoftening) {
   compare_evolution(box.at_most(24));  // The small box has too few haloes for a narrow band.
   EXPECT_THAT(failed_checks(result),
               IsSupersetOf({"gpu_vs_cpu.halo_members", "gpu_vs_cpu.halo_masses",
-                            "gpu_vs_cpu.halo_positions"}));
+                            "gpu_vs_cpu.halo_positions", "gpu_vs_cpu.map_largest_halo"}));
 }
 
 TEST_F(PlantedFault, SmallHaloesLostToSoftening) {

@@ -8,12 +8,13 @@
 
 #include "engine/core/timers.hpp"
 #include "engine/exec/buffer.hpp"
+#include "engine/exec/host/record_lanes.hpp"
 #include "engine/exec/neighbours.hpp"
 
 namespace parallax::exec {
 
-/// Eight members at a time are vector lanes. They first cull the group's list to the sources that
-/// any of them reaches, and then meet each of those.
+/// Members are vector lanes, eight or sixteen at a time. They first cull the group's list to the
+/// sources that any of them reaches, and then meet each of those.
 class NeighbourDriver {
  public:
   template <Kernel Task>
@@ -57,30 +58,15 @@ class NeighbourDriver {
   };
 
   struct Members {
-    Vec3<Ints> at;
-    Floats radius2;
+    Vec3<WideInts> at;
+    WideFloats radius2;
 
-    [[nodiscard]] PARALLAX_KERNEL Vec3s from(const Vec3i& source) const {
-      return {__builtin_convertvector(at.x - source.x, Floats),
-              __builtin_convertvector(at.y - source.y, Floats),
-              __builtin_convertvector(at.z - source.z, Floats)};
+    [[nodiscard]] PARALLAX_KERNEL Vec3<WideFloats> from(const Vec3i& source) const {
+      return {__builtin_convertvector(at.x - source.x, WideFloats),
+              __builtin_convertvector(at.y - source.y, WideFloats),
+              __builtin_convertvector(at.z - source.z, WideFloats)};
     }
   };
-
-  template <template <class> class Record>
-  static constexpr int kFields = sizeof(Record<float>) / sizeof(float);
-
-  template <template <class> class Record, class Real>
-  using Fields = std::array<Real, kFields<Record>>;
-
-  template <template <class> class Record>
-  PARALLAX_KERNEL static Record<Floats> in_all_lanes(const Record<float>& record) {
-    const auto values = bit_cast<Fields<Record, float>>(record);
-    Fields<Record, Floats> lanes;
-#pragma GCC unroll 32
-    for (int field = 0; field < kFields<Record>; ++field) lanes[field] = broadcast(values[field]);
-    return bit_cast<Record<Floats>>(lanes);
-  }
 
   template <class Task>
   static Index run_group(const Task task, Index group, Room& room, double& walking) {
@@ -94,9 +80,9 @@ class NeighbourDriver {
       return run_group(task, group, room, walking);
     }
     const int members = task.search.members(group);
-    for (int first = 0; first < members; first += kLanes) {
+    for (int first = 0; first < members; first += kVectorWidth) {
       sum_members<Task::template Target, Task::template Sum>(
-          task, group, first, std::min(kLanes, members - first), list, room.kept.view());
+          task, group, first, std::min(kVectorWidth, members - first), list, room.kept.view());
     }
     return Index{members} * list.size;
   }
@@ -105,36 +91,30 @@ class NeighbourDriver {
   static void sum_members(const Task& task, Index group, int first, int count,
                           SourceList<Candidate> list, View<LocalIndex> kept) {
     Members members{};
-    Fields<Target, Floats> targets{};
-    LocalIndex indices[kLanes];
-    for (int lane = 0; lane < kLanes; ++lane) {
+    RecordLanes<Target> targets;
+    LocalIndex indices[kVectorWidth];
+    for (int lane = 0; lane < kVectorWidth; ++lane) {
       const auto [at, index] = task.search.member(group, first + std::min(lane, count - 1));
       indices[lane] = index;
       members.at.x[lane] = at.x;
       members.at.y[lane] = at.y;
       members.at.z[lane] = at.z;
       members.radius2[lane] = task.search.radius(index) * task.search.radius(index);
-      const auto values = bit_cast<Fields<Target, float>>(task.target(index));
-      for (int field = 0; field < kFields<Target>; ++field) targets[field][lane] = values[field];
+      targets.set(lane, task.target(index));
     }
     kept = kept.part(0, cull(task, members, list, kept));
-    const auto sums = bit_cast<Fields<Sum, Floats>>(
-        exact()
-            ? sum_pairs<ExactMath>(task, members, bit_cast<Target<Floats>>(targets), list, kept)
-            : sum_pairs<FastMath>(task, members, bit_cast<Target<Floats>>(targets), list, kept));
-    for (int lane = 0; lane < count; ++lane) {
-      Fields<Sum, float> values;
-      for (int field = 0; field < kFields<Sum>; ++field) values[field] = sums[field][lane];
-      task.store(indices[lane], bit_cast<Sum<float>>(values));
-    }
+    const auto sums = RecordLanes<Sum>::of(
+        exact() ? sum_pairs<ExactMath>(task, members, targets.all(), list, kept)
+                : sum_pairs<FastMath>(task, members, targets.all(), list, kept));
+    for (int lane = 0; lane < count; ++lane) task.store(indices[lane], sums.get(lane));
   }
 
   template <bool kMutual, class Search>
-  PARALLAX_KERNEL static Ints reaches(const Search& search, const Members& members,
-                                      const Candidate& source) {
-    Floats limit = members.radius2;
+  PARALLAX_KERNEL static WideInts reaches(const Search& search, const Members& members,
+                                          const Candidate& source) {
+    WideFloats limit = members.radius2;
     if constexpr (kMutual) {
-      const Floats radius = broadcast(search.radius(source.index));
+      const WideFloats radius = broadcast<WideFloats>(search.radius(source.index));
       limit = max(limit, radius * radius);
     }
     return norm2(members.from(source.at)) < limit;
@@ -142,13 +122,21 @@ class NeighbourDriver {
 
   /// A device's thread skips a pair beyond its radius, where rounding may leave the kernel a trace.
   template <class Sums>
-  PARALLAX_KERNEL static Sums where(Ints chosen, const Sums& after, const Sums& before) {
-    using Lanes = std::array<Floats, sizeof(Sums) / sizeof(Floats)>;
+  PARALLAX_KERNEL static Sums where(WideInts chosen, const Sums& after, const Sums& before) {
+    using Lanes = std::array<WideFloats, sizeof(Sums) / sizeof(WideFloats)>;
     auto lanes = bit_cast<Lanes>(after);
 #pragma GCC unroll 32
     for (std::size_t field = 0; field < lanes.size(); ++field)
       lanes[field] = chosen ? lanes[field] : bit_cast<Lanes>(before)[field];
     return bit_cast<Sums>(lanes);
+  }
+
+  PARALLAX_KERNEL static bool any(WideInts comparison) {
+#if defined(PARALLAX_HAS_AVX512)
+    return _mm512_movepi32_mask(bit_cast<__m512i>(comparison)) != 0;
+#else
+    return bits(comparison) != 0;
+#endif
   }
 
   // Without a branch, which no predictor would get right.
@@ -158,7 +146,7 @@ class NeighbourDriver {
     const auto search = task.search;
     Index count = 0;
     for (LocalIndex j = 0; j < list.size; ++j) {
-      const bool near = bits(reaches<Task::kMutual>(search, members, list[j])) != 0;
+      const bool near = any(reaches<Task::kMutual>(search, members, list[j]));
       kept[count] = j;
       count += near ? 1 : 0;
     }
@@ -171,16 +159,17 @@ class NeighbourDriver {
   [[gnu::noinline]] static auto sum_pairs(const Task& task, const Members members,
                                           const Targets targets, SourceList<Candidate> list,
                                           View<const LocalIndex> sources) {
-    typename Task::template Sum<Floats> sums{};
-    Separation<Floats> separations[kPiece];
+    typename Task::template Sum<WideFloats> sums{};
+    Separation<WideFloats> separations[kPiece];
     for (Index first = 0; first < sources.size(); first += kPiece) {
       const View<const LocalIndex> piece =
           sources.part(first, std::min(kPiece, sources.size() - first));
       for (Index j = 0; j < piece.size(); ++j)
-        separations[j] = Separation<Floats>::of<Math>(members.from(list[piece[j]].at));
+        separations[j] = Separation<WideFloats>::of<Math>(members.from(list[piece[j]].at));
       for (Index j = 0; j < piece.size(); ++j) {
         const auto before = sums;
-        task.pair(targets, in_all_lanes<Task::template Source>(task.source(list[piece[j]].index)),
+        task.pair(targets,
+                  RecordLanes<Task::template Source>::in_all(task.source(list[piece[j]].index)),
                   separations[j], sums);
         if constexpr (Math::kExact)
           sums = where(reaches<Task::kMutual>(task.search, members, list[piece[j]]), sums, before);

@@ -3,38 +3,14 @@
 #include <omp.h>
 
 #include <algorithm>
-#include <array>
 #include <vector>
 
 #include "engine/core/timers.hpp"
 #include "engine/exec/buffer.hpp"
+#include "engine/exec/host/record_lanes.hpp"
 #include "engine/exec/source_list.hpp"
 
 namespace parallax::exec {
-
-#if defined(__AVX512F__)
-inline constexpr int kVectorWidth = 16;
-#else
-inline constexpr int kVectorWidth = 8;
-#endif
-
-/// `Width` records of floats, stored field by field so that each field loads as a vector.
-template <class Record, int Width>
-struct Columns {
-  static constexpr int kFields = sizeof(Record) / sizeof(float);
-  using Fields = std::array<float, kFields>;
-  alignas(64) float columns[kFields][Width];
-
-  [[nodiscard]] PARALLAX_KERNEL Record get(int lane) const {
-    Fields fields;
-    for (int field = 0; field < kFields; ++field) fields[field] = columns[field][lane];
-    return bit_cast<Record>(fields);
-  }
-  PARALLAX_KERNEL void set(int lane, const Record& record) {
-    const auto fields = bit_cast<Fields>(record);
-    for (int field = 0; field < kFields; ++field) columns[field][lane] = fields[field];
-  }
-};
 
 /// Members are vector lanes, and each list is summed straight after its walk, while in cache.
 template <class Far, class Near>
@@ -67,6 +43,7 @@ class PairDriver {
 
  private:
   static constexpr Index kFirstSize = 2048;
+  static constexpr Index kPiece = 64;
 
   struct Room {
     Buffer<Far> far;
@@ -91,52 +68,44 @@ class PairDriver {
       return run_group(task, group, room, walking);
     }
     const int members = task.members(group);
-    int first = 0;
-    for (; members - first > kVectorWidth; first += 2 * kVectorWidth) {
-      sum_members<2 * kVectorWidth>(task, group, first, anchor, far, near);
+    for (int first = 0; first < members; first += kVectorWidth) {
+      sum_members<Task::template Target, Task::template Sum>(task, group, first, anchor, far, near);
     }
-    if (first < members) sum_members<kVectorWidth>(task, group, first, anchor, far, near);
     return Index{members} * (far.size + near.size);
   }
 
-  template <int Width, class Task>
+  template <template <class> class Target, template <class> class Sum, class Task>
   static void sum_members(const Task& task, Index group, int first, typename Task::Anchor anchor,
                           SourceList<Far> far, SourceList<Near> near) {
-    const int count = std::min(Width, task.members(group) - first);
-    Columns<typename Task::Target, Width> targets;
-    Columns<typename Task::Sum, Width> sums{};
-    for (int lane = 0; lane < Width; ++lane) {
+    const int count = std::min(kVectorWidth, task.members(group) - first);
+    RecordLanes<Target> targets;
+    for (int lane = 0; lane < kVectorWidth; ++lane)
       targets.set(lane, task.target(group, first + std::min(lane, count - 1), anchor));
-    }
+    Sum<WideFloats> sums{};
     if (exact()) {
-      sum_list<ExactMath>(task.pair, targets, far, sums);
-      sum_list<ExactMath>(task.pair, targets, near, sums);
+      sum_list<ExactMath>(task.pair, targets.all(), far, sums);
+      sum_list<ExactMath>(task.pair, targets.all(), near, sums);
     } else {
-      sum_list<FastMath>(task.pair, targets, far, sums);
-      sum_list<FastMath>(task.pair, targets, near, sums);
+      sum_list<FastMath>(task.pair, targets.all(), far, sums);
+      sum_list<FastMath>(task.pair, targets.all(), near, sums);
     }
-    for (int lane = 0; lane < count; ++lane) task.store(group, first + lane, sums.get(lane));
+    const auto results = RecordLanes<Sum>::of(sums);
+    for (int lane = 0; lane < count; ++lane) task.store(group, first + lane, results.get(lane));
   }
 
-  // Not inlined, and working on copies, so that the targets and sums stay in registers.
-  template <class Math, class Pair, class Target, class Source, class Sum, int Width>
-  [[gnu::noinline]] static void sum_list(const Pair pair, const Columns<Target, Width>& targets,
-                                         SourceList<Source> list, Columns<Sum, Width>& sums) {
-    Columns<Sum, Width> running = sums;
-    for (LocalIndex j = 0; j < list.size; ++j) {
-      const Source source = list[j];
-#pragma omp simd simdlen(Width)
-      for (int lane = 0; lane < Width; ++lane) add_pair<Math>(pair, targets, source, running, lane);
+  // Not inlined, and working on copies, so that the targets and sums stay in registers. In one
+  // loop, a pair's chain of operations would be too long for the CPU to overlap enough of them.
+  template <class Math, class Pair, class Targets, class Source, class Sums>
+  [[gnu::noinline]] static void sum_list(const Pair pair, const Targets targets,
+                                         SourceList<Source> list, Sums& sums) {
+    Sums running = sums;
+    decltype(pair.gap(Math{}, targets, list[0])) gaps[kPiece];
+    for (Index first = 0; first < list.size; first += kPiece) {
+      const Index count = std::min(kPiece, list.size - first);
+      for (Index j = 0; j < count; ++j) gaps[j] = pair.gap(Math{}, targets, list[first + j]);
+      for (Index j = 0; j < count; ++j) pair(Math{}, targets, list[first + j], gaps[j], running);
     }
     sums = running;
-  }
-
-  template <class Math, class Pair, class Targets, class Source, class Sums>
-  PARALLAX_KERNEL static void add_pair(const Pair& pair, const Targets& targets,
-                                       const Source& source, Sums& sums, int lane) {
-    auto sum = sums.get(lane);
-    pair(Math{}, targets.get(lane), source, sum);
-    sums.set(lane, sum);
   }
 
   std::vector<Room> rooms_;

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/exec/launch.hpp"
+#include "engine/exec/scatter.hpp"
 
 namespace parallax::exec {
 
@@ -17,7 +17,7 @@ struct SlabAdder {
   [[nodiscard]] PARALLAX_KERNEL bool owns(int plane) const { return plane >= begin && plane < end; }
   PARALLAX_KERNEL static void add(std::uint32_t& cell, std::uint32_t value) { cell += value; }
   PARALLAX_KERNEL static void add_three(std::uint32_t* cells, QuadInts values) {
-    using Sums = std::uint32_t __attribute__((vector_size(sizeof values)));
+    using Sums = Vector<std::uint32_t, 4>;
     const Sums sums = load<Sums>(cells) + bit_cast<Sums>(values);
     __builtin_memcpy(cells, &sums, sizeof sums);
   }
@@ -34,16 +34,15 @@ void scatter(Index count, int planes, const K& kernel) {
   if (omp_get_max_threads() == 1) return scatter_range(0, count, kernel, {0, planes});
 
   // Items that are close in memory are close in space, so most chunks concern one slab.
-  constexpr Index kChunk = 128;
-  std::vector<SlabAdder> touched(divide_up(count, kChunk));
+  constexpr Index kChunk = 16;
+  std::vector<Planes> touched(divide_up(count, kChunk));
 #pragma omp parallel
   {
 #pragma omp for
     for (Index chunk = 0; chunk < std::ssize(touched); ++chunk) {
-      SlabAdder span{planes, 0};
+      Planes span{planes, 0};
       for (Index i = chunk * kChunk; i < std::min((chunk + 1) * kChunk, count); ++i) {
-        const int first = kernel.first_plane(i);
-        span = {std::min(span.begin, first), std::max(span.end, first + K::kReach)};
+        span.merge(kernel.planes(i));
       }
       touched[chunk] = span;
     }
@@ -51,7 +50,7 @@ void scatter(Index count, int planes, const K& kernel) {
     const int threads = omp_get_num_threads();
     const SlabAdder slab{planes * thread / threads, planes * (thread + 1) / threads};
     for (Index chunk = 0; chunk < std::ssize(touched); ++chunk) {
-      const SlabAdder span = touched[chunk];
+      const Planes span = touched[chunk];
       if ((span.begin < slab.end && span.end > slab.begin) || span.end - planes > slab.begin) {
         scatter_range(chunk * kChunk, std::min((chunk + 1) * kChunk, count), kernel, slab);
       }

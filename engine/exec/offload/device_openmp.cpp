@@ -3,8 +3,11 @@
 #include "engine/core/errors.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/exec/offload/guarded_memory.hpp"
-#include "engine/exec/offload/name_cuda.hpp"
 #include "engine/exec/share_threads.hpp"
+
+#if defined(PARALLAX_NVIDIA)
+#include "engine/exec/offload/nvidia.hpp"
+#endif
 
 namespace parallax::exec {
 namespace {
@@ -55,8 +58,12 @@ DeviceInfo open_device() {
 #if defined(PARALLAX_VIRTUAL_DEVICE)
   return {"openmp-target", "virtual", "virtual device on the host CPU", omp_get_max_threads(),
           omp_get_default_device()};
+#elif defined(PARALLAX_NVIDIA)
+  return {"openmp-target", "gpu", nvidia::open(omp_get_default_device()), omp_get_max_threads(),
+          omp_get_default_device()};
 #else
-  return {"openmp-target", "gpu", cuda_device_name(omp_get_default_device()), omp_get_max_threads(),
+  // OpenMP has no call for a product name.
+  return {"openmp-target", "gpu", PARALLAX_GPU_ARCH " GPU", omp_get_max_threads(),
           omp_get_default_device()};
 #endif
 }

@@ -1,6 +1,4 @@
-#include <cuda_runtime_api.h>
 #include <cufft.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <vector>
@@ -8,6 +6,7 @@
 #include "engine/core/errors.hpp"
 #include "engine/exec/batch_transforms.hpp"
 #include "engine/exec/buffer.hpp"
+#include "engine/exec/offload/nvidia.hpp"
 
 namespace parallax::exec {
 namespace {
@@ -15,10 +14,6 @@ namespace {
 void check(cufftResult result) {
   if (result != CUFFT_SUCCESS)
     throw RunError("cuFFT failed with code {}", static_cast<int>(result));
-}
-
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw RunError("CUDA failed: {}", cudaGetErrorString(status));
 }
 
 /// A batch of transforms whose work space comes from the engine's scratch stack.
@@ -44,7 +39,7 @@ class Plan {
     auto* data = reinterpret_cast<cufftComplex*>(mesh.device_address());
     check(cufftExecC2C(handle_, data, data,
                        direction == Direction::kForward ? CUFFT_FORWARD : CUFFT_INVERSE));
-    check(cudaDeviceSynchronize());  // OpenMP's kernels run on other streams.
+    nvidia::queued("cuFFT");
   }
 
  private:
@@ -71,7 +66,6 @@ class CufftTransforms : public BatchTransforms {
 
 std::unique_ptr<BatchTransforms> library_transforms(const MeshLayout& planes,
                                                     const MeshLayout& columns) {
-  check(cudaSetDevice(omp_get_default_device()));
   return std::make_unique<CufftTransforms>(planes, columns);
 }
 

@@ -13,12 +13,13 @@ class NeighbourDriver {
     return driver_.run(groups, Culled<Task>{task});
   }
 
- private:
+  // Kernels, which nvcc launches only if their types are public.
   template <class Task>
   struct Culled {
     static constexpr const char* kName = Task::kName;
     using Anchor = int;
-    using Sum = typename Task::template Sum<float>;
+    template <class Real>
+    using Sum = typename Task::template Sum<Real>;
 
     struct Target {
       Vec3i at;
@@ -45,7 +46,7 @@ class NeighbourDriver {
 
     template <class Math>
     PARALLAX_KERNEL void pair(Math /*policy*/, const Target& target, const Candidate& source,
-                              Sum& sum) const {
+                              Sum<float>& sum) const {
       const Vec3f apart = (target.at - source.at).template as<float>();
       const float radius =
           Task::kMutual ? max(target.radius, task.search.radius(source.index)) : target.radius;
@@ -54,11 +55,12 @@ class NeighbourDriver {
                   sum);
     }
 
-    PARALLAX_KERNEL void store(Index group, int k, const Sum& sum) const {
+    PARALLAX_KERNEL void store(Index group, int k, const Sum<float>& sum) const {
       task.store(task.search.member(group, k).index, sum);
     }
   };
 
+ private:
   PairDriver<Candidate, Candidate> driver_;
 };
 

@@ -40,12 +40,13 @@ class PairDriver {
     return statistics;
   }
 
- private:
+  // The rest is public for nvcc, which launches no kernel of a private type.
 #if defined(PARALLAX_VIRTUAL_DEVICE)
   static constexpr Index kLeastBatchBytes = Index{4} << 20;
 #else
   static constexpr Index kLeastBatchBytes = Index{512} << 20;  // Some 16,000 walks.
 #endif
+  static constexpr Index kLeastTimedBatch = 1024;  // A smaller one is not worth two waits.
   static constexpr Index kLeastFarRoom = 1024;
   static constexpr Index kLeastNearRoom = 256;
 
@@ -101,12 +102,14 @@ class PairDriver {
       const Index count = std::min(slots, groups - first);
       const Stopwatch stopwatch;
       launch(count, Walk<Task>{batch});
+      if (count >= kLeastTimedBatch) finish();
       const double walk_seconds = stopwatch.seconds();
       if (exact()) {
         launch(count * kGroupSize, SumPairs<Task, ExactMath>{batch});
       } else {
         launch(count * kGroupSize, SumPairs<Task, FastMath>{batch});
       }
+      if (count >= kLeastTimedBatch) finish();
       statistics.walk_seconds += walk_seconds;
       statistics.pair_seconds += stopwatch.seconds() - walk_seconds;
     }
@@ -139,15 +142,25 @@ class PairDriver {
       const int member = static_cast<int>(item % kGroupSize);
       const Walked<Task> walked = pass.walked[group];
       if (member >= walked.members || !pass.holds(walked.lengths)) return;
-      const typename Task::Target target = pass.task.target(group, member, walked.anchor);
-      typename Task::Sum sum{};
+      const auto target = pass.task.target(group, member, walked.anchor);
+      typename Task::template Sum<float> sum{};
       for (LocalIndex j = 0; j < walked.lengths.far; ++j) {
-        pass.task.pair(Math{}, target, batch.far[slot * pass.far_room + j], sum);
+        add_pair(target, batch.far[slot * pass.far_room + j], sum);
       }
       for (LocalIndex j = 0; j < walked.lengths.near; ++j) {
-        pass.task.pair(Math{}, target, batch.near[slot * pass.near_room + j], sum);
+        add_pair(target, batch.near[slot * pass.near_room + j], sum);
       }
       pass.task.store(group, member, sum);
+    }
+
+    template <class Target, class Source, class Sum>
+    PARALLAX_KERNEL void add_pair(const Target& target, const Source source, Sum& sum) const {
+      const Task& task = batch.pass.task;
+      if constexpr (requires { task.pair.gap(Math{}, target, source); }) {
+        task.pair(Math{}, target, source, task.pair.gap(Math{}, target, source), sum);
+      } else {
+        task.pair(Math{}, target, source, sum);
+      }
     }
   };
 
@@ -187,6 +200,7 @@ class PairDriver {
     }
   };
 
+ private:
   Index far_room_ = kLeastFarRoom;
   Index near_room_ = kLeastNearRoom;
   Buffer<LocalIndex> outgrown_;

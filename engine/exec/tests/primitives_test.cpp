@@ -25,7 +25,11 @@ std::vector<T> random_values(T largest) {
 
 TEST(Sort, IsStableAndComplete) {
   EXPECT_TRUE(rc::check([] {
-    const auto values = random_values(*rc::gen::element<std::uint64_t>(0, 9, ~std::uint64_t{0}));
+    auto values = random_values(*rc::gen::element<std::uint64_t>(0, 9, ~std::uint64_t{0}));
+    if (!values.empty() && *rc::gen::arbitrary<bool>()) {  // Nearly in order, as after a step.
+      std::ranges::sort(values);
+      std::swap(values[values.size() / 7], values[values.size() * 2 / 3]);
+    }
     Buffer<std::uint64_t> keys(values);
     Buffer<LocalIndex> order(keys.size());
     sort_keys(keys.view(), order.view());
@@ -89,15 +93,14 @@ TEST(Reduce, VisitsEachItemOnce) {
 
 struct AddToTwoPlanes {
   static constexpr const char* kName = "add to two planes";
-  static constexpr int kReach = 2;
-  View<const LocalIndex> planes;
+  View<const LocalIndex> firsts;
   View<std::uint32_t> cells;
 
-  [[nodiscard]] PARALLAX_KERNEL int first_plane(Index i) const { return planes[i]; }
+  [[nodiscard]] PARALLAX_KERNEL Planes planes(Index i) const { return {firsts[i], firsts[i] + 2}; }
   template <class Adder>
   PARALLAX_KERNEL void operator()(Index i, const Adder& adder) const {
-    for (int step = 0; step < kReach; ++step) {
-      const int plane = static_cast<int>((planes[i] + step) % cells.size());
+    for (int step = 0; step < 2; ++step) {
+      const int plane = static_cast<int>((firsts[i] + step) % cells.size());
       if (adder.owns(plane)) adder.add(cells[plane], 1);
     }
   }
@@ -124,6 +127,20 @@ TEST(Buffer, KeepsItsElementsWhenItGrows) {
   Buffer<int> buffer(std::vector{1, 2, 3});
   buffer.resize(100000);
   EXPECT_THAT(download(buffer.view().part(0, 3)), ::testing::ElementsAre(1, 2, 3));
+}
+
+TEST(Buffer, NeverSharesMemoryThatCameFromThePool) {
+  EXPECT_TRUE(rc::check([] {
+    std::vector<Buffer<int>> buffers(6);
+    std::mt19937 random(*rc::gen::arbitrary<std::uint32_t>());
+    for (int round = 0; round < 30; ++round) {
+      const int chosen = static_cast<int>(random() % buffers.size());
+      buffers[chosen] = Buffer<int>(1 + random() % (Index{500} << random() % 6));
+      fill(buffers[chosen].view(), chosen);
+    }
+    for (int k = 0; k < std::ssize(buffers); ++k)
+      RC_ASSERT(download(buffers[k].view()) == std::vector(buffers[k].size(), k));
+  }));
 }
 
 TEST(Scratch, NestedLeasesDoNotOverlapAndSettle) {

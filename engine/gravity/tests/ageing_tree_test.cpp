@@ -35,7 +35,7 @@ class AgeingTree : public ::testing::Test {
 
   std::map<std::uint64_t, Vec3d> accelerations(double tolerance, tree::Age age) {
     Timers timers;
-    gravity::ShortRange(1, 0.125, tolerance)
+    gravity::ShortRange(1, gravity::Cut{0.125, gravity::SplitShape::of(kDefaultCut)}, tolerance)
         .accelerate(particles, tree, {}, {Selection::all(particles.size()), age, {{0, 0.002F}}},
                     timers);
     const std::vector<std::uint64_t> ids = exec::download(particles.id.view());

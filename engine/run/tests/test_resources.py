@@ -18,13 +18,13 @@ def test_the_energy_log_does_not_change_the_run(engine):
     assert (engine.particles("Coordinates") == often).all()
 
 
-def test_an_added_particle_costs_at_most_180_bytes(engine):
+def test_an_added_particle_costs_at_most_150_bytes(engine):
     peaks = []
     for side in (32, 64):
         engine.make_ic(f"ic.particles_per_side={side}", f"box.size={800 * side}")
         engine.run("time.end=0.064")
         peaks.append(engine.record()["counters"]["peak_device_bytes"])
-    assert 100 < (peaks[1] - peaks[0]) / (64**3 - 32**3) <= 180
+    assert 100 < (peaks[1] - peaks[0]) / (64**3 - 32**3) <= 150
 
 
 def test_kernels_run_where_the_program_says(engine):

@@ -1,0 +1,76 @@
+#include <algorithm>
+
+#include "engine/exec/offload/cub_calls.hpp"
+#include "engine/exec/offload/nvidia.hpp"
+#include "engine/exec/scan.hpp"
+#include "engine/exec/sort.hpp"
+
+// On an NVIDIA GPU, these take the place of sort.cpp and scan.cpp, with the same results.
+namespace parallax::exec {
+namespace {
+
+template <class Call, class... Arguments>
+void call_cub(const char* what, Call call, Arguments... arguments) {
+  std::size_t bytes = 0;
+  nvidia::check(call(nullptr, bytes, arguments...), what);
+  const Scratch<std::byte> work(std::max<Index>(1, static_cast<Index>(bytes)));
+  ++counters().launches;
+  nvidia::check(call(work.view().device_address(), bytes, arguments...), what);
+  nvidia::queued(what);
+}
+
+struct NumberKeys {
+  static constexpr const char* kName = "number keys";
+  View<const std::uint64_t> keys;
+  View<std::uint64_t> copies;
+  View<LocalIndex> numbers;
+
+  PARALLAX_KERNEL void operator()(Index i) const {
+    copies[i] = keys[i];
+    numbers[i] = static_cast<LocalIndex>(i);
+  }
+};
+
+/// The sum of all needs the last value, which the scan overwrites.
+struct AddLast {
+  static constexpr const char* kName = "total of a scan";
+  View<const LocalIndex> values;
+  View<LocalIndex> total;
+  bool first;
+
+  PARALLAX_KERNEL void operator()(Index /*item*/) const {
+    total[0] = (first ? 0 : total[0]) + values[values.size() - 1];
+  }
+};
+
+}  // namespace
+
+void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order) {
+  if (keys.size() == 0) return;
+  const Scratch<std::uint64_t> copies(keys.size());
+  const Scratch<LocalIndex> numbers(keys.size());
+  launch(keys.size(), NumberKeys{keys, copies.view(), numbers.view()});
+  call_cub("sort", cub_calls::sort_pairs, copies.view().device_address(), keys.device_address(),
+           numbers.view().device_address(), order.device_address(), static_cast<int>(keys.size()));
+}
+
+LocalIndex exclusive_scan(View<LocalIndex> values) {
+  if (values.size() == 0) return 0;
+  const Scratch<LocalIndex> total(1);
+  launch(1, AddLast{values, total.view(), true});
+  call_cub("scan", cub_calls::exclusive_sum, values.device_address(), values.device_address(),
+           static_cast<int>(values.size()));
+  launch(1, AddLast{values, total.view(), false});
+  return download(total.view())[0];
+}
+
+void compact(View<LocalIndex> values, Buffer<LocalIndex>& chosen) {
+  if (values.size() == 0) return chosen.reset(0);
+  const Scratch<LocalIndex> kept(1);
+  call_cub("select", cub_calls::drop_negative, values.device_address(),
+           kept.view().device_address(), static_cast<int>(values.size()));
+  chosen.reset(download(kept.view())[0]);
+  copy<LocalIndex>(values.part(0, chosen.size()), chosen.view());
+}
+
+}  // namespace parallax::exec
