@@ -1,5 +1,7 @@
 #include "engine/exec/sort.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "engine/exec/math.hpp"
@@ -11,6 +13,7 @@ namespace {
 
 constexpr Index kTile = kOffloads ? 8 : 32;
 constexpr Index kLongestSegment = kOffloads ? 16 : 256;
+constexpr Index kLongestPart = kOffloads ? kTile : 16384;
 
 struct Records {
   View<std::uint64_t> keys;
@@ -18,8 +21,6 @@ struct Records {
 };
 
 struct SortTiles {
-  static constexpr const char* kName = "sort tiles";
-  static constexpr Index kWork = 4 * kTile;
   View<const std::uint64_t> keys;
   Records to;
 
@@ -93,6 +94,26 @@ struct MergeRuns {
   }
 };
 
+/// The first passes over one part of the keys, while a CPU has it in cache.
+struct SortParts {
+  static constexpr const char* kName = "sort parts";
+  static constexpr Index kWork = 4 * kTile;
+  SortTiles tiles;
+  Records other;
+  Index part;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Index first = item * part;
+    const Index end = min(first + part, tiles.keys.size());
+    for (Index i = first; i < end; i += kTile) tiles(i / kTile);
+    MergeRuns merge{tiles.to, other, kTile, 0};
+    for (; merge.run < part; merge = {merge.to, merge.from, 2 * merge.run, 0}) {
+      merge.segment = min(2 * merge.run, kLongestSegment);
+      for (Index i = first; i < end; i += merge.segment) merge(i / merge.segment);
+    }
+  }
+};
+
 }  // namespace
 
 void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order) {
@@ -103,8 +124,11 @@ void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order) {
   Records to{spare_keys.view(), spare_origins.view()};
   // Start on the side that makes the last pass end in the caller's arrays.
   for (Index run = kTile; run < count; run *= 2) std::swap(from, to);
-  launch(divide_up(count, kTile), SortTiles{keys, from});
-  for (Index run = kTile; run < count; run *= 2) {
+  const Index part = std::clamp<Index>(std::bit_floor(static_cast<std::uint64_t>(count) / 64),
+                                       kTile, kLongestPart);
+  launch(divide_up(count, part), SortParts{{keys, from}, to, part});
+  for (Index run = kTile; run < part; run *= 2) std::swap(from, to);
+  for (Index run = part; run < count; run *= 2) {
     const Index segment = min(2 * run, kLongestSegment);
     launch(divide_up(count, segment), MergeRuns{from, to, run, segment});
     std::swap(from, to);

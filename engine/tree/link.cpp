@@ -1,3 +1,4 @@
+#include "engine/exec/prefetch.hpp"
 #include "engine/exec/scan.hpp"
 #include "engine/tree/tree.hpp"
 
@@ -36,6 +37,8 @@ struct DivideBlocks {
   exec::View<LocalIndex> divided_children;
 
   PARALLAX_KERNEL void operator()(Index item) const {
+    const Block& later = level[exec::min(item + 3, level.size() - 1)];
+    if (!exec::kOffloads) exec::prefetch(keys, later.first[0], later.first[kOctants]);
     Block& block = level[item];
     const LocalIndex end = block.first[kOctants];
     const Key differing =

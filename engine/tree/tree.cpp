@@ -2,6 +2,7 @@
 
 #include "engine/core/archive_buffer.hpp"
 #include "engine/exec/atomic.hpp"
+#include "engine/exec/prefetch.hpp"
 #include "engine/tree/fit.hpp"
 
 namespace parallax::tree {
@@ -44,8 +45,20 @@ struct FitLevel {
 
   PARALLAX_KERNEL void operator()(Index item) const {
     const Index index = level_start + item;
+    if (!exec::kOffloads)
+      prefetch_particles(fit.blocks[exec::min(index + 2, fit.blocks.size() - 1)]);
     for (int k = 0; k < kOctants; ++k) fit(index, k);
     if (!kMoving) label(index);
+  }
+
+  PARALLAX_KERNEL void prefetch_particles(const Block& block) const {
+    const LocalIndex first = block.first[0];
+    const LocalIndex end = block.first[kOctants];
+    exec::prefetch(fit.tree.x, first, end);
+    exec::prefetch(fit.tree.y, first, end);
+    exec::prefetch(fit.tree.z, first, end);
+    exec::prefetch(fit.tree.mass, first, end);
+    if (!kMoving) exec::prefetch(leaf_of, first, end);
   }
 
   PARALLAX_KERNEL void label(Index index) const {
