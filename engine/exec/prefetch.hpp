@@ -4,6 +4,14 @@
 
 namespace parallax::exec {
 
+/// Asks a CPU for one element, which need not exist.
+template <class T>
+PARALLAX_KERNEL void prefetch([[maybe_unused]] View<T> values, [[maybe_unused]] Index i) {
+#if defined(PARALLAX_BACKEND_HOST)
+  __builtin_prefetch(values.device_address() + i);
+#endif
+}
+
 /// Asks a CPU for the elements from `first` to `end` - 1, or the first of them if they are many. A
 /// device hides the wait by itself.
 template <class T>

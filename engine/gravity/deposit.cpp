@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/exec/prefetch.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/exec/scatter.hpp"
 
@@ -26,6 +27,7 @@ struct SumMasses {
 template <class Cells>
 struct DepositClouds {
   static constexpr const char* kName = "deposit";
+  static constexpr Index kCachedCells = Index{1} << 22;
   exec::View<const Position> position;
   exec::View<const float> mass;
   CloudScale scale;
@@ -40,6 +42,14 @@ struct DepositClouds {
       all.merge({first, first + 3});
     }
     return all;
+  }
+
+  PARALLAX_KERNEL void prefetch_around(Index cell) const {
+    PARALLAX_UNROLL
+    for (int dx = -1; dx <= 1; ++dx) {
+      PARALLAX_UNROLL
+      for (int dy = -1; dy <= 1; ++dy) exec::prefetch(mesh, cell + cells.layout.cell(dx, dy, 0));
+    }
   }
 
   template <class Adder>
@@ -60,6 +70,10 @@ struct DepositClouds {
         for (int j = 0; j < 3; ++j)
           in_rows[i][j][k] = masses[k] * units_per_mass * x.weight[i][k] * y.weight[j][k];
       }
+    }
+    if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
+      for (int k = 0; k < count && mesh.size() > kCachedCells; ++k)
+        prefetch_around(cells.layout.cell(x.centre[k], y.centre[k], z.centre[k]));
     }
     for (int k = 0; k < count; ++k) {
       const CloudAxis at_x = x.get(k, scale.cells.x);
