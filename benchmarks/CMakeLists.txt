@@ -12,7 +12,8 @@ foreach(variant cpu gpu)
     install(TARGETS ${program})
     if(BUILD_TESTING)
       add_test(NAME benchmark_${variant}_runs
-               COMMAND ${program} --particles-per-side 8 --small-step-particles 1000)
+               COMMAND ${program} --particles-per-side 16 --copies-of 8
+                       --small-step-particles 1000)
       set_tests_properties(benchmark_${variant}_runs PROPERTIES LABELS ${variant})
     endif()
   endif()

@@ -2,12 +2,36 @@
 
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "engine/core/errors.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/run/transfer.hpp"
 
 namespace parallax::benchmarks {
+
+namespace {
+
+io::Snapshot tiled(const io::Snapshot& tile, int copies) {
+  const io::ParticleArrays& own = tile.particles;
+  io::Snapshot whole{tile.header, {}, {}};
+  for (double& side : whole.header.box) side *= copies;
+  io::ParticleArrays& all = whole.particles;
+  for (int copy = 0; copy < copies * copies * copies; ++copy) {
+    const Vec3d corner = exec::unflatten(copy, copies, copies).as<double>() * tile.header.box[0];
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const auto& [x, y, z] = own.coordinates[i];
+      all.coordinates.push_back({x + corner.x, y + corner.y, z + corner.z});
+      all.velocities.push_back(own.velocities[i]);
+      all.masses.push_back(own.masses[i]);
+      all.types.push_back(own.types[i]);
+      all.ids.push_back(all.ids.size() + 1);
+    }
+  }
+  return whole;
+}
+
+}  // namespace
 
 const io::Snapshot& Boxes::early() {
   if (early_) return *early_;
@@ -24,6 +48,12 @@ const io::Snapshot& Boxes::early() {
 const io::Snapshot& Boxes::clustered() {
   if (clustered_) return *clustered_;
   if (!options_.clustered.empty()) return clustered_.emplace(io::read_snapshot(options_.clustered));
+  if (options_.copies_of > 0 && options_.early.empty()) {
+    Options small = options_;
+    small.particles_per_side = std::exchange(small.copies_of, 0);
+    return clustered_.emplace(
+        tiled(Boxes(small).clustered(), options_.particles_per_side / options_.copies_of));
+  }
   RunConfig config = config_for(early());
   config.time.end = 1;
   io::Snapshot ic = early();

@@ -10,6 +10,9 @@ std::optional<Options> parse_options(int argc, const char* const* argv, int& sta
   app.add_option("--particles-per-side", options.particles_per_side, "Of the generated box")
       ->check(CLI::Range(8, 1290))
       ->capture_default_str();
+  app.add_option("--copies-of", options.copies_of,
+                 "Evolve a box of this side alone, and fill the whole with its copies")
+      ->check(CLI::Range(8, 1290));
   app.add_option("--early", options.early, "A cosmological snapshot to use as the early box");
   app.add_option("--clustered", options.clustered, "One to use as the clustered box");
   app.add_option("--softening", options.softening, "In kpc/h")
@@ -21,6 +24,8 @@ std::optional<Options> parse_options(int argc, const char* const* argv, int& sta
       ->capture_default_str();
   try {
     app.parse(argc, argv);
+    if (options.copies_of > 0 && options.particles_per_side % options.copies_of != 0)
+      throw CLI::ValidationError("--copies-of", "must divide --particles-per-side");
   } catch (const CLI::ParseError& error) {
     status = app.exit(error) == 0 ? 0 : 2;
     return {};

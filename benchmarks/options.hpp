@@ -9,6 +9,7 @@ namespace parallax::benchmarks {
 
 struct Options {
   int particles_per_side = 32;
+  int copies_of = 0;  ///< If given, the clustered box is copies of one with this side.
   std::string early;  ///< A snapshot to use, in place of a generated one.
   std::string clustered;
   double softening = 30;  ///< In kpc/h.

@@ -33,7 +33,6 @@ def spills(report: str) -> list[str]:
 
 
 def generic_kernels(ptx: str) -> list[str]:
-    """Nothing for CUDA's kernels, which have no modes."""
     modes = {}
     for bits, name, initialiser in ENVIRONMENT.findall(ptx):
         first, *rest = initialiser.split(",")
@@ -41,14 +40,19 @@ def generic_kernels(ptx: str) -> list[str]:
     kernels = re.findall(r"\.entry (__omp_offloading\w+)", ptx)
     # That one asks, on one thread, whether there is a device.
     loops = [name for name in kernels if "kernels_reach_device" not in name]
+    if not loops:
+        return ["the PTX has no OpenMP kernel"]
     return [f"{name} is not in SPMD mode" for name in loops if modes.get(name) != SPMD]
 
 
-def text_of(folder: Path, *patterns: str) -> str:
-    return "".join(path.read_text() for pattern in patterns for path in folder.glob(pattern))
+def text_of(folder: Path, pattern: str) -> str:
+    return "".join(path.read_text() for path in folder.glob(pattern))
 
 
 if __name__ == "__main__":
     build = Path(sys.argv[1])
-    problems = spills(text_of(build, "**/*.ptxas")) + generic_kernels(text_of(build, "*.sm_*.s"))
+    report = text_of(build, "**/*.ptxas")
+    problems = spills(report)
+    if "__omp_offloading" in report:
+        problems += generic_kernels(text_of(build, "*.sm_*.s"))
     sys.exit("\n".join(f"error: {problem}" for problem in problems) or None)

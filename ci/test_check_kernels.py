@@ -24,5 +24,8 @@ def test_only_a_hot_kernel_may_not_spill_and_none_may_be_missing():
 
 def test_generic_mode_is_found_in_either_form_of_the_environment():
     assert generic_kernels(kernel("a", ("u8", "0, 0, 2")) + kernel("b", ("u64", "131072, 0"))) == []
-    assert len(generic_kernels(kernel("a", ("u8", "1, 0, 1")) + kernel("b", ("u64", "65537, 0")))) == 2
+    assert (
+        len(generic_kernels(kernel("a", ("u8", "1, 0, 1")) + kernel("b", ("u64", "65537, 0")))) == 2
+    )
     assert len(generic_kernels(".entry __omp_offloading_without_environment(")) == 1
+    assert generic_kernels("") == ["the PTX has no OpenMP kernel"]

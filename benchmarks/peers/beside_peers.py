@@ -17,7 +17,7 @@ from summary import draw_error_against_cost, table
 FORMAT_VERSION = 1
 PARTS = ("forces", "run", "gas", "tube", "growth")
 CUTS = {f"Parallax, cut {cut}" if cut != 4 else "Parallax": cut for cut in range(3, 9)}
-LOOSENED = ((3, 0.012), (3, 0.1), (4, 0.024))
+LOOSENED = ((3, 0.006), (3, 0.01), (3, 0.1), (4, 0.012), (4, 0.02))
 SWIFT_CELLS = (8, 16)
 
 
@@ -70,10 +70,14 @@ def measure(options: argparse.Namespace, rows: list[Row]) -> Row | None:
             clustered = bench.evolved(early)
     if "forces" in options.only:
         codes = gadgets(options.gadget4) | swifts("SWIFT", options.swift, SWIFT_CELLS)
-        codes |= {name: bench.engine(FORCES_ALONE | {"gravity.cut": cut}) for name, cut in CUTS.items()}
+        codes |= {
+            name: bench.engine(FORCES_ALONE | {"gravity.cut": cut}) for name, cut in CUTS.items()
+        }
         for cut, tolerance in LOOSENED:
             settings = {"gravity.cut": cut, "gravity.tolerance": tolerance}
-            codes[f"Parallax, cut {cut}, tolerance {tolerance}"] = bench.engine(FORCES_ALONE | settings)
+            codes[f"Parallax, cut {cut}, tolerance {tolerance}"] = bench.engine(
+                FORCES_ALONE | settings
+            )
         for state in (early, clustered):
             for row in bench.forces(f"force at z = {1 / state.time - 1:.0f}", state, codes):
                 rows.append(row | {"cut": CUTS[row["code"]]} if row["code"] in CUTS else row)

@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any, Union
 
+import h5py
 import numpy as np
 from runs import COSMOLOGY, Gadget4, Parallax, Swift, execute, run_phantom_tube, write_toml
 from states import SOFTENING, SPACING, State, by_id, jittered_gas, read_state
@@ -17,7 +18,7 @@ from states import SOFTENING, SPACING, State, by_id, jittered_gas, read_state
 Code = Union[Parallax, Gadget4, Swift]
 Row = dict[str, Any]
 
-STEPS = 8
+STEPS = 6
 SHORT_STEP = 2e-6  # In ln a. No particle moves by a thousandth of the softening in all steps.
 FORCES_ALONE: dict[str, object] = {"output.energy_every": 2 * STEPS}  # The peers sum no potential.
 LONGEST_STEP = 0.025
@@ -76,7 +77,11 @@ class Bench:
             gained /= np.median((gained * truth).sum(1) / (truth * truth).sum(1))
             errors = np.linalg.norm(gained - truth, axis=1) / np.linalg.norm(truth, axis=1)
             error = dict(zip(("median", "99%"), np.percentile(errors, [50, 99])))
-            rows.append({"work": work, "code": name, "seconds": typical(run.forces), **error})
+            times = {"seconds": typical(run.forces or run.steps), "step": typical(run.steps)}
+            note = {} if run.forces else {"note": "whole steps of both codes"}
+            rows.append(
+                {"work": work, "code": name, "whole_step": not run.forces, **times, **error, **note}
+            )
         return rows
 
     def whole_run(self, side: int, codes: Mapping[str, Code]) -> list[Row]:
@@ -100,16 +105,21 @@ class Bench:
         for n in TUBE_RESOLUTIONS:
             folder = self.folder(work, f"Parallax {n}")
             self.truth("tube", n, folder / "ic.hdf5")
-            run = self.engine().run_ic(folder, {**physics, "time.end": 0.2, "time.max_step": 0.2 / 16})
+            run = self.engine().run_ic(
+                folder, {**physics, "time.end": 0.2, "time.max_step": 0.2 / 16}
+            )
             errors = list(map(float, self.truth("tube-errors", n, run.snapshot).split()))
             if reached := all(own <= goal for own, goal in zip(errors, PHANTOM_ERRORS)):
                 break
-        note = f"n = {n}; L1 of density {errors[0]:.4f}, of By {errors[1]:.4f}"
+        with h5py.File(run.snapshot) as file:
+            own = file["Header"].attrs["NumPart_Total"][0]
+        note = f"n = {n}, {own} particles; L1 {errors[0]:.4f} and {errors[1]:.4f}"
         name = "Parallax" if reached else "Parallax, short of Phantom's errors"
-        seconds = run_phantom_tube(phantom, self.folder(work, "Phantom"))
+        seconds, particles = run_phantom_tube(phantom, self.folder(work, "Phantom"))
+        quoted = f"n = 128, {particles} particles; L1 as in the manual: {PHANTOM_ERRORS}"
         return [
             {"work": work, "code": name, "seconds": run.seconds, "note": note},
-            {"work": work, "code": "Phantom", "seconds": seconds, "note": "n = 128"},
+            {"work": work, "code": "Phantom", "seconds": seconds, "note": quoted},
         ]
 
     def growth(self, clustered: State, copies: int) -> Row:

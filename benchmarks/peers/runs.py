@@ -32,7 +32,7 @@ class Run:
     seconds: float
     snapshot: Path  # The last.
     steps: list[float] = field(default_factory=list)
-    forces: list[float] = field(default_factory=list)  # That part of each step.
+    forces: list[float] = field(default_factory=list)  # That part of each step, if the code tells.
     peak_bytes: int = 0
 
 
@@ -65,7 +65,8 @@ def fill(template: str, folder: Path, state: State, end: float, step: float) -> 
         "times": "times.txt",
         "start": state.time,
         "end": end,
-        "past_end": end + step if state.is_gas else end * math.exp(step),
+        # SWIFT's velocities are in step only before its end. A whole run must not go on, though.
+        "past_end": end + step if state.is_gas else end * math.exp(min(step, 1e-5)),
         "max_step": step,
         "box": state.box,
         "mesh": 2 * state.side,
@@ -151,14 +152,15 @@ class Swift:
             fill(template, folder, state, end, step),
         )
         steps = list(np.loadtxt(folder / "timesteps.txt", usecols=12) / 1000)
-        return Run(seconds, last_snapshot(folder), steps, steps)
+        return Run(seconds, last_snapshot(folder), steps)
 
 
-def run_phantom_tube(program: Path, folder: Path) -> float:
-    """Tube 2a, with 64 particles along half a unit of length."""
+def run_phantom_tube(program: Path, folder: Path) -> tuple[float, int]:
+    """Seconds and particles of tube 2a, with 64 along half a unit of length."""
     setup = program.with_name("phantomsetup")
     execute(folder, setup, "tube", typed="4\n64\n")
     execute(folder, setup, "tube")
     options = folder / "tube.in"
-    options.write_text(re.sub(r"(?m)^( *dtmax =) *\S+", r"\1 0.2", options.read_text()))
-    return execute(folder, program, options.name)
+    options.write_text(re.sub(r"(?m)^( *d?tmax =) *\S+", r"\1 0.2", options.read_text()))
+    particles = re.findall(r"npart += +(\d+)", (folder / "log").read_text())[-1]
+    return execute(folder, program, options.name), int(particles)

@@ -17,9 +17,10 @@ def ratios(rows: list[Row]) -> list[Row]:
     found = []
     for peer in (row for row in rows if not is_own(row)):
         own = [row for row in rows if is_own(row) and row["work"] == peer["work"]]
-        default = [row["seconds"] for row in own if row["code"] == "Parallax"]
+        time = "step" if peer.get("whole_step") else "seconds"
+        default = [row[time] for row in own if row["code"] == "Parallax"]
         as_accurate = [
-            row["seconds"]
+            row[time]
             for row in own
             if "median" in peer and all(row[key] <= peer[key] for key in ("median", "99%"))
         ]
@@ -41,7 +42,9 @@ def table(rows: list[Row], growth: Row | None) -> str:
     }
     works = [row["work"] for row in rows]
     shown = sorted([*filter(is_own, rows), *ratios(rows)], key=lambda row: works.index(row["work"]))
-    cells = [[form.format(row[k]) if k in row else "" for k, form in columns.items()] for row in shown]
+    cells = [
+        [form.format(row[k]) if k in row else "" for k, form in columns.items()] for row in shown
+    ]
     heading = [[name.replace("_", " ") for name in columns], ["---"] * len(columns)]
     text = "".join(f"| {' | '.join(line)} |\n" for line in heading + cells)
     if growth:

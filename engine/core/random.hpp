@@ -5,6 +5,8 @@
 #define R123_USE_AES_NI 0
 #define R123_USE_MULHILO64_ASM 0
 #define R123_USE_MULHILO32_ASM 0
+// GCC's OpenACC can offload only what is inlined.
+#define R123_STATIC_INLINE static inline __attribute__((always_inline))
 #include <Random123/philox.h>
 
 #include <cstdint>

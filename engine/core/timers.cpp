@@ -9,21 +9,16 @@ Timers::Node& Timers::Node::operator[](std::string_view child_name) {
   return children.emplace_back(Node{.name = std::string(child_name), .children = {}});
 }
 
-Timers::Hooks& Timers::hooks() {
-  static Hooks installed;
-  return installed;
-}
-
 Timers::Scope::Scope(Timers& timers, std::string_view name)
     : timers_(timers), parent_(timers.open_) {
   timers_.open_ = &(*parent_)[name];
-  if (hooks().enter != nullptr) hooks().enter(timers_.open_->name);
+  if (timer_hooks().enter != nullptr) timer_hooks().enter(timers_.open_->name);
 }
 
 Timers::Scope::~Scope() {
-  if (hooks().leave != nullptr) hooks().leave();
   timers_.open_->seconds += stopwatch_.seconds();
   ++timers_.open_->calls;
+  if (timer_hooks().leave != nullptr) timer_hooks().leave();
   timers_.open_ = parent_;
 }
 

@@ -8,9 +8,23 @@
 
 namespace parallax {
 
+/// What a back end may add to every measurement of time.
+struct TimerHooks {
+  void (*wait)() = nullptr;  ///< For the device, before a clock is read.
+  void (*enter)(const std::string& scope) = nullptr;
+  void (*leave)() = nullptr;
+};
+
+inline TimerHooks& timer_hooks() {
+  static TimerHooks installed;
+  return installed;
+}
+
+/// Never stops ahead of the device.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
+    if (timer_hooks().wait != nullptr) timer_hooks().wait();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
@@ -18,7 +32,7 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Nested wall-clock timers. A scope never stops ahead of the device.
+/// Nested wall-clock timers.
 class Timers {
  public:
   struct Node {
@@ -44,13 +58,6 @@ class Timers {
     Node* parent_;
     Stopwatch stopwatch_;
   };
-
-  /// What a back end does at the start and the end of every scope.
-  struct Hooks {
-    void (*enter)(const std::string& name) = nullptr;
-    void (*leave)() = nullptr;
-  };
-  static Hooks& hooks();
 
   Timers() = default;
   Timers(const Timers&) = delete;

@@ -96,8 +96,9 @@ def stage_times(build: Build) -> dict[str, str]:
     if build.benchmarks["context"]["device"].startswith("virtual"):
         return {}
     return {
-        timed["name"].split("/iterations")[0]:
-        tables.number(1e3 * timed["real_time"] * SECONDS_PER[timed["time_unit"]])
+        timed["name"].split("/iterations")[0]: tables.number(
+            1e3 * timed["real_time"] * SECONDS_PER[timed["time_unit"]]
+        )
         for timed in build.benchmarks["benchmarks"]
     }
 
@@ -119,7 +120,9 @@ def write_builds_page(folder: Path) -> None:
     folders = [path for path in folder.iterdir() if any((path / name).exists() for name in known)]
     builds = [read_build(path) for path in sorted(folders)]
     if not builds:
-        raise ResultsError(f"{folder} holds neither results.json nor analysis.json, nor folders with results")
+        raise ResultsError(
+            f"{folder} holds neither results.json nor analysis.json, nor folders with results"
+        )
     parts = {
         "Verdicts": ("", overview),
         "Speedups": ("Over the CPU build, with confidence intervals", speedups),

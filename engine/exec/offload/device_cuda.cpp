@@ -49,9 +49,9 @@ void* allocate(std::size_t bytes) {
 
 void release(void* memory, std::size_t /*bytes*/) { cudaFree(memory); }
 
-// From pageable memory, this returns once it has a copy of its own.
+// This returns once it has a copy of its own, which may be before the device has.
 void copy_to_device(void* to, const void* from, std::size_t bytes) {
-  nvidia::check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice), "upload");
+  nvidia::check(cudaMemcpy(to, from, bytes, cudaMemcpyHostToDevice), "upload");
   nvidia::queued("upload");
 }
 

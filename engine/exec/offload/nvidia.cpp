@@ -13,11 +13,11 @@ namespace {
 const char* last_queued = nullptr;
 
 void enter_range(const std::string& name) { nvtxRangePushA(name.c_str()); }
+void leave_range() { nvtxRangePop(); }
 
-// A destructor calls this. A kernel's error stays, and the next call of the runtime reports it.
-void leave_range() {
+// Destructors call this. A kernel's error stays, and the next call of the runtime reports it.
+void wait_quietly() {
   if (std::exchange(last_queued, nullptr) != nullptr) cudaStreamSynchronize(nullptr);
-  nvtxRangePop();
 }
 
 }  // namespace
@@ -31,7 +31,7 @@ std::string open(int device) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device), "open the device");
   check(cudaSetDevice(device), "open the device");
-  Timers::hooks() = {enter_range, leave_range};
+  timer_hooks() = {wait_quietly, enter_range, leave_range};
   return properties.name;
 }
 

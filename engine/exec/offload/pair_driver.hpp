@@ -46,7 +46,6 @@ class PairDriver {
 #else
   static constexpr Index kLeastBatchBytes = Index{512} << 20;  // Some 16,000 walks.
 #endif
-  static constexpr Index kLeastTimedBatch = 1024;  // A smaller one is not worth two waits.
   static constexpr Index kLeastFarRoom = 1024;
   static constexpr Index kLeastNearRoom = 256;
 
@@ -102,14 +101,12 @@ class PairDriver {
       const Index count = std::min(slots, groups - first);
       const Stopwatch stopwatch;
       launch(count, Walk<Task>{batch});
-      if (count >= kLeastTimedBatch) finish();
       const double walk_seconds = stopwatch.seconds();
       if (exact()) {
         launch(count * kGroupSize, SumPairs<Task, ExactMath>{batch});
       } else {
         launch(count * kGroupSize, SumPairs<Task, FastMath>{batch});
       }
-      if (count >= kLeastTimedBatch) finish();
       statistics.walk_seconds += walk_seconds;
       statistics.pair_seconds += stopwatch.seconds() - walk_seconds;
     }

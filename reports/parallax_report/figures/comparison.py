@@ -26,9 +26,7 @@ def maps(arrays: dict[str, Array]) -> Picture:
     floor = max(0.99 * a.min(), mean / 10)
     norm = LogNorm(floor, max(a.max(), mean))
     for panel, density, title in zip(panels, (a, b), "AB"):
-        image = panel.imshow(
-            np.maximum(density, floor), norm=norm, cmap="magma", origin="lower"
-        )
+        image = panel.imshow(np.maximum(density, floor), norm=norm, cmap="magma", origin="lower")
         panel.set(title=title)
     figure.colorbar(image, ax=panels[:2], label="projected mass", location="bottom", shrink=0.6)
     difference = 100 * (b - a) / np.maximum(a, mean)
