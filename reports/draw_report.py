@@ -1,4 +1,4 @@
-"""Draws the pages and figures of the suites, analysis or builds in a folder; `parallax` runs this."""
+"""Draws the pages of the suites, analysis or builds in a folder; `parallax` runs this."""
 
 import argparse
 import sys

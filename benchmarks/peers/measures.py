@@ -47,7 +47,7 @@ class Bench:
         return folder
 
     def truth(self, *question: object) -> str:
-        command = [self.bin / "parallax-benchmark-truth", *map(str, question)]
+        command = [str(self.bin / "parallax-benchmark-truth"), *map(str, question)]
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def early_state(self, name: str, side: int) -> State:
