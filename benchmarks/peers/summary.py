@@ -72,7 +72,7 @@ def draw_error_against_cost(rows: list[Row], path: Path) -> None:
                 axes.loglog(row["seconds"], row[key], "s", color=f"C{number}", label=label, **face)
         for row in curve:
             place = (row["seconds"], row["median"])
-            axes.annotate(row["cut"], place, xytext=(-11, -7), textcoords="offset points")
+            axes.annotate(row["cut"], place, xytext=(-9, -12), textcoords="offset points")
         axes.set(title=work, xlabel="seconds on one core")
         axes.grid(alpha=0.3)
     figure.axes[0].set_ylabel("relative error of the force")

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <gsl/gsl_version.h>
 #include <openssl/opensslv.h>
-#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #include <fstream>
@@ -161,15 +160,23 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
           {"inputs", inputs}};
 }
 
+// Not getrusage's, which starts from that of the program that launched this one.
+std::int64_t peak_resident_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::int64_t kibibytes = 0;
+  for (std::string word; status >> word;) {
+    if (word == "VmHWM:") status >> kibibytes;
+  }
+  return kibibytes * 1024;
+}
+
 Json counters_of_this_rank() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
   const exec::Counters& device = exec::counters();
   return {{"launches", device.launches},
           {"bytes_to_device", device.bytes_to_device},
           {"bytes_from_device", device.bytes_from_device},
           {"bytes_between_ranks", domain::traffic().bytes_sent},
-          {"peak_memory_bytes", usage.ru_maxrss * 1024},
+          {"peak_memory_bytes", peak_resident_bytes()},
           {"peak_device_bytes", device.peak_device_bytes}};
 }
 

@@ -27,6 +27,12 @@ def test_an_added_particle_costs_at_most_150_bytes(engine):
     assert 100 < (peaks[1] - peaks[0]) / (64**3 - 32**3) <= 150
 
 
+def test_the_peak_memory_is_not_that_of_the_launcher(engine):
+    ballast = b"x" * (600 << 20)
+    engine.run()
+    assert 1 << 20 < engine.record()["counters"]["peak_memory_bytes"] < len(ballast)
+
+
 def test_kernels_run_where_the_program_says(engine):
     engine.run()
     provenance = engine.record()["provenance"]
