@@ -63,6 +63,7 @@ struct Influence {
   float points_per_unit;
   MeshForce force;
   FoldedRows rows;
+  bool square;
   exec::View<float> values;
 
   PARALLAX_KERNEL void operator()(Index item) const {
@@ -70,8 +71,12 @@ struct Influence {
         exec::unflatten(item, static_cast<int>(along_y.size()), static_cast<int>(along_z.size()));
     if (rows.symmetric && at.y > at.x) return;
     const bool mean = item == 0 && along_y[0].k[1] == 0;
+    // Swapped, so that a rank with only some rows has the bits of one with all.
+    const bool swapped = square && rows.first + at.y > at.x;
+    const AxisMode& x = swapped ? along_y[at.y] : along_x[at.x];
+    const AxisMode& y = swapped ? along_x[at.x] : along_y[at.y];
     values[rows.slot(at.x, rows.first + at.y) * along_z.size() + at.z] =
-        mean ? 0 : value(along_x[at.x], along_y[at.y], along_z[at.z]);
+        mean ? 0 : value(x, y, along_z[at.z]);
   }
 
   [[nodiscard]] PARALLAX_KERNEL float value(const AxisMode& x, const AxisMode& y,
@@ -107,6 +112,10 @@ struct Influence {
   }
 };
 
+bool is_square(const domain::Slab& modes, Vec3d cell_size) {
+  return modes.cells.x == modes.cells.y && cell_size.x == cell_size.y;
+}
+
 }  // namespace
 
 FoldedRows FoldedRows::of(const domain::Slab& modes, Vec3d cell_size) {
@@ -118,8 +127,8 @@ FoldedRows FoldedRows::of(const domain::Slab& modes, Vec3d cell_size) {
     high = exec::max(high, size);
   }
   if (high < low) return {};
-  const bool square = modes.cells.x == modes.cells.y && cell_size.x == cell_size.y;
-  return {low, high - low + 1, square && low == 0 && high == modes.cells.y / 2};
+  return {low, high - low + 1,
+          is_square(modes, cell_size) && low == 0 && high == modes.cells.y / 2};
 }
 
 exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_size, MeshForce force,
@@ -137,7 +146,7 @@ exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_siz
   exec::launch(along_x.size() * rows.count * along_z.size(),
                Influence{along_x.view(), along_y.view().part(rows.first, rows.count),
                          along_z.view(), filter.view(), static_cast<float>(filter_points(shape)),
-                         force, rows, values.view()});
+                         force, rows, is_square(modes, cell_size), values.view()});
   return values;
 }
 

@@ -60,6 +60,8 @@ struct DepthSum {
     const exec::Floats d2 = norm2(nodes.centre);
     const exec::Floats b2 = norm2(max(Vec3s{} - nodes.low, nodes.high));
     const std::uint32_t present = span.meets(block);
+    // So small a set is one leaf, unless it is alone in the tree. That must not change its depths.
+    if (span.end - span.begin <= tree::kLeafSize) return present;
     const std::uint32_t far = present & span.holds(block) & ~tree::Span{own, own + 1}.meets(block) &
                               exec::bits(b2 < kDepthAngle * kDepthAngle * d2);
     add(block.mass, d2, far);

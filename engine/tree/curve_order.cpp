@@ -25,6 +25,44 @@ struct SendToTheEnd {
   PARALLAX_KERNEL void operator()(Index j) const { keys[gone[j]] = ~Key{0}; }
 };
 
+struct alignas(4) HalfPosition {
+  std::byte bytes[sizeof(Position) / 2];
+};
+
+struct GatherHalves {
+  static constexpr const char* kName = "gather half positions";
+  exec::View<const HalfPosition> from;
+  exec::View<const LocalIndex> order;
+  exec::View<HalfPosition> to;
+  int half;
+
+  PARALLAX_KERNEL void operator()(Index i) const { to[i] = from[2 * Index{order[i]} + half]; }
+};
+
+struct PlaceHalves {
+  static constexpr const char* kName = "place half positions";
+  exec::View<const HalfPosition> from;
+  exec::View<HalfPosition> to;
+  int half;
+
+  PARALLAX_KERNEL void operator()(Index i) const { to[2 * i + half] = from[i]; }
+};
+
+template <class T>
+void put_in_order(exec::View<T> values, exec::View<const LocalIndex> order) {
+  exec::permute(values, order);
+}
+
+/// A whole copy, beside the keys and the order, would need more room than the mesh.
+void put_in_order(exec::View<Position> position, exec::View<const LocalIndex> order) {
+  const exec::Scratch<HalfPosition> ordered(order.size());
+  for (const int half : {0, 1}) {
+    exec::launch(order.size(),
+                 GatherHalves{position.as<const HalfPosition>(), order, ordered.view(), half});
+    exec::launch(order.size(), PlaceHalves{ordered.view(), position.as<HalfPosition>(), half});
+  }
+}
+
 }  // namespace
 
 void CurveOrder::find_order(exec::View<const Position> position, exec::View<Key> keys,
@@ -41,7 +79,7 @@ void CurveOrder::sort(Particles& particles, exec::View<Key> keys,
   find_order(particles.position.view(), keys, order.view(), gone);
   particles.for_each_field([&](const char* /*name*/, auto& field) {
     if (field.size() == 0) return;
-    exec::permute(field.view(), order.view().part(0, kept));
+    put_in_order(field.view(), order.view().part(0, kept));
     field.resize(kept);
   });
 }

@@ -5,9 +5,11 @@
 #include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <numeric>
 
 #include "engine/core/errors.hpp"
 #include "engine/io/hdf5.hpp"
+#include "engine/io/snapshot.hpp"
 #include "suites/harness/wmap7.hpp"
 
 namespace parallax::suites::cluster {
@@ -77,6 +79,11 @@ void Cluster::describe(const std::filesystem::path& ic, SuiteResult& result) con
   const ParentHalo parent = ParentHalo::of(ic);
   const std::vector<double> counts =
       io::hdf5::Object::open_file(ic).open("Header").attribute("NumPart_Total");
+  const std::vector<std::uint64_t> ids = io::read_snapshot(ic).particles.ids;
+  result.landmarks[kParticlesLandmark] = {
+      {static_cast<double>(ids.size()), static_cast<double>(std::reduce(ids.begin(), ids.end()))},
+      {0, 0},
+      "Exact."};
   result.setup.insert(
       result.setup.begin(),
       {{"Halo",

@@ -29,6 +29,9 @@ struct Landmark {
   std::string basis;
 };
 
+/// The landmark that tells sets of particles apart. Ensembles compare only for the same set.
+inline constexpr const char* kParticlesLandmark = "particles";
+
 /// All that one suite found.
 struct SuiteResult {
   std::string name;

@@ -10,6 +10,7 @@
 #include "engine/core/errors.hpp"
 #include "engine/io/pending_file.hpp"
 #include "suites/analysis/statistics.hpp"
+#include "suites/harness/not_applicable.hpp"
 #include "suites/harness/results_json.hpp"
 #include "suites/launch/text_file.hpp"
 
@@ -89,7 +90,15 @@ bool check_baseline(const fs::path& file, const SuiteOptions& options, SuiteResu
   const std::string key = key_of(options.code ? options.code->name : "", result.name, options.size,
                                  options.seed, options.ranks.value_or(1));
   if (!all.contains(key)) return false;
-  for (const char* owner : {"cpu", "gpu", "ensemble"}) check_landmarks(all.at(key), owner, result);
+  for (const char* owner : {"cpu", "gpu"}) check_landmarks(all.at(key), owner, result);
+  result.attempt("baseline.ensemble", [&] {
+    const auto own = result.landmarks.find(kParticlesLandmark);
+    if (own != result.landmarks.end() &&
+        all.at(key).at("values").value(kParticlesLandmark, Json()) != own->second.values)
+      throw NotApplicable(
+          "rounding in the parent's run has given the zoom other particles than the baseline's");
+    check_landmarks(all.at(key), "ensemble", result);
+  });
   return true;
 }
 
