@@ -25,6 +25,7 @@ struct Vector {
   /// -1 where a comparison holds, and 0 elsewhere.
   using Mask = Vector<std::int32_t, Count>;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators.
 #define PARALLAX_LANEWISE(Result, op, sign)                                        \
   PARALLAX_KERNEL friend Result operator op(Vector a, Vector b) {                  \
     Result result;                                                                 \
@@ -34,6 +35,7 @@ struct Vector {
   }                                                                                \
   PARALLAX_KERNEL friend Result operator op(Vector a, T b) { return a op all(b); } \
   PARALLAX_KERNEL friend Result operator op(T a, Vector b) { return all(a) op b; }
+  // NOLINTEND(bugprone-macro-parentheses)
 
   PARALLAX_LANEWISE(Vector, +, +)
   PARALLAX_LANEWISE(Vector, -, +)

@@ -14,11 +14,12 @@ namespace parallax::suites::bisect {
 
 namespace fs = std::filesystem;
 
-Contestant::Contestant(const Launcher& launcher, Command command, fs::path home, fs::path run)
+Contestant::Contestant(const Launcher& launcher, Command command, const fs::path& home,
+                       const fs::path& run)
     : launcher_(launcher),
       command_(std::move(command)),
-      home_(fs::absolute(std::move(home))),
-      run_(fs::absolute(std::move(run))) {
+      home_(fs::absolute(home)),
+      run_(fs::absolute(run)) {
   fs::create_directories(home_);
 }
 

@@ -11,8 +11,8 @@ class Contestant {
  public:
   /// `command` has the configuration and its overrides. The checkpoint from which it goes on is
   /// kept in `home`, and it works in `run`.
-  Contestant(const Launcher& launcher, Command command, std::filesystem::path home,
-             std::filesystem::path run);
+  Contestant(const Launcher& launcher, Command command, const std::filesystem::path& home,
+             const std::filesystem::path& run);
 
   struct Outcome {
     std::int64_t last_step;  ///< The last that it completed.

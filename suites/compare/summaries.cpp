@@ -120,7 +120,7 @@ std::vector<std::string> analysis_settings(const Specimen& specimen) {
   if (cubic && specimen.expands) products.emplace_back("halos");
   std::size_t count = 0;
   for (const auto& family : specimen.families) count += family.second.ids.size();
-  const int side = static_cast<int>(std::cbrt(count) + 0.5);
+  const int side = static_cast<int>(std::lround(std::cbrt(count)));
   std::vector<std::string> settings{
       products_setting(products),
       fmt::format("analysis.mesh={}", std::clamp(2 * side, 16, kMostCells)),
