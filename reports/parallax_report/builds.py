@@ -138,5 +138,4 @@ def write_builds_page(folder: Path) -> None:
         raise ResultsError(f"the results in {folder} lack the field {error}") from error
     status = min((build.status for build in builds), key=["fail", "pending", "pass"].index)
     page = render("builds.html", {"builds": builds, "sections": sections, "status": status})
-    (folder / "builds.html").write_text(page, encoding="utf-8")
-    print(f"Report: {folder / 'builds.html'}")
+    (folder / "report.html").write_text(page, encoding="utf-8")

@@ -27,7 +27,7 @@ def add_build(tmp_path, results, draw):
 
 def page_of(tmp_path):
     write_builds_page(tmp_path / "all")
-    return (tmp_path / "all/builds.html").read_text()
+    return (tmp_path / "all/report.html").read_text()
 
 
 def test_every_build_has_a_column_and_its_name_stays_text(tmp_path, add_build):

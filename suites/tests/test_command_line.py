@@ -119,6 +119,9 @@ def test_without_python_an_installed_copy_draws_the_report_later(
         subprocess.run([os.environ["CMAKE"], "--install", build, "--prefix", prefix], check=True)
     assert parallax("report", out, program=prefix / "bin/parallax").returncode == 0
     assert (out / "report.md").read_text("utf-8").startswith("# Parallax: FAILED")
+    shutil.copytree(out, tmp_path / "builds/only")
+    assert parallax("report", tmp_path / "builds", program=prefix / "bin/parallax").returncode == 0
+    assert "builds: FAILED" in (tmp_path / "builds/report.html").read_text("utf-8")
 
 
 def test_a_package_runs_a_suite_wherever_it_is_unpacked(tmp_path: Path) -> None:
