@@ -124,6 +124,8 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   const ic::Zoom& zoom = *recipe.zoom;
   logging::info("running the parent box of {}^3 particles to z = {:g}", recipe.particles_per_side,
                 zoom.redshift);
+  // The orbits are chaotic, so rounding would give each kind of CPU a region of its own.
+  const bool was_exact = std::exchange(exec::exact(), true);
   io::Snapshot start = ic::generate(ic::parent_of(recipe));
   const Problem parent = resolve(parent_config(recipe), start);
   Particles particles = evolved(parent, std::move(start.particles));
@@ -131,6 +133,7 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   const halos::Group halo = choose_halo(
       analysis::catalogue_of(particles, parent.config.time.end, plan).groups, zoom, parent);
   logging::info("zooming in on the halo at {}", in_words(halo, zoom, parent));
+  exec::exact() = was_exact;
   const double radius = halo.overdensity_radius[kCrit200];
   return {
       {halo.centre.x, halo.centre.y, halo.centre.z},
