@@ -55,8 +55,10 @@ add_library(parallax_suites STATIC
   analysis/power_spectrum.cpp
   analysis/projected_map.cpp
   analysis/statistics.cpp
+  compare/block_layout.cpp
   compare/compare.cpp
   compare/differences.cpp
+  compare/extra_blocks.cpp
   compare/noise.cpp
   compare/specimen.cpp
   compare/summaries.cpp

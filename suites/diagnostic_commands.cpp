@@ -96,9 +96,10 @@ int compare_command(const compare::Request& request, const LaunchRequest& launch
   const Command engine = engine_command(engine_beside_this_program("cpu"), false, launch, site);
   std::vector<std::string> entries = result_files();
   entries.emplace_back(compare::kResultName);
-  std::vector<fs::path> files = inputs.noise;
-  for (const auto* side : {&inputs.a, &inputs.b})
-    files.insert(files.end(), side->begin(), side->end());
+  std::vector<fs::path> files = inputs.a;
+  files.insert(files.end(), inputs.b.begin(), inputs.b.end());
+  for (const std::vector<fs::path>& run : inputs.noise)
+    files.insert(files.end(), run.begin(), run.end());
   if (!request.out.empty()) check_output_folder(request.out, entries, request.overwrite, files);
 
   std::optional<FolderLock> lock;

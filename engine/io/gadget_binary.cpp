@@ -103,7 +103,8 @@ class BlockReader {
     if (label == "POS") {
       append<float, double, double>(label, count_, taken_, particles_.coordinates);
     } else if (label == "VEL") {
-      append<float, double, float>(label, count_, taken_, particles_.velocities);
+      unread_.real_bytes =
+          append<float, double, float>(label, count_, taken_, particles_.velocities);
     } else if (label == "ID") {
       append<std::uint32_t, std::uint64_t, std::uint64_t>(label, count_, taken_, particles_.ids);
     } else if (label == "MASS") {
@@ -117,10 +118,17 @@ class BlockReader {
     } else if (label == "BFLD") {
       append<float, double, float>(label, header_.in_file[0], by_type_[0], particles_.gas_fields);
     } else {
-      records_.open(label);
-      records_.close();
+      skip(label);
     }
   }
+
+  void skip(const std::string& label) {
+    const std::uint32_t bytes = records_.open(label.empty() ? "last" : label);
+    if (bytes > 0) unread_.blocks.push_back({label, records_.position(), bytes});
+    records_.close();
+  }
+
+  [[nodiscard]] const UnreadBlocks& unread() const { return unread_; }
 
   /// For when the required blocks have been read, which proves the counts.
   void add_types_and_masses() {
@@ -139,8 +147,9 @@ class BlockReader {
   }
 
  private:
+  /// Returns the bytes of a stored value.
   template <class Narrow, class Wide, class Scalar, class Row>
-  void append(const std::string& label, std::uint64_t count, Rows taken, std::vector<Row>& rows) {
+  int append(const std::string& label, std::uint64_t count, Rows taken, std::vector<Row>& rows) {
     constexpr std::uint64_t kColumns = std::is_same_v<Row, Scalar> ? 1 : 3;
     const int width = records_.open_values(count * kColumns, label);
     records_.skip(taken.first * kColumns * width);
@@ -153,6 +162,7 @@ class BlockReader {
       records_.read_as<Wide>(values, first);
     }
     records_.close();
+    return width;
   }
 
   RecordFile& records_;
@@ -163,6 +173,7 @@ class BlockReader {
   Rows taken_, taken_masses_;
   std::array<Rows, kBinaryTypes> by_type_;
   std::vector<float> masses_;
+  UnreadBlocks unread_;
 };
 
 }  // namespace
@@ -184,7 +195,11 @@ FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Sha
     while (!records.at_end()) {
       const std::string label = read_label(records);
       const bool unwanted = needs != Needs::kComparison && (label == "RHO" || label == "HSML");
-      blocks.read(seen.insert(label).second && !unwanted ? label : "skipped " + label);
+      if (seen.insert(label).second && !unwanted) {
+        blocks.read(label);
+      } else {
+        blocks.skip(label);
+      }
     }
     for (const std::string& label : blocks.required()) {
       if (!seen.contains(label)) throw InputError("the {} block is missing", label);
@@ -195,6 +210,12 @@ FileHeader append_binary_file(std::istream& file, ParticleArrays& particles, Sha
     // What follows that depends on the options of the code.
     if (needs == Needs::kComparison && header.in_file[0] > 0 && !records.at_end())
       blocks.read("RHO");
+    while (needs == Needs::kComparison && !records.at_end()) blocks.skip("");
+  }
+  if (needs == Needs::kComparison) {
+    header.unread = blocks.unread();
+    header.unread->counts = header.in_file;
+    header.unread->swapped = flavour->swapped;
   }
   blocks.add_types_and_masses();
   return header;

@@ -21,6 +21,7 @@ struct FileHeader {
   bool totals_wrap = false;           ///< At 2^32.
   std::vector<double> mass_table;
   double velocity_factor = 1, energy_factor = 1;  ///< To GADGET's conventions.
+  std::optional<UnreadBlocks> unread;             ///< Of a binary file, with Needs::kComparison.
 };
 
 FileHeader append_hdf5_file(const std::filesystem::path& path, Needs needs, Share share,

@@ -20,6 +20,7 @@ class RecordFile {
     file_.seekg(0);
   }
 
+  [[nodiscard]] std::uint64_t position() const { return file_.tellg(); }
   [[nodiscard]] bool at_end() const { return position() == size_; }
 
   /// Starts a record of `count` values of 4 or 8 bytes, and returns which. A length of 4 GiB or
@@ -78,8 +79,6 @@ class RecordFile {
   }
 
  private:
-  [[nodiscard]] std::uint64_t position() const { return file_.tellg(); }
-
   std::uint32_t start(const std::string& name) {
     name_ = name;
     if (at_end()) throw InputError("truncated: the {} block is missing", name);

@@ -9,6 +9,7 @@
 #include "engine/core/cosmological_parameters.hpp"
 #include "engine/core/units.hpp"
 #include "engine/io/baryon_fields.hpp"
+#include "engine/io/unread_blocks.hpp"
 
 namespace parallax::io {
 
@@ -45,11 +46,13 @@ struct Snapshot {
   SnapshotHeader header;
   ParticleArrays particles;
   std::vector<std::filesystem::path> files;  ///< The files that were read.
+  std::vector<UnreadBlocks> unread{};        ///< Of each binary one, with Needs::kComparison.
 };
 
 /// With kMassesAndPositions, a file without velocities is read, and they stay empty. Only
 /// kBaryons reads the fields of subgrid physics, whose names other codes give to other shapes.
-/// kComparison is kMassesAndPositions with the densities and smoothing lengths of a binary file.
+/// kComparison is kMassesAndPositions with the densities and smoothing lengths of a binary file,
+/// and the places of its other blocks.
 enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons, kComparison };
 
 /// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order; on

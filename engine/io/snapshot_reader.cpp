@@ -154,7 +154,11 @@ Snapshot read_snapshot(const fs::path& path, Needs needs) {
   snapshot.files = files_of_set(first, header.files_in_set);
   const auto [files, share] = own_files(snapshot.files);
   for (const fs::path& member : files) {
-    const double time = append_file(member, needs, share, snapshot.particles).snapshot.time;
+    const FileHeader own = append_file(member, needs, share, snapshot.particles);
+    if (own.unread) snapshot.unread.push_back(*own.unread);
+    if (own.unread.has_value() != header.unread.has_value())
+      throw InputError("{}: its format is not that of the set", member.string());
+    const double time = own.snapshot.time;
     if (time != header.snapshot.time) {
       throw InputError("{}: its Time is {}, but the set's is {}", member.string(), time,
                        header.snapshot.time);

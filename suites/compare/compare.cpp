@@ -157,26 +157,39 @@ Differences judge_pair(const Request& request, const Specimen& a, const Specimen
   return found;
 }
 
-/// Returns the summaries of A, B and the noise.
-std::vector<Summary> judge_last_pair(const Request& request, const Inputs& inputs, std::size_t k,
-                                     SuiteResult& result) {
+/// Whether every run of the noise has as many snapshots as A, so that each has its partner.
+bool has_whole_noise(const Inputs& inputs) {
+  return std::ranges::all_of(inputs.noise,
+                             [&](const auto& run) { return run.size() == inputs.a.size(); });
+}
+
+/// Judges the snapshots number k. For the last pair, returns the summaries of A, B and the noise.
+std::vector<Summary> judge_moment(const Request& request, const Inputs& inputs, std::size_t k,
+                                  std::size_t pairs, SuiteResult& result) {
+  const bool last = k + 1 == pairs, whole_noise = has_whole_noise(inputs);
+  const std::string prefix = pairs > 1 ? fmt::format("{}.", k) : "";
   const Specimen a = read_chosen(inputs.a[k], request, {});
-  Specimen b = read_chosen(inputs.b[k], request, a.units);
-  const Differences found =
-      judge_pair(request, a, b, k > 0 ? fmt::format("{}.", k) : "", true, result);
   std::vector<Summary> summaries;
-  summaries.emplace_back(std::move(b));
-  summaries.emplace(summaries.begin(), a);
+  const Differences found = [&] {
+    Specimen b = read_chosen(inputs.b[k], request, a.units);
+    Differences apart = judge_pair(request, a, b, prefix, last, result);
+    if (last) summaries.emplace_back(std::move(b));
+    return apart;
+  }();
+  if (last) summaries.emplace(summaries.begin(), a);
+  if (inputs.noise.empty() || !(last || whole_noise)) return summaries;
   std::vector<Differences> noise;
-  for (const fs::path& file : inputs.noise) {
+  for (const std::vector<fs::path>& files : inputs.noise) {
+    const fs::path& file = whole_noise ? files[k] : files.back();
     Specimen run = read_chosen(file, request, a.units);
     if (!same_epoch(a, run) || !same_box(a, run))
       throw InputError("--noise: {} has another time or box than {}", file.string(), a.name);
     if (!fs::equivalent(file, inputs.a[k]))
       noise.push_back(find_differences(a, run, request.tolerance, request.fields));
-    summaries.emplace_back(std::move(run));
+    if (last) summaries.emplace_back(std::move(run));
   }
-  if (!noise.empty()) judge_fields(found, noise, request.tolerance, result);
+  judge_fields(found, noise, request.tolerance, last ? "" : prefix, whole_noise ? pairs : 1,
+               result);
   return summaries;
 }
 
@@ -184,10 +197,10 @@ std::vector<Summary> judge_last_pair(const Request& request, const Inputs& input
 
 Inputs Inputs::of(const Request& request) {
   Inputs inputs{analyse::find_snapshots({request.a}), analyse::find_snapshots({request.b}), {}};
-  for (const fs::path& run : request.noise)
-    inputs.noise.push_back(analyse::find_snapshots({run}).back());
+  for (const fs::path& run : request.noise) inputs.noise.push_back(analyse::find_snapshots({run}));
   std::set<fs::path> distinct;
-  for (const fs::path& file : inputs.noise) {
+  for (const std::vector<fs::path>& run : inputs.noise) {
+    const fs::path& file = run.back();
     if (!distinct.insert(fs::canonical(file)).second)
       throw InputError("--noise names {} twice", file.string());
     if (fs::equivalent(file, inputs.b.back()))
@@ -209,16 +222,15 @@ SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& e
                    std::abs(static_cast<double>(std::ssize(inputs.a) - std::ssize(inputs.b))),
                    {0, "Exact: a run that stopped early does not agree."});
   const std::size_t pairs = std::min(inputs.a.size(), inputs.b.size());
-  for (std::size_t k = 0; k + 1 < pairs; ++k) {
-    const Specimen a = read_chosen(inputs.a[k], request, {});
-    judge_pair(request, a, read_chosen(inputs.b[k], request, a.units), fmt::format("{}.", k), false,
-               result);
-  }
-  if (pairs > 1 && !inputs.noise.empty())
+  if (pairs > 1 && !has_whole_noise(inputs))
     result.attempt("earlier_values", [] {
-      throw NotApplicable("with --noise, only the last snapshots' values are judged");
+      throw NotApplicable(
+          "a run of the noise has other snapshots than A, so only the last ones' values are "
+          "judged");
     });
-  std::vector<Summary> summaries = judge_last_pair(request, inputs, pairs - 1, result);
+  std::vector<Summary> summaries;
+  for (std::size_t k = 0; k < pairs; ++k)
+    summaries = judge_moment(request, inputs, k, pairs, result);
   if (!result.overview.empty())
     result.overview +=
         "Runs that are chaotic differ by more than rounding: judge them with --noise RUN...\n";

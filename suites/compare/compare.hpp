@@ -22,7 +22,7 @@ struct Request {
 /// The snapshots of a request.
 struct Inputs {
   std::vector<std::filesystem::path> a, b;
-  std::vector<std::filesystem::path> noise;  ///< The last of each.
+  std::vector<std::vector<std::filesystem::path>> noise;  ///< Run by run.
 
   /// Throws InputError for what is missing, and for too few runs of noise.
   static Inputs of(const Request& request);

@@ -101,7 +101,7 @@ void judge_statistics(const Statistics& a, const Statistics& b,
 }
 
 void judge_fields(const Differences& b, const std::vector<Differences>& noise, double tolerance,
-                  SuiteResult& result) {
+                  const std::string& prefix, std::size_t moments, SuiteResult& result) {
   const double least = std::max(tolerance, std::numeric_limits<double>::epsilon());
   for (const FieldDifference& field : b.fields) {
     std::vector<double> distances;
@@ -110,9 +110,9 @@ void judge_fields(const Differences& b, const std::vector<Differences>& noise, d
       if (same != run.fields.end()) distances.push_back(std::max(same->mean, least));
     }
     const double limit = predicted_maximum(
-        distances, kFalseAlarmsOfSuite / 2 / static_cast<double>(b.fields.size()));
+        distances, kFalseAlarmsOfSuite / 2 / static_cast<double>(moments * b.fields.size()));
     result.add_check(
-        "noise." + field.name, "Mean error of B's particles beside A's", field.mean,
+        prefix + "noise." + field.name, "Mean error of B's particles beside A's", field.mean,
         {limit, fmt::format("Measured noise: the log-normal prediction limit of {} runs' errors "
                             "beside A, each taken as the tolerance if it is less.",
                             distances.size())});

@@ -10,8 +10,9 @@ namespace parallax::suites::compare {
 void judge_statistics(const Statistics& a, const Statistics& b,
                       const std::vector<Statistics>& noise, double tolerance, SuiteResult& result);
 
-/// Of each field, how far B is from A beside how far the runs of `noise` are.
+/// Of each field, how far B is from A beside how far the runs of `noise` are. `moments`
+/// calls share the false alarms, and `prefix` tells their checks apart.
 void judge_fields(const Differences& b, const std::vector<Differences>& noise, double tolerance,
-                  SuiteResult& result);
+                  const std::string& prefix, std::size_t moments, SuiteResult& result);
 
 }  // namespace parallax::suites::compare

@@ -9,6 +9,7 @@
 #include "engine/core/errors.hpp"
 #include "engine/io/hdf5.hpp"
 #include "engine/io/snapshot.hpp"
+#include "suites/compare/extra_blocks.hpp"
 
 namespace parallax::suites::compare {
 namespace {
@@ -165,6 +166,14 @@ Specimen read_specimen(const fs::path& snapshot, const std::optional<UnitSystem>
     }
     const Order order = sort_ids(family.ids);
     add_common_fields(read, type, order, conversion, family);
+    for (const auto& [name, read_rows] : extra_fields(*read, type)) {
+      family.fields[name] = [read_rows, order] {
+        const Field rows = read_rows();
+        Field field = in_order(rows.values.data(), rows.columns, order);
+        field.whole = rows.whole;
+        return field;
+      };
+    }
     for (const std::string& name : arrays_in(read->files, group)) {
       // The reader has rounded some fields to floats, but has also undone SWIFT's conventions.
       const std::string usual = usual_name(name);

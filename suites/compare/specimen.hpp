@@ -38,7 +38,7 @@ struct Specimen {
 
 inline constexpr const char* kPositions = "Coordinates";
 
-/// A family for each particle type, with every numeric dataset that an HDF5 file has. Its values
+/// A family for each particle type, with every numeric dataset or block of the file. Its values
 /// are in `units`, if both it and they are given.
 Specimen read_specimen(const std::filesystem::path& snapshot,
                        const std::optional<UnitSystem>& units = {});

@@ -160,3 +160,22 @@ def test_noise_tells_scatter_from_bias(reference: Path, tmp_path: Path) -> None:
     assert reversed_run.stderr.split()[1] == "noise.PartType1/Velocities:"
     for noise in (runs[:4], runs[:9], [runs[0]] * 5):
         assert parallax("compare", reference, runs[8], "--noise", *noise).returncode == 2
+
+
+def test_noise_judges_every_snapshot_that_it_has(reference: Path, tmp_path: Path) -> None:
+    random = np.random.default_rng(2)
+    runs = [tmp_path / str(number) for number in range(9)]
+    for folder in runs:
+        folder.mkdir()
+        for scatter, source in zip((0.1, 1, 10), sorted(reference.parent.glob("snapshot_*"))):
+            with edited(source, folder / source.name) as file:
+                file["PartType1/Coordinates"][...] += random.normal(0, scatter, (512, 3))
+    arguments = ("compare", reference.parent, runs[8], "--fields", "Coordinates", "--types", 1)
+    assert parallax(*arguments, "--noise", *runs[:8]).returncode == 0
+    with h5py.File(runs[8] / "snapshot_000.hdf5", "r+") as file:
+        file["PartType1/Coordinates"][...] += 1  # Far less than the noise at the end.
+    early = parallax(*arguments, "--noise", *runs[:8])
+    assert (early.returncode, early.stderr.split()[1]) == (1, "0.noise.PartType1/Coordinates:")
+    last_only = parallax(*arguments, "--noise", *(folder / reference.name for folder in runs[:8]))
+    assert last_only.returncode == 0
+    assert "earlier_values" in last_only.stdout

@@ -1,0 +1,55 @@
+#include "suites/compare/extra_blocks.hpp"
+
+#include <fstream>
+
+#include "engine/core/errors.hpp"
+#include "engine/io/record_file.hpp"
+#include "suites/compare/block_layout.hpp"
+
+namespace parallax::suites::compare {
+namespace {
+
+void append_values(io::RecordFile& records, const Layout& layout, std::uint64_t count,
+                   std::vector<double>& values) {
+  values.resize(values.size() + count);
+  double* const first = values.data() + (values.size() - count);
+  if (layout.whole && layout.bytes == 4) return records.read_as<std::int32_t>(count, first);
+  if (layout.whole) return records.read_as<std::int64_t>(count, first);
+  if (layout.bytes == 4) return records.read_as<float>(count, first);
+  records.read_as<double>(count, first);
+}
+
+Field read_rows(const std::vector<std::filesystem::path>& paths,
+                const std::vector<io::UnreadBlocks>& files, const ExtraBlock& block, int type) {
+  if (!block.layout)
+    throw InputError(
+        "{}: the length of the block {} fits none of its particles; --fields can leave it out",
+        paths.front().string(), block.name);
+  const Layout& layout = *block.layout;
+  Field field{layout.columns, {}, layout.whole};
+  for (std::size_t f = 0; f < files.size(); ++f) {
+    if (files[f].counts[type] == 0) continue;
+    Layout earlier = layout;
+    earlier.types &= (1U << type) - 1;
+    std::ifstream file(paths[f], std::ios::binary);
+    io::RecordFile records(file, files[f].swapped);
+    records.skip(block.starts[f] + earlier.length_in(files[f]));
+    append_values(records, layout, files[f].counts[type] * layout.columns, field.values);
+  }
+  return field;
+}
+
+}  // namespace
+
+std::map<std::string, std::function<Field()>> extra_fields(const io::Snapshot& snapshot, int type) {
+  std::map<std::string, std::function<Field()>> fields;
+  for (const ExtraBlock& block : lay_out_blocks(snapshot.files, snapshot.unread)) {
+    if (block.layout && !block.layout->has(type)) continue;
+    fields[block.name] = [paths = snapshot.files, files = snapshot.unread, block, type] {
+      return read_rows(paths, files, block, type);
+    };
+  }
+  return fields;
+}
+
+}  // namespace parallax::suites::compare
