@@ -67,12 +67,49 @@ Point densest_point(const io::Snapshot& snapshot, const Point& guess, double rad
   }
 }
 
+/// Of a sphere about the centre that should hold about 100 gas particles.
+double innermost_radius(const io::Snapshot& snapshot, const ParentHalo& parent) {
+  constexpr double kCoreOverMean = 12;  // The gas's density, over its mean within R200.
+  const io::ParticleArrays& particles = snapshot.particles;
+  const double gas_mass =
+      particles.masses.at(std::ranges::find(particles.types, 0) - particles.types.begin());
+  return parent.radius * std::cbrt(100 * gas_mass / (kCoreOverMean * kBaryonShare * parent.mass));
+}
+
+/// The minimum of the Plummer-smoothed potential of the particles within `reach` of `start`. Each
+/// step goes to where the force would vanish if its weights stayed, and so lowers the potential.
+Point deepest_point(const io::Snapshot& snapshot, const Point& start, double reach,
+                    double smoothing) {
+  constexpr int kMostSteps = 1000;
+  std::vector<Neighbour> sources = particles_around(snapshot, start);
+  std::erase_if(sources, [&](const Neighbour& n) { return n.distance > reach; });
+  Point shift{};
+  for (int step = 0; step < kMostSteps; ++step) {
+    Point pull{};
+    double weights = 0;
+    for (const Neighbour& source : sources) {
+      const Point way{source.offset[0] - shift[0], source.offset[1] - shift[1],
+                      source.offset[2] - shift[2]};
+      const double square =
+          way[0] * way[0] + way[1] * way[1] + way[2] * way[2] + smoothing * smoothing;
+      const double weight = snapshot.particles.masses[source.index] / (square * std::sqrt(square));
+      weights += weight;
+      for (int axis = 0; axis < 3; ++axis) pull[axis] += weight * way[axis];
+    }
+    for (int axis = 0; axis < 3; ++axis) shift[axis] += pull[axis] / weights;
+    if (!(std::hypot(pull[0], pull[1], pull[2]) > 1e-4 * smoothing * weights)) break;
+  }
+  return {start[0] + shift[0], start[1] + shift[1], start[2] + shift[2]};
+}
+
 }  // namespace
 
 Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent) {
   const io::ParticleArrays& particles = snapshot.particles;
   Halo halo{};
-  halo.centre = densest_point(snapshot, parent.centre, 2 * parent.radius);
+  // In a softened core the densest point is shot noise, which gives the profiles heavy tails.
+  halo.centre = deepest_point(snapshot, densest_point(snapshot, parent.centre, 2 * parent.radius),
+                              2 * parent.radius, innermost_radius(snapshot, parent) / 2);
   const std::vector<Neighbour> around = particles_around(snapshot, halo.centre);
   std::size_t members = 0;
   double enclosed = 0;
@@ -100,11 +137,7 @@ Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent) {
 }
 
 std::vector<double> shell_edges(const io::Snapshot& snapshot, const ParentHalo& parent) {
-  constexpr double kCoreOverMean = 12;  // The gas's density, over its mean within R200.
-  const io::ParticleArrays& particles = snapshot.particles;
-  const double gas_mass =
-      particles.masses.at(std::ranges::find(particles.types, 0) - particles.types.begin());
-  const double innermost = std::cbrt(100 * gas_mass / (kCoreOverMean * kBaryonShare * parent.mass));
+  const double innermost = innermost_radius(snapshot, parent) / parent.radius;
   std::vector<double> edges;
   for (auto shell = std::lround(10 * std::log10(innermost)); shell <= 3; ++shell)
     edges.push_back(parent.radius * std::pow(10, static_cast<double>(shell) / 10));

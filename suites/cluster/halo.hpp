@@ -17,7 +17,8 @@ struct Halo {
   double nearest_heavy;  ///< Over the radius.
 };
 
-/// The densest peak near the parent's halo, by shrinking spheres (Power et al. 2003).
+/// The densest peak near the parent's halo, by shrinking spheres (Power et al. 2003), centred on
+/// the minimum of its potential.
 Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent);
 
 /// The outer radii of the shells, ten to a decade and up to twice the parent's R200. The first is a

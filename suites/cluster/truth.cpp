@@ -21,9 +21,9 @@ void check_halo(const io::Snapshot& today, const ParentHalo& parent, Build build
       name + "heavy_particles",
       fmt::format("Heavy particles within R200; the nearest is at {:.2f} R200", halo.nearest_heavy),
       halo.heavy_particles, {0, "Exact: they would heat the halo by scattering."});
-  result.add_check(name + "relaxed",
-                   "Distance from the densest point to the centre of mass, over R200", halo.offset,
-                   {0.07, "Published: the limit of Neto et al. (2007) for a relaxed halo."});
+  result.add_check(
+      name + "relaxed", "Distance from the potential's minimum to the centre of mass, over R200",
+      halo.offset, {0.07, "Published: the limit of Neto et al. (2007) for a relaxed halo."});
   result.add_check(
       name + "baryon_fraction",
       fmt::format("Distance from 0.95 of the baryon fraction within R200, which is {:.3f} of the "

@@ -62,6 +62,28 @@ TEST_F(IsothermalCluster, HasItsMassSlopeAndGas) {
               0.1);
 }
 
+TEST_F(IsothermalCluster, HasASteadyCentreInASoftenedCore) {
+  // Plummer's sphere, whose core has no peak but those of shot noise.
+  constexpr double kCore = 400;
+  std::mt19937 random(2);
+  std::normal_distribution<double> normal;
+  std::uniform_real_distribution<double> share(0, 0.9);
+  constexpr int kDraws = 12;
+  double square = 0;
+  for (int draw = 0; draw < kDraws; ++draw) {
+    for (Point& place : today.particles.coordinates) {
+      const Point way{normal(random), normal(random), normal(random)};
+      const double scale = kCore / std::sqrt(std::pow(share(random), -2.0 / 3) - 1) /
+                           std::hypot(way[0], way[1], way[2]);
+      place = {way[0] * scale, way[1] * scale, way[2] * scale};
+    }
+    for (const double coordinate : find_halo(today, parent).centre)
+      square += std::pow(std::remainder(coordinate, 1e4), 2) / kDraws;
+  }
+  // Twice what was measured; the densest point is off by 47.
+  EXPECT_LT(std::sqrt(square), 21);
+}
+
 TEST_F(IsothermalCluster, FailsWithOneHeavyParticleWithinR200) {
   today.particles.types[kEach + kEach * 6 / 10] = 2;
   EXPECT_THAT(failures(), testing::IsEmpty());
