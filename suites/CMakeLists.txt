@@ -60,6 +60,7 @@ add_library(parallax_suites STATIC
   compare/differences.cpp
   compare/extra_blocks.cpp
   compare/noise.cpp
+  compare/slabs.cpp
   compare/specimen.cpp
   compare/summaries.cpp
   dmo_box/agreement.cpp

@@ -76,9 +76,16 @@ void complete_optional_fields(ParticleArrays& particles, Needs needs, const std:
   };
   drop_unless_whole(particles.accelerations, count);
   drop_unless_whole(particles.velocities, count);
-  for (auto* field : {&particles.gas_energies, &particles.gas_densities, &particles.gas_supports})
-    drop_unless_whole(*field, std::ranges::count(particles.types, 0));
-  drop_unless_whole(particles.gas_fields, std::ranges::count(particles.types, 0));
+  const std::size_t gas = std::ranges::count(particles.types, 0);
+  const auto complete_for_gas = [&](auto& field, const char* words) {
+    if (needs == Needs::kComparison && !field.empty() && field.size() != gas)
+      throw InputError("{}: only some files of the set have the gas's {}", name, words);
+    drop_unless_whole(field, gas);
+  };
+  complete_for_gas(particles.gas_energies, "energy");
+  complete_for_gas(particles.gas_densities, "density");
+  complete_for_gas(particles.gas_supports, "smoothing length");
+  complete_for_gas(particles.gas_fields, "magnetic field");
   if (needs == Needs::kBaryons) {
     for (const BaryonKey& key : kBaryonKeys) {
       const std::size_t rows = std::ranges::count(particles.types, key.first);

@@ -1,11 +1,10 @@
 #include "suites/compare/block_layout.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <fstream>
 #include <list>
 #include <map>
+#include <numeric>
 
 #include "engine/io/record_file.hpp"
 
@@ -21,16 +20,21 @@ constexpr std::size_t kMostColumns = 64;
 struct UsualBlock {
   const char* name;
   unsigned types;
-  std::size_t columns = 1;
 };
 
 const std::map<std::string, UsualBlock>& usual_blocks() {
-  static const std::map<std::string, UsualBlock> blocks{
-      {"POT", {"Potential", kAll}},         {"ACCE", {"Acceleration", kAll, 3}},
-      {"TSTP", {"TimeStep", kAll}},         {"ENDT", {"RateOfChangeOfEntropy", kGas}},
-      {"NE", {"ElectronAbundance", kGas}},  {"NH", {"NeutralHydrogenAbundance", kGas}},
-      {"SFR", {"StarFormationRate", kGas}}, {"AGE", {"StellarFormationTime", kStars}},
-      {"Z", {"Metallicity", kGas | kStars}}};
+  static const std::map<std::string, UsualBlock> blocks{{"POT", {"Potential", kAll}},
+                                                        {"ACCE", {"Acceleration", kAll}},
+                                                        {"HSML", {"SmoothingLength", kGas}},
+                                                        {"BFLD", {"MagneticField", kGas}},
+                                                        {"Zs", {"Zs", kGas | kStars}},
+                                                        {"TSTP", {"TimeStep", kAll}},
+                                                        {"ENDT", {"RateOfChangeOfEntropy", kGas}},
+                                                        {"NE", {"ElectronAbundance", kGas}},
+                                                        {"NH", {"NeutralHydrogenAbundance", kGas}},
+                                                        {"SFR", {"StarFormationRate", kGas}},
+                                                        {"AGE", {"StellarFormationTime", kStars}},
+                                                        {"Z", {"Metallicity", kGas | kStars}}};
   return blocks;
 }
 
@@ -40,16 +44,20 @@ std::string read_word(io::RecordFile& records, std::size_t length) {
   return word.substr(0, word.find_last_not_of(std::string_view(" \0", 2)) + 1);
 }
 
+using Entry = std::pair<std::string, std::optional<Layout>>;  ///< None for an unknown number type.
+
 /// The INFO block of GADGET-3 and OpenGadget3 has, for each other block, its label, the name of its
-/// number type, its columns and a flag for each particle type.
-void add_stated(const std::filesystem::path& path, bool swapped, const Block& info,
-                std::multimap<std::string, std::optional<Layout>>& stated) {
+/// number type, its columns and a flag for each particle type. Empty if `block` is no such thing.
+std::vector<Entry> read_info(const std::filesystem::path& path, bool swapped, const Block& block) {
   constexpr std::uint32_t kEntryBytes = 40;
+  if (block.bytes % kEntryBytes != 0 || (block.label != "INFO" && !block.label.empty())) return {};
   std::ifstream file(path, std::ios::binary);
   io::RecordFile records(file, swapped);
-  records.skip(info.start);
-  for (std::uint32_t entry = 0; entry < info.bytes / kEntryBytes; ++entry) {
+  records.skip(block.start);
+  std::vector<Entry> entries;
+  while (entries.size() < block.bytes / kEntryBytes) {
     const std::string label = read_word(records, 4);
+    if (block.label.empty() && entries.empty() && label != "POS") return {};
     std::string number = read_word(records, 8);
     if (number.ends_with('N')) number.pop_back();
     const bool wide = number == "DOUBLE" || number == "LLONG";
@@ -57,28 +65,59 @@ void add_stated(const std::filesystem::path& path, bool swapped, const Block& in
     for (int type = 0; type < kTypes; ++type)
       layout.types |= records.read<std::int32_t>() != 0 ? 1U << type : 0;
     const bool known = wide || number == "FLOAT" || number == "LONG";
-    stated.emplace(label, known ? std::optional(layout) : std::nullopt);
+    entries.emplace_back(label, known ? std::optional(layout) : std::nullopt);
   }
+  return entries;
 }
 
-/// The likeliest first. A wrong guess gives values to the wrong particles, but leaves none out.
-std::vector<Layout> guesses(const std::string& label, int real_bytes) {
-  std::vector<Layout> layouts;
-  if (const auto usual = usual_blocks().find(label); usual != usual_blocks().end()) {
-    for (const int bytes : {real_bytes, 12 - real_bytes})
-      layouts.push_back({usual->second.types, usual->second.columns, bytes});
-  }
-  for (const int bytes : {real_bytes, 4}) {
-    for (const std::size_t columns : {1, 3}) {
-      for (const unsigned types :
-           {kAll, kGas, kStars, kBlackHoles, kGas | kStars, kStars | kBlackHoles})
-        layouts.push_back({types, columns, bytes});
+/// Takes the INFO blocks out of the files, and labels those of format 1 by them.
+std::map<std::string, std::optional<Layout>> take_info(
+    const std::vector<std::filesystem::path>& paths, std::vector<io::UnreadBlocks>& files) {
+  std::map<std::string, std::optional<Layout>> stated;
+  for (std::size_t f = 0; f < files.size(); ++f) {
+    std::vector<Block>& blocks = files[f].blocks;
+    std::vector<Entry> entries;
+    auto info = blocks.begin();
+    while (info != blocks.end() && (entries = read_info(paths[f], files[f].swapped, *info)).empty())
+      ++info;
+    if (info == blocks.end()) continue;
+    auto block = std::make_reverse_iterator(blocks.erase(info));
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+      if (block != blocks.rend() && block->label.empty()) block++->label = entry->first;
+      // A file flags only the types that it has.
+      std::optional<Layout>& whole_set = stated.insert(*entry).first->second;
+      if (whole_set && entry->second) whole_set->types |= entry->second->types;
     }
   }
-  for (std::size_t columns = 2; columns <= kMostColumns; ++columns) {
-    for (const unsigned types : {kGas, kGas | kStars, kStars, kBlackHoles})
-      layouts.push_back({types, columns, real_bytes});
+  return stated;
+}
+
+/// The likeliest first.
+std::vector<Layout> guesses(const std::string& label, int real_bytes) {
+  std::vector<Layout> layouts;
+  const auto add = [&](const std::vector<unsigned>& owners, std::size_t columns, int bytes) {
+    for (const unsigned types : owners) layouts.push_back({types, columns, bytes});
+  };
+  const auto add_any_columns = [&](const std::vector<unsigned>& owners) {
+    for (std::size_t columns = 1; columns <= kMostColumns; ++columns)
+      add(owners, columns, real_bytes);
+  };
+  const auto add_scalars_and_vectors = [&](const std::vector<unsigned>& owners) {
+    for (const int bytes : {real_bytes, 4}) {
+      for (const std::size_t columns : {1, 3}) add(owners, columns, bytes);
+    }
+  };
+  if (usual_blocks().contains(label) || label.starts_with("BH")) {
+    const unsigned types = label.starts_with("BH") ? kBlackHoles : usual_blocks().at(label).types;
+    add_scalars_and_vectors({types});
+    if (label != "Z" && label != "Zs") add({types}, 1, 8);
+    add_any_columns({types});
   }
+  add_scalars_and_vectors({kAll, kGas, kStars, kBlackHoles, kGas | kStars, kStars | kBlackHoles});
+  std::vector<unsigned> any_types(kAll);
+  std::iota(any_types.begin(), any_types.end(), 1);
+  add_scalars_and_vectors(any_types);
+  add_any_columns({kGas, kGas | kStars, kStars, kBlackHoles});
   return layouts;
 }
 
@@ -86,10 +125,8 @@ std::vector<Layout> guesses(const std::string& label, int real_bytes) {
 class Pending {
  public:
   explicit Pending(const std::vector<io::UnreadBlocks>& files) : files_(files) {
-    for (const io::UnreadBlocks& file : files) {
+    for (const io::UnreadBlocks& file : files)
       left_.emplace_back(file.blocks.begin(), file.blocks.end());
-      left_.back().remove_if([](const Block& block) { return block.label == "INFO"; });
-    }
   }
 
   [[nodiscard]] std::optional<std::string> next_label() const {
@@ -135,31 +172,25 @@ std::uint64_t Layout::length_in(const io::UnreadBlocks& file) const {
 }
 
 std::vector<ExtraBlock> lay_out_blocks(const std::vector<std::filesystem::path>& paths,
-                                       const std::vector<io::UnreadBlocks>& files) {
-  std::multimap<std::string, std::optional<Layout>> stated;
+                                       std::vector<io::UnreadBlocks> files) {
+  const std::map<std::string, std::optional<Layout>> stated = take_info(paths, files);
   int real_bytes = 4;
-  for (std::size_t f = 0; f < files.size(); ++f) {
-    real_bytes = std::max(real_bytes, files[f].real_bytes);
-    const auto info = std::ranges::find(files[f].blocks, "INFO", &Block::label);
-    if (info != files[f].blocks.end()) add_stated(paths[f], files[f].swapped, *info, stated);
-  }
+  for (const io::UnreadBlocks& file : files) real_bytes = std::max(real_bytes, file.real_bytes);
 
   std::vector<ExtraBlock> blocks;
-  std::map<std::string, int> seen;
   Pending pending(files);
   while (const std::optional<std::string> label = pending.next_label()) {
     std::vector<Layout> layouts;
-    for (auto [entry, end] = stated.equal_range(*label); entry != end; ++entry) {
-      if (entry->second) layouts.push_back(*entry->second);
+    if (const auto entry = stated.find(*label); entry == stated.end()) {
+      layouts = guesses(*label, real_bytes);
+    } else if (const std::optional<Layout>& known = entry->second) {
+      layouts = {*known};
     }
-    if (!stated.contains(*label)) layouts = guesses(*label, real_bytes);
     const auto fitting = std::ranges::find_if(
         layouts, [&](const Layout& layout) { return pending.fits(*label, layout); });
     const auto layout = fitting == layouts.end() ? std::nullopt : std::optional(*fitting);
-
-    std::string name = usual_blocks().contains(*label) ? usual_blocks().at(*label).name : *label;
-    if (const int number = ++seen[*label]; label->empty() || number > 1)
-      name = fmt::format("{}-{}", label->empty() ? "Extra" : name, number);
+    const std::string name =
+        usual_blocks().contains(*label) ? usual_blocks().at(*label).name : *label;
     blocks.push_back({name, layout, pending.take(*label, layout)});
   }
   return blocks;

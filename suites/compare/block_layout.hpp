@@ -20,13 +20,13 @@ struct Layout {
 };
 
 struct ExtraBlock {
-  std::string name;                   ///< As in HDF5, where the label is a usual one.
+  std::string name;                   ///< Its label, if any; a usual one as in HDF5.
   std::optional<Layout> layout;       ///< None if it fits no particles.
   std::vector<std::uint64_t> starts;  ///< In each file.
 };
 
 /// `files` is empty for HDF5, and otherwise has an entry for each path.
 std::vector<ExtraBlock> lay_out_blocks(const std::vector<std::filesystem::path>& paths,
-                                       const std::vector<io::UnreadBlocks>& files);
+                                       std::vector<io::UnreadBlocks> files);
 
 }  // namespace parallax::suites::compare

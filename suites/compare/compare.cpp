@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "engine/core/baryon_state.hpp"
@@ -17,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t kFewestNoiseRuns = 5;
 constexpr std::size_t kNamedIds = 5;
 
 Specimen read_chosen(const fs::path& path, const Request& request,
@@ -78,7 +78,7 @@ void check_completeness(Differences& found, bool allows_star_formation, const st
                                found.missing_fields.empty() ? "" : "; --fields can leave out ",
                                fmt::join(found.missing_fields, ", ")),
                    static_cast<double>(found.missing_fields.size()), whole);
-  double not_finite = found.fields.empty() ? NAN : 0;
+  double not_finite = found.fields.empty() ? NAN : static_cast<double>(found.not_finite_in_one);
   for (const FieldDifference& field : found.fields)
     not_finite += static_cast<double>(field.not_finite);
   result.add_check(name + "not_finite", "Values that are NaN or infinite", not_finite, whole);
@@ -121,6 +121,27 @@ bool makes_stars(const Specimen& specimen) {
          (specimen.families.contains("PartType4") || specimen.families.contains("PartType5"));
 }
 
+/// In place of the baryons' IDs. The last snapshot has the band of the noise for this.
+void check_baryon_mass(const Specimen& a, const Specimen& b, double tolerance,
+                       const std::string& name, SuiteResult& result) {
+  const auto mass_of = [](const Specimen& specimen, int type) {
+    const auto family = specimen.families.find(fmt::format("PartType{}", type));
+    if (family == specimen.families.end()) return 0.0;
+    const std::vector<double> masses = family->second.fields.at("Masses")().values;
+    return std::reduce(masses.begin(), masses.end());
+  };
+  double in_a = 0, in_b = 0;
+  for (const int type : kBaryonTypes) {
+    in_a += mass_of(a, type);
+    in_b += mass_of(b, type);
+  }
+  result.add_check(name + "baryon_mass", "Relative difference of the mass of all baryons",
+                   std::abs(in_b / in_a - 1),
+                   {std::max(tolerance, kRoundingTolerance) + mass_of(a, kBlackHoleType) / in_a,
+                    "Theory: it is conserved but for rounding, and for what black holes radiate, "
+                    "which is less than their mass."});
+}
+
 /// What stays of a snapshot when its particles have been freed.
 struct Summary {
   Specimen moment;
@@ -144,8 +165,9 @@ Differences judge_pair(const Request& request, const Specimen& a, const Specimen
   if (!last && found.fields.empty() && found.missing_fields.empty() &&
       found.missing_particles.empty())
     return found;
-  check_completeness(found, !request.noise.empty() && (makes_stars(a) || makes_stars(b)), name,
-                     result);
+  const bool allows_star_formation = !request.noise.empty() && (makes_stars(a) || makes_stars(b));
+  check_completeness(found, allows_star_formation, name, result);
+  if (allows_star_formation && !last) check_baryon_mass(a, b, request.tolerance, name, result);
   if (request.noise.empty()) check_fields(found, request.tolerance, name, result);
   tabulate(found, fmt::format(" at the time {:g}", a.time), result);
   if (const FieldDifference* worst = found.worst(); worst != nullptr && request.noise.empty()) {

@@ -102,6 +102,10 @@ struct Yardstick {
   }
 };
 
+std::size_t count_not_finite(const Field& field) {
+  return std::ranges::count_if(field.values, [](double x) { return !std::isfinite(x); });
+}
+
 void compare_field(const Family& first, const Family& second, const Field& a, const Field& b,
                    const Yardstick& yardstick, double tolerance, FieldDifference& found) {
   std::vector<float> errors;
@@ -124,9 +128,7 @@ void compare_field(const Family& first, const Family& second, const Field& a, co
   found.compared = errors.size();
   found.mean /= static_cast<double>(std::max<std::size_t>(errors.size(), 1));
   found.median = median_of(errors);
-  for (const Field* field : {&a, &b})
-    found.not_finite +=
-        std::ranges::count_if(field->values, [](double x) { return !std::isfinite(x); });
+  found.not_finite = count_not_finite(a) + count_not_finite(b);
 }
 
 template <class Map>
@@ -170,9 +172,14 @@ Differences find_differences(const Specimen& a, const Specimen& b, double tolera
     match_ids(
         first, second, [](std::size_t, std::size_t) {},
         [&](std::uint64_t id) { found.missing_particles[family].push_back(id); });
-    if (first.ids.empty() || second.ids.empty()) continue;
     for (const std::string& field : keys_of_either(first.fields, second.fields)) {
       if (!only.empty() && std::ranges::count(only, field) == 0) continue;
+      if (first.ids.empty() || second.ids.empty()) {
+        const Family& lone = first.ids.empty() ? second : first;
+        if (!lone.ids.empty() && lone.fields.contains(field))
+          found.not_finite_in_one += count_not_finite(lone.fields.at(field)());
+        continue;
+      }
       const std::string name = family.empty() ? field : fmt::format("{}/{}", family, field);
       const bool in_both = first.fields.contains(field) && second.fields.contains(field);
       const Field values_a = in_both ? first.fields.at(field)() : Field{0, {}};

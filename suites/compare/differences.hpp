@@ -29,6 +29,7 @@ struct Differences {
   std::vector<FieldDifference> fields;
   std::vector<std::string> missing_fields;  ///< From either, or of another shape there.
   std::map<std::string, std::vector<std::uint64_t>> missing_particles;  ///< Likewise, by family.
+  std::size_t not_finite_in_one = 0;  ///< In the families that only one has.
 
   [[nodiscard]] std::size_t count_missing() const;
 

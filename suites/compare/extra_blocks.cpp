@@ -1,5 +1,8 @@
 #include "suites/compare/extra_blocks.hpp"
 
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
 #include <fstream>
 
 #include "engine/core/errors.hpp"
@@ -23,8 +26,9 @@ Field read_rows(const std::vector<std::filesystem::path>& paths,
                 const std::vector<io::UnreadBlocks>& files, const ExtraBlock& block, int type) {
   if (!block.layout)
     throw InputError(
-        "{}: the length of the block {} fits none of its particles; --fields can leave it out",
-        paths.front().string(), block.name);
+        "{}: the block {} fits none of its particles, or has an unknown kind of number; --fields "
+        "can leave it out",
+        paths.front().string(), block.name.empty() ? "without a label" : block.name);
   const Layout& layout = *block.layout;
   Field field{layout.columns, {}, layout.whole};
   for (std::size_t f = 0; f < files.size(); ++f) {
@@ -36,6 +40,11 @@ Field read_rows(const std::vector<std::filesystem::path>& paths,
     records.skip(block.starts[f] + earlier.length_in(files[f]));
     append_values(records, layout, files[f].counts[type] * layout.columns, field.values);
   }
+  // Small integers that were taken for reals are subnormal.
+  const double least_normal = layout.bytes == 4 ? FLT_MIN : DBL_MIN;
+  const auto is_tiny = [&](double value) { return std::abs(value) < least_normal; };
+  field.whole |= std::ranges::all_of(field.values, is_tiny) &&
+                 std::ranges::count(field.values, 0) < std::ssize(field.values);
   return field;
 }
 
@@ -43,9 +52,14 @@ Field read_rows(const std::vector<std::filesystem::path>& paths,
 
 std::map<std::string, std::function<Field()>> extra_fields(const io::Snapshot& snapshot, int type) {
   std::map<std::string, std::function<Field()>> fields;
+  // Counted for each type, so that the blocks of a run's first star shift no others.
+  std::map<std::string, int> seen;
   for (const ExtraBlock& block : lay_out_blocks(snapshot.files, snapshot.unread)) {
     if (block.layout && !block.layout->has(type)) continue;
-    fields[block.name] = [paths = snapshot.files, files = snapshot.unread, block, type] {
+    std::string name = block.name;
+    if (const int number = ++seen[name]; name.empty() || number > 1)
+      name = fmt::format("{}-{}", name.empty() ? "Extra" : name, number);
+    fields[name] = [paths = snapshot.files, files = snapshot.unread, block, type] {
       return read_rows(paths, files, block, type);
     };
   }

@@ -5,6 +5,9 @@
 
 namespace parallax::suites::compare {
 
+/// A may be one of them.
+inline constexpr std::size_t kFewestNoiseRuns = 5;
+
 /// Adds the statistics of both to the arrays. If there is `noise`, both must lie in its band, which
 /// is never narrower than `tolerance`.
 void judge_statistics(const Statistics& a, const Statistics& b,

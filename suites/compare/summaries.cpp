@@ -7,43 +7,17 @@
 #include <numeric>
 
 #include "engine/core/baryon_state.hpp"
+#include "suites/compare/slabs.hpp"
 #include "suites/launch/analysis_file.hpp"
 #include "suites/launch/engines.hpp"
 
 namespace parallax::suites::compare {
 namespace {
 
-constexpr std::size_t kSlabs = 16;
 constexpr std::size_t kStackedHalos = 10, kProfileShells = 20;
 constexpr int kMostCells = 256;
 
 bool is_periodic(const Specimen& specimen) { return std::ranges::min(specimen.box) > 0; }
-
-std::vector<std::uint8_t> slabs_of(const Specimen& specimen, const Field& places,
-                                   const Field& masses) {
-  const std::size_t count = masses.values.size();
-  std::vector<std::uint8_t> slabs(count);
-  if (is_periodic(specimen)) {
-    const std::size_t axis = std::ranges::max_element(specimen.box) - specimen.box.begin();
-    for (std::size_t i = 0; i < count; ++i) {
-      const double turns = places.values[3 * i + axis] / specimen.box[axis];
-      slabs[i] = static_cast<std::size_t>((turns - std::floor(turns)) * kSlabs) % kSlabs;
-    }
-    return slabs;
-  }
-  std::array<double, 3> centre{};
-  const double mass = std::reduce(masses.values.begin(), masses.values.end());
-  for (std::size_t k = 0; mass > 0 && k < 3 * count; ++k)
-    centre[k % 3] += masses.values[k / 3] * places.values[k] / mass;
-  std::vector<std::pair<double, std::size_t>> by_radius(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const double* at = &places.values[3 * i];
-    by_radius[i] = {std::hypot(at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]), i};
-  }
-  std::ranges::sort(by_radius);
-  for (std::size_t k = 0; k < count; ++k) slabs[by_radius[k].second] = k * kSlabs / count;
-  return slabs;
-}
 
 void add_power(const AnalysisFile& file, Statistics& statistics) {
   const std::vector<double> k = file.values("Power/K"), power = file.values("Power/Power");
@@ -70,45 +44,62 @@ void add_halos(const AnalysisFile& file, Statistics& statistics) {
   std::vector<double>& stack = statistics["halo_profile"] = std::vector<double>(kProfileShells);
   for (std::size_t k = 0; k < std::min(enclosed.size(), kStackedHalos * kProfileShells); ++k)
     stack[k % kProfileShells] += enclosed[k] / kStackedHalos;
+
+  const std::vector<double> lengths = file.values("Group/GroupLen");
+  const double per_mass = masses.empty() ? 0 : lengths[0] / masses[0];
+  for (const double mass : statistics["halos"])
+    statistics["halos_count"].push_back(mass * per_mass);
+  for (const double mass : stack)
+    statistics["halo_profile_count"].push_back(kStackedHalos * mass * per_mass);
 }
 
 }  // namespace
 
 Statistics summarise_particles(const Specimen& specimen) {
-  std::vector<double> mass(kSlabs), motion(kSlabs);
-  std::array<double, kBaryonTypes.size()> baryons{};
+  std::vector<double> count(Slabs::kCount), mass(Slabs::kCount), motion(Slabs::kCount);
+  std::array<double, kBaryonTypes.size()> baryons{}, baryon_counts{};
   Statistics statistics;
   for (const auto& [name, family] : specimen.families) {
     const Field masses = family.fields.at("Masses")();
-    const std::vector<std::uint8_t> slabs =
-        slabs_of(specimen, family.fields.at(kPositions)(), masses);
+    const Slabs slabs(specimen.box, family.fields.at(kPositions)(), masses);
     const auto add = [&, &fields = family.fields](const char* field, double power,
                                                   std::vector<double>& sums) {
       if (!fields.contains(field)) return;
       const Field rows = fields.at(field)();
-      sums.resize(kSlabs);
+      sums.resize(Slabs::kCount);
       for (std::size_t k = 0; k < rows.values.size(); ++k)
-        sums[slabs[k / rows.columns]] +=
-            masses.values[k / rows.columns] *
-            (power == 2 ? rows.values[k] * rows.values[k] : rows.values[k]);
+        slabs.add(k / rows.columns,
+                  masses.values[k / rows.columns] *
+                      (power == 2 ? rows.values[k] * rows.values[k] : rows.values[k]),
+                  sums);
     };
-    for (std::size_t i = 0; i < slabs.size(); ++i) mass[slabs[i]] += masses.values[i];
+    for (std::size_t i = 0; i < family.ids.size(); ++i) {
+      slabs.add(i, 1, count);
+      slabs.add(i, masses.values[i], mass);
+    }
     add("Velocities", 2, motion);
     for (std::size_t kind = 0; kind < baryons.size(); ++kind) {
-      if (name.back() - '0' == kBaryonTypes[kind])
-        baryons[kind] = std::reduce(masses.values.begin(), masses.values.end());
+      if (name.back() - '0' != kBaryonTypes[kind]) continue;
+      baryons[kind] = std::reduce(masses.values.begin(), masses.values.end());
+      baryon_counts[kind] = static_cast<double>(family.ids.size());
     }
     if (name != "PartType0") continue;
+    statistics["gas_mass_count"] = statistics["gas_energy_count"] = count;
     std::vector<double>& gas = statistics["gas_mass"] = mass;
     std::vector<double> heat;
     add("InternalEnergy", 1, heat);
     for (std::size_t s = 0; s < heat.size(); ++s)
       statistics["gas_energy"].push_back(gas[s] > 0 ? heat[s] / gas[s] : 0);
   }
-  for (std::size_t s = 0; s < kSlabs; ++s)
+  for (std::size_t s = 0; s < Slabs::kCount; ++s)
     statistics["speed"].push_back(mass[s] > 0 ? std::sqrt(motion[s] / mass[s]) : 0);
+  // A particle changes a root half as much.
+  for (const double particles : count) statistics["speed_count"].push_back(2 * particles);
   statistics["mass"] = {baryons[0], baryons[1], baryons[2], baryons[0] + baryons[1] + baryons[2],
                         std::reduce(mass.begin(), mass.end())};
+  // No particle enters or leaves the totals.
+  statistics["mass_count"] = {baryon_counts[0], baryon_counts[1], baryon_counts[2], HUGE_VAL,
+                              HUGE_VAL};
   return statistics;
 }
 

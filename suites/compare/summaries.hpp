@@ -3,12 +3,12 @@
 #include "suites/compare/specimen.hpp"
 #include "suites/harness/ensemble.hpp"
 
-// Statistics of any snapshot, which chaos leaves nearly alone.
+// Statistics of any snapshot, which chaos leaves nearly alone. "NAME_count" has the number of
+// particles in each bin of "NAME".
 namespace parallax::suites::compare {
 
-/// In 16 slabs along the longest side, or in an open system in shells of equal numbers about the
-/// centre of mass: the rms "speed", and the gas's "gas_mass" and "gas_energy". Also the "mass" of
-/// the gas, the stars, the black holes, these three, and all.
+/// In Slabs: the rms "speed", and the gas's "gas_mass" and "gas_energy". Also the "mass" of the
+/// gas, the stars, the black holes, these three, and all.
 Statistics summarise_particles(const Specimen& specimen);
 
 /// What the engine can make of such a snapshot, as its `--set` arguments.

@@ -152,8 +152,7 @@ def test_noise_tells_scatter_from_bias(reference: Path, tmp_path: Path) -> None:
     assert parallax("compare", reference, runs[8], "--noise", *runs[:8]).returncode == 0
     biased = parallax("compare", reference, runs[9], "--noise", *runs[:8])
     assert biased.returncode == 1
-    assert "noise.speed" in biased.stderr
-    assert "reference.speed" in parallax("compare", runs[9], runs[8], "--noise", *runs[:8]).stderr
+    assert "noise.PartType1/Velocities" in biased.stderr
     with h5py.File(runs[8], "r+") as file:
         file["PartType1/Velocities"][...] *= -1
     reversed_run = parallax("compare", reference, runs[8], "--noise", *runs[:8])

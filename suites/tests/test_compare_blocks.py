@@ -57,11 +57,11 @@ class Writer:
         title = framed(struct.pack(f"{self.order}4sI", label.ljust(4).encode(), len(content) + 8))
         return (title if self.labelled else b"") + framed(content)
 
-    def describe(self, block: Block) -> bytes:
+    def describe(self, block: Block, own: np.ndarray) -> bytes:
         columns = block.values[0].size
         number = NUMBER_NAMES[block.values.dtype.str[1:]] + "N" * (columns > 1)
         words = (block.label.ljust(4).encode(), number.ljust(8).encode())
-        flags = [kind in block.types for kind in range(6)]
+        flags = [kind in block.types and bool(own[kind]) for kind in range(6)]
         return struct.pack(f"{self.order}4s8s7i", *words, columns, *flags)
 
     def one_file(self, rows: np.ndarray) -> Iterable[bytes]:
@@ -70,20 +70,20 @@ class Writer:
             f"{self.order}6I8d2i6I2id", *own, *[0] * 6, 1, 0, 0, 0, *total, 0, self.files, 10
         )
         yield self.record("HEAD", header.ljust(256, b"\0"))
-        for block in self.blocks:
+        blocks = [block for block in self.blocks if own[list(block.types)].any()]
+        for block in blocks:
             values = block.values[rows[np.isin(TYPES[rows], block.types)]]
-            if values.size:
-                stored = values.astype(values.dtype.newbyteorder(self.order))
-                yield self.record(block.label, stored.tobytes())
+            stored = values.astype(values.dtype.newbyteorder(self.order))
+            yield self.record(block.label, stored.tobytes())
         if self.info:
-            yield self.record("INFO", b"".join(map(self.describe, self.blocks)))
+            yield self.record("INFO", b"".join(self.describe(block, own) for block in blocks))
 
     def write(self, path: Path, seed: int) -> Path:
-        """In an order of its own. The first file of a set has dark matter alone."""
+        """In an order of its own. The first file of a set has the dark matter alone."""
         shuffled = np.random.default_rng(seed).permutation(TYPES.size)
         parts = [shuffled]
         if self.files > 1:
-            dark = shuffled[TYPES[shuffled] == 1][:5]
+            dark = shuffled[TYPES[shuffled] == 1]
             parts = [dark, *np.array_split(shuffled[~np.isin(shuffled, dark)], self.files - 1)]
         for number, rows in enumerate(parts):
             file = Path(f"{path}.{number}") if self.files > 1 else path
@@ -111,6 +111,7 @@ def with_extras(**flavour: object) -> Writer:
         {"labelled": False, "files": 3, "real": "f8"},
         {"files": 3, "order": ">", "real": "f8"},
         {"files": 3, "order": ">", "info": True},
+        {"files": 3, "labelled": False, "info": True},
     ],
     ids=str,
 )
@@ -119,12 +120,14 @@ def test_every_block_is_judged_by_particle(flavour: dict[str, object], tmp_path:
     a = writer.write(tmp_path / "a", 1)
     same = parallax("compare", a, writer.write(tmp_path / "b", 2), "--tolerance", 0)
     assert same.returncode == 0, same.stderr
-    for number, block in enumerate(writer.blocks[6:], 1):
+    extras = writer.blocks[6:]
+    for place, block in enumerate(extras, 1):
         kept, kind = block.values.copy(), block.types[-1]
         row = np.flatnonzero(kind == TYPES)[1]
         block.values[row] += 1
         done = parallax("compare", a, writer.write(tmp_path / "b", 2))
-        name = block.name if writer.labelled else f"Extra-{number}"
+        number = sum(kind in earlier.types for earlier in extras[:place])
+        name = block.name if writer.labelled or writer.info else f"Extra-{number}"
         assert done.returncode == 1
         assert f"PartType{kind}/{name} of particle {row + 1}\n" in done.stdout
         block.values = kept
@@ -139,6 +142,26 @@ def test_a_nan_or_a_missing_block_never_passes(labelled: bool, tmp_path: Path) -
     writer.blocks[-1].values[40, 2] = np.nan
     spoilt = writer.write(tmp_path / "spoilt", 1)
     assert "not_finite" in parallax("compare", spoilt, spoilt).stderr
+
+
+def test_small_integers_are_not_lost_among_reals(tmp_path: Path) -> None:
+    writer = Writer()
+    block = writer.add("TBIN", "TBIN", ALL, kind="i4")
+    block.values += 1000000
+    a = writer.write(tmp_path / "a", 1)
+    block.values[3] += 1
+    assert "PartType0/TBIN" in parallax("compare", a, writer.write(tmp_path / "b", 1)).stderr
+
+
+def test_a_set_may_not_lack_a_block_in_one_file(tmp_path: Path) -> None:
+    writer = Writer(files=3)
+    whole = writer.write(tmp_path / "whole", 1)
+    writer.blocks.pop()
+    writer.write(tmp_path / "less", 1)
+    (tmp_path / "less.2").replace(tmp_path / "whole.2")
+    done = parallax("compare", whole, whole)
+    assert done.returncode == 2
+    assert "only some files of the set have the gas's density" in done.stderr
 
 
 def test_a_block_that_fits_nothing_is_named_and_can_be_left_out(tmp_path: Path) -> None:
