@@ -14,19 +14,14 @@
 namespace parallax::suites::compare {
 namespace {
 
-struct Compared {
-  const char* name;
-  const char* words;
-};
-
-constexpr std::array kComparedStatistics{
-    Compared{"power", "the power spectrum"},
-    Compared{"halos", "the mass in the largest halos"},
-    Compared{"halo_profile", "the mean enclosed mass of the ten largest halos"},
-    Compared{"speed", "the rms speed"},
-    Compared{"gas_mass", "the mass of gas"},
-    Compared{"gas_energy", "the internal energy of gas"},
-    Compared{"mass", "the mass of each kind of baryon, of these and of all"}};
+constexpr std::array<std::pair<const char*, const char*>, 7> kComparedStatistics{
+    {{"power", "the power spectrum"},
+     {"halos", "the mass in the largest halos"},
+     {"halo_profile", "the mean enclosed mass of the ten largest halos"},
+     {"speed", "the rms speed"},
+     {"gas_mass", "the mass of gas"},
+     {"gas_energy", "the internal energy of gas"},
+     {"mass", "the mass of each kind of baryon, of these and of all"}}};
 
 /// Rare events, such as a star's birth or a particle's ejection, may be absent from all the noise.
 /// Whatever their Poisson rate, the chance of none in eight runs and more than this many in a ninth
@@ -56,10 +51,9 @@ double particles_in(const std::vector<Statistics>& noise, const std::string& nam
   return fewest;
 }
 
-void judge_band(const std::string& check, const Compared& compared,
+void judge_band(const std::string& check, const char* name, const char* words,
                 const std::vector<double>& values, const std::vector<Statistics>& noise,
                 double tolerance, SuiteResult& result) {
-  const auto& [name, words] = compared;
   std::vector<Statistics> members(noise.size());
   std::vector<double> bins, judged, grains;
   for (std::size_t bin = 0; bin < values.size(); ++bin) {
@@ -117,20 +111,19 @@ void judge_statistics(const Statistics& a, const Statistics& b,
     if (statistics->contains("map"))
       result.add_array(fmt::format("compared_maps/{}", side), statistics->at("map"),
                        static_cast<std::size_t>(statistics->at("map_columns").at(0)));
-    for (const Compared& compared : kComparedStatistics) {
-      if (statistics->contains(compared.name))
-        result.add_array(fmt::format("statistics/{}/{}", compared.name, side),
-                         statistics->at(compared.name));
+    for (const auto& [name, words] : kComparedStatistics) {
+      if (statistics->contains(name))
+        result.add_array(fmt::format("statistics/{}/{}", name, side), statistics->at(name));
     }
   }
   if (a.contains("power_k")) result.add_array("statistics/power/x", a.at("power_k"));
   if (noise.empty()) return;
-  for (const Compared& compared : kComparedStatistics) {
-    const char* name = compared.name;
+  for (const auto& [name, words] : kComparedStatistics) {
     if (!a.contains(name) && !b.contains(name)) continue;
-    judge_band(fmt::format("noise.{}", name), compared, b.at(name), noise, tolerance, result);
+    judge_band(fmt::format("noise.{}", name), name, words, b.at(name), noise, tolerance, result);
     // Otherwise the noise is not A's, and distances from A say nothing.
-    judge_band(fmt::format("reference.{}", name), compared, a.at(name), noise, tolerance, result);
+    judge_band(fmt::format("reference.{}", name), name, words, a.at(name), noise, tolerance,
+               result);
   }
   if (a.contains("map")) judge_map(a, b, noise, tolerance, result);
 }

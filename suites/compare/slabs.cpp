@@ -6,10 +6,11 @@
 
 namespace parallax::suites::compare {
 
-Slabs::Slabs(const std::array<double, 3>& box, const Field& places, const Field& masses)
+Slabs::Slabs(const Specimen& specimen, const Field& places, const Field& masses)
     : places_(masses.values.size()) {
   const std::size_t count = places_.size();
-  if (std::ranges::min(box) > 0) {
+  if (is_periodic(specimen)) {
+    const std::array<double, 3>& box = specimen.box;
     const std::size_t axis = std::ranges::max_element(box) - box.begin();
     for (std::size_t i = 0; i < count; ++i) {
       const double turns = places.values[3 * i + axis] / box[axis] - 0.5 / kCount;

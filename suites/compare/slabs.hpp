@@ -10,7 +10,7 @@ class Slabs {
  public:
   static constexpr std::size_t kCount = 16;
 
-  Slabs(const std::array<double, 3>& box, const Field& places, const Field& masses);
+  Slabs(const Specimen& specimen, const Field& places, const Field& masses);
 
   void add(std::size_t particle, double value, std::vector<double>& sums) const {
     const auto lower = static_cast<std::size_t>(places_[particle]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <filesystem>
@@ -35,6 +36,8 @@ struct Specimen {
   std::optional<UnitSystem> units{};
   std::map<std::string, Family> families{};
 };
+
+inline bool is_periodic(const Specimen& specimen) { return std::ranges::min(specimen.box) > 0; }
 
 inline constexpr const char* kPositions = "Coordinates";
 

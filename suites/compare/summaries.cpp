@@ -17,8 +17,6 @@ namespace {
 constexpr std::size_t kStackedHalos = 10, kProfileShells = 20;
 constexpr int kMostCells = 256;
 
-bool is_periodic(const Specimen& specimen) { return std::ranges::min(specimen.box) > 0; }
-
 void add_power(const AnalysisFile& file, Statistics& statistics) {
   const std::vector<double> k = file.values("Power/K"), power = file.values("Power/Power");
   const std::vector<double> modes = file.values("Power/Modes");
@@ -61,7 +59,7 @@ Statistics summarise_particles(const Specimen& specimen) {
   Statistics statistics;
   for (const auto& [name, family] : specimen.families) {
     const Field masses = family.fields.at("Masses")();
-    const Slabs slabs(specimen.box, family.fields.at(kPositions)(), masses);
+    const Slabs slabs(specimen, family.fields.at(kPositions)(), masses);
     const auto add = [&, &fields = family.fields](const char* field, double power,
                                                   std::vector<double>& sums) {
       if (!fields.contains(field)) return;

@@ -4,7 +4,7 @@
 #include "suites/harness/ensemble.hpp"
 
 // Statistics of any snapshot, which chaos leaves nearly alone. "NAME_count" has the number of
-// particles in each bin of "NAME".
+// particles in each bin of "NAME", or for the speed twice that.
 namespace parallax::suites::compare {
 
 /// In Slabs: the rms "speed", and the gas's "gas_mass" and "gas_energy". Also the "mass" of the
