@@ -67,7 +67,7 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL openmp)
     # --save-temps leaves the PTX for ci/check_ptx.py.
     parallax_backend(gpu
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_NVIDIA PARALLAX_GPU_ARCH="${gpu_arch}"
-      FLAGS -fopenmp --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
+      FLAGS -fopenmp -fopenmp-extensions --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
             --libomptarget-nvptx-bc-path=${llvm_lib} -fopenmp-cuda-mode
             -Wno-unknown-cuda-version -Wno-unused-command-line-argument
       COMPILE ${no_early_pass} LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps LIBRARIES ${nvidia_libraries}

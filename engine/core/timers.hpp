@@ -69,6 +69,9 @@ class Timers {
   /// The whole tree; the root holds the time since construction.
   Node& root();
 
+  /// The innermost open scope, with the times of all that have ended inside it.
+  Node& current() { return *open_; }
+
  private:
   Node root_{.name = "run", .calls = 1, .children = {}};
   Node* open_ = &root_;

@@ -9,6 +9,12 @@
 #define PARALLAX_KERNEL inline __attribute__((always_inline))
 #endif
 
+/// On an NVIDIA GPU, threads work together as warps and blocks; exec/warp has those forms. All other
+/// back ends have the plain forms, whose items know nothing of each other.
+#if defined(PARALLAX_BACKEND_CUDA) || defined(PARALLAX_NVIDIA)
+#define PARALLAX_WARPS
+#endif
+
 /// Marks a loop inside a kernel whose iterations are independent, for a CPU to vectorise.
 #if defined(PARALLAX_BACKEND_HOST)
 #define PARALLAX_LANES _Pragma("omp simd")
@@ -48,6 +54,14 @@ inline constexpr bool kOffloads = false;
 #else
 inline constexpr bool kOffloads = true;
 #endif
+
+#if defined(PARALLAX_WARPS)
+inline constexpr bool kWarps = true;
+#else
+inline constexpr bool kWarps = false;
+#endif
+
+inline constexpr int kWarpSize = 32;
 
 PARALLAX_KERNEL constexpr Index divide_up(Index count, Index divisor) {
   return (count + divisor - 1) / divisor;

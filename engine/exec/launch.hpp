@@ -24,12 +24,12 @@ constexpr Index work_of() {
 
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/run_items.hpp"
+#elif defined(PARALLAX_WARPS)
+#include "engine/exec/warp/run_items.hpp"
 #elif defined(PARALLAX_BACKEND_OPENMP_TARGET)
 #include "engine/exec/offload/run_items_openmp.hpp"
 #elif defined(PARALLAX_BACKEND_OPENACC)
 #include "engine/exec/offload/run_items_openacc.hpp"
-#elif defined(PARALLAX_BACKEND_CUDA)
-#include "engine/exec/offload/run_items_cuda.hpp"
 #else
 #error "Link one of the parallax_backend_* targets"
 #endif
