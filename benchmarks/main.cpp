@@ -103,9 +103,10 @@ void add(const Part& part, const char* box, const Measure& measure) {
 
 void run_all(const Options& options) {
   const exec::DeviceInfo device = exec::open_device();
-  benchmark::AddCustomContext("device", device.kind == "virtual"
-                                            ? "virtual: these times say nothing about a GPU"
-                                            : device.name);
+  benchmark::AddCustomContext(
+      "device", device.kind == "virtual"
+                    ? "virtual: these times say nothing about a GPU (" + device.name + ")"
+                    : device.name);
   benchmark::AddCustomContext("threads", std::to_string(device.threads));
   benchmark::AddCustomContext(
       "limits", fmt::format("{:.3g} pairs/s, {:.3g} bytes/s", Limits::measured().pairs_per_second,

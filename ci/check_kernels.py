@@ -1,4 +1,4 @@
-"""Fails if a hot kernel spills registers, or an OpenMP kernel would run in generic mode.
+"""Fails if a hot kernel spills registers, or an OpenMP kernel is not bare or has no launch bounds.
 
 Usage: check_kernels.py BUILD_FOLDER
 """
@@ -13,9 +13,9 @@ USAGE = re.compile(
     r"Function properties for (\S+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores.*\n"
     r".*Used (\d+) registers"
 )
-# The third byte of a kernel's environment is its OMPTgtExecModeFlags.
-ENVIRONMENT = re.compile(r"\.u(8|64) (\S+)_kernel_environment\[\d+\] = \{([^}]*)\}")
-SPMD = 2
+ENTRY = re.compile(r"\.entry (__omp_offloading\w+)\([^)]*\)([^{]*)\{")
+# What a kernel leaves in the PTX if it starts OpenMP's runtime on the device, or calls it.
+RUNTIME = re.compile(r"\w+_kernel_environment\b|\b__kmpc_\w+")
 
 
 def spills(report: str) -> list[str]:
@@ -32,17 +32,16 @@ def spills(report: str) -> list[str]:
     return complaints
 
 
-def generic_kernels(ptx: str) -> list[str]:
-    modes = {}
-    for bits, name, initialiser in ENVIRONMENT.findall(ptx):
-        first, *rest = initialiser.split(",")
-        modes[name] = int(rest[1]) if bits == "8" else int(first) >> 16 & 0xFF
-    kernels = re.findall(r"\.entry (__omp_offloading\w+)", ptx)
-    # That one asks, on one thread, whether there is a device.
-    loops = [name for name in kernels if "kernels_reach_device" not in name]
-    if not loops:
+def unfit_openmp_kernels(ptx: str) -> list[str]:
+    """They are launched without OpenMP's runtime, and only launch bounds limit their registers."""
+    kernels = ENTRY.findall(ptx)
+    if not kernels:
         return ["the PTX has no OpenMP kernel"]
-    return [f"{name} is not in SPMD mode" for name in loops if modes.get(name) != SPMD]
+    unbounded = [name for name, directives in kernels if ".maxntid" not in directives]
+    return [
+        *(f"{name} has no launch bounds" for name in unbounded),
+        *(f"{name} needs OpenMP's runtime" for name in sorted(set(RUNTIME.findall(ptx)))),
+    ]
 
 
 def text_of(folder: Path, pattern: str) -> str:
@@ -54,5 +53,6 @@ if __name__ == "__main__":
     report = text_of(build, "**/*.ptxas")
     problems = spills(report)
     if "__omp_offloading" in report:
-        problems += generic_kernels(text_of(build, "*.sm_*.s"))
+        # The tests have an ordinary target region, on purpose.
+        problems += unfit_openmp_kernels(text_of(build, "*parallax*.sm_*.s"))
     sys.exit("\n".join(f"error: {problem}" for problem in problems) or None)

@@ -1,4 +1,7 @@
-from check_kernels import HOT, generic_kernels, spills
+import subprocess
+from pathlib import Path
+
+from check_kernels import HOT, spills, unfit_openmp_kernels
 
 
 def usage(name, spilled=0):
@@ -9,10 +12,8 @@ def usage(name, spilled=0):
     )
 
 
-def kernel(name, environment):
-    name = f"__omp_offloading_{name}"
-    kind, values = environment
-    return f".global .{kind} {name}_kernel_environment[6] = {{{values}}};\n.entry {name}(\n"
+def kernel(name, directives="", body=""):
+    return f".weak .entry __omp_offloading_{name}(\n.param .u64 p\n)\n{directives}{{\n{body}}}\n"
 
 
 def test_only_a_hot_kernel_may_not_spill_and_none_may_be_missing():
@@ -22,10 +23,24 @@ def test_only_a_hot_kernel_may_not_spill_and_none_may_be_missing():
     assert len(spills("")) == len(HOT)
 
 
-def test_generic_mode_is_found_in_either_form_of_the_environment():
-    assert generic_kernels(kernel("a", ("u8", "0, 0, 2")) + kernel("b", ("u64", "131072, 0"))) == []
-    assert (
-        len(generic_kernels(kernel("a", ("u8", "1, 0, 1")) + kernel("b", ("u64", "65537, 0")))) == 2
+def test_openmp_kernels_must_be_bare_and_bounded():
+    fit = kernel("a", ".maxntid 128, 1, 1\n")
+    assert unfit_openmp_kernels(fit) == []
+    assert unfit_openmp_kernels(kernel("b") + fit) == ["__omp_offloading_b has no launch bounds"]
+    for trace in ("call.uni __kmpc_alloc_shared, (p);", ".global .u8 a_kernel_environment[6];"):
+        assert len(unfit_openmp_kernels(fit + trace)) == 1
+    assert unfit_openmp_kernels("") == ["the PTX has no OpenMP kernel"]
+
+
+def test_ptxas_gets_each_kernels_own_launch_bounds(tmp_path):
+    (tmp_path / "ptxas").symlink_to(Path(__file__).parents[1].resolve() / "cmake/bounded-ptxas")
+    (tmp_path / "real").mkdir()
+    (tmp_path / "real/ptxas").symlink_to("/bin/cat")
+    first, second = "\t// launch bounds 128 5\n{\n}\n", "\t// launch bounds 1024 0\n"
+    source = tmp_path / "kernels.s"
+    source.write_text(kernel("a", body=first) + kernel("plain") + kernel("b", body=second))
+    assert subprocess.check_output([tmp_path / "ptxas", source], text=True) == (
+        kernel("a", ".maxntid 128, 1, 1\n.minnctapersm 5\n", first)
+        + kernel("plain")
+        + kernel("b", ".maxntid 1024, 1, 1\n", second)
     )
-    assert len(generic_kernels(".entry __omp_offloading_without_environment(")) == 1
-    assert generic_kernels("") == ["the PTX has no OpenMP kernel"]

@@ -64,14 +64,16 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL openmp)
     set(CMAKE_CXX_LINKER_LAUNCHER ${keep_report})
     include(CudaForClang)
     parallax_cuda_for_clang(cuda_root)
-    # --save-temps leaves the PTX for ci/check_ptx.py.
+    # --save-temps leaves the PTX for ci/check_ptx.py. offload/nvidia_region.hpp explains --wrap.
     parallax_backend(gpu
       DEFINITIONS PARALLAX_BACKEND_OPENMP_TARGET PARALLAX_NVIDIA PARALLAX_GPU_ARCH="${gpu_arch}"
       FLAGS -fopenmp -fopenmp-extensions --offload-arch=${gpu_arch} -foffload-lto --cuda-path=${cuda_root}
             --libomptarget-nvptx-bc-path=${llvm_lib} -fopenmp-cuda-mode
             -Wno-unknown-cuda-version -Wno-unused-command-line-argument
-      COMPILE ${no_early_pass} LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps LIBRARIES ${nvidia_libraries}
-      SOURCES offload/device_openmp.cpp ${nvidia_sources})
+      COMPILE ${no_early_pass} LINK ${offload_link} "SHELL:-Xcuda-ptxas -v" -Wl,--save-temps
+      -Wl,--wrap=__tgt_register_lib,--wrap=__tgt_unregister_lib,--wrap=__tgt_target_kernel
+      LIBRARIES ${nvidia_libraries}
+      SOURCES offload/nvidia_driver.cpp offload/nvidia_region.cpp ${nvidia_sources})
   elseif(gpu_arch MATCHES "^gfx")
     find_path(PARALLAX_ROCM_DEVICE_LIBS ocml.bc REQUIRED PATH_SUFFIXES amdgcn/bitcode lib/amdgcn/bitcode
               HINTS $ENV{ROCM_PATH} /opt/rocm ${PROJECT_SOURCE_DIR}/build/rocm-device-libs)
@@ -100,7 +102,7 @@ elseif(PARALLAX_GPU_BACKEND STREQUAL cuda)
   parallax_backend(gpu DEFINITIONS PARALLAX_BACKEND_CUDA PARALLAX_GPU_ARCH="${gpu_arch}"
     NVCC_FLAGS --fmad=false --expt-relaxed-constexpr --diag-suppress=128,177 --ptxas-options=-v --keep
                --Werror=cross-execution-space-call -Xcompiler=${host_flags} -DFMT_USE_CONSTEXPR=1
-    LIBRARIES OpenMP::OpenMP_CXX ${nvidia_libraries} SOURCES offload/device_cuda.cpp ${nvidia_sources})
+    LIBRARIES OpenMP::OpenMP_CXX ${nvidia_libraries} SOURCES ${nvidia_sources})
 elseif(PARALLAX_GPU_BACKEND STREQUAL openacc AND CMAKE_CXX_COMPILER_ID STREQUAL NVHPC)
   string(REPLACE sm_ cc capability ${gpu_arch})
   string(REPLACE virtual ccall capability ${capability})

@@ -15,4 +15,5 @@ list(PREPEND CMAKE_CUDA_COMPILER_LAUNCHER ${keep_report})
 add_library(parallax_cub STATIC ${PROJECT_SOURCE_DIR}/engine/exec/offload/cub_calls.cu)
 target_include_directories(parallax_cub PRIVATE ${PROJECT_SOURCE_DIR})
 set(nvidia_libraries parallax_cub CUDA::cufft CUDA::cudart ${CMAKE_DL_LIBS})
-set(nvidia_sources offload/fft_cufft.cpp offload/nvidia.cpp offload/primitives_cub.cpp)
+set(nvidia_sources offload/device_nvidia.cpp offload/fft_cufft.cpp offload/nvidia.cpp
+    offload/nvidia_events.cpp offload/primitives_cub.cpp)

@@ -1,6 +1,12 @@
 #include "engine/core/timers.hpp"
 
+#include <algorithm>
+
 namespace parallax {
+
+Instant Timers::Boundary::passed() const {
+  return device == nullptr ? host : std::max(host, device->value_or(host));
+}
 
 Timers::Node& Timers::Node::operator[](std::string_view child_name) {
   for (Node& child : children) {
@@ -16,7 +22,8 @@ Timers::Scope::Scope(Timers& timers, std::string_view name)
 }
 
 Timers::Scope::~Scope() {
-  timers_.open_->seconds += stopwatch_.seconds();
+  timers_.unbooked_.push_back({timers_.open_, std::move(start_), {}});
+  timers_.book_known();
   ++timers_.open_->calls;
   if (timer_hooks().leave != nullptr) timer_hooks().leave();
   timers_.open_ = parent_;
@@ -29,8 +36,29 @@ void Timers::add(std::string_view name, double seconds) {
 }
 
 Timers::Node& Timers::root() {
+  settle();
   root_.seconds = stopwatch_.seconds();
   return root_;
+}
+
+Timers::Node& Timers::current() {
+  settle();
+  return *open_;
+}
+
+// The queue is in order, so an interval's start is known if its end is.
+void Timers::book_known() {
+  const auto unknown = std::ranges::find_if_not(unbooked_, &Boundary::is_known, &Interval::end);
+  for (auto interval = unbooked_.begin(); interval != unknown; ++interval) {
+    const auto length = interval->end.passed() - interval->start.passed();
+    interval->node->seconds += std::chrono::duration<double>(length).count();
+  }
+  unbooked_.erase(unbooked_.begin(), unknown);
+}
+
+void Timers::settle() {
+  if (timer_hooks().wait != nullptr) timer_hooks().wait();
+  book_known();
 }
 
 }  // namespace parallax

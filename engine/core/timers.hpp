@@ -3,14 +3,23 @@
 #include <chrono>
 #include <cstdint>
 #include <list>
+#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace parallax {
 
-/// What a back end may add to every measurement of time.
+using Instant = std::chrono::steady_clock::time_point;
+
+/// A place in the device's queue. The next wait for the device fills in when it was reached.
+using QueueMark = std::optional<Instant>;
+
+/// What a back end that queues its work adds to every measurement of time.
 struct TimerHooks {
-  void (*wait)() = nullptr;  ///< For the device, before a clock is read.
+  void (*wait)() = nullptr;  ///< For all queued work; it costs nothing if there is none.
+  std::shared_ptr<const QueueMark> (*mark)() = nullptr;  ///< Behind that work; null without any.
   void (*enter)(const std::string& scope) = nullptr;
   void (*leave)() = nullptr;
 };
@@ -20,20 +29,42 @@ inline TimerHooks& timer_hooks() {
   return installed;
 }
 
-/// Never stops ahead of the device.
-class Stopwatch {
+/// Reads the host's clock, whatever the device is doing.
+class HostStopwatch {
  public:
   [[nodiscard]] double seconds() const {
-    if (timer_hooks().wait != nullptr) timer_hooks().wait();
     return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   }
 
  private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  Instant start_ = std::chrono::steady_clock::now();
 };
 
-/// Nested wall-clock timers.
+/// Never stops ahead of the device, and so waits for it. Inside a step, use a `Timers::Scope`.
+class Stopwatch {
+ public:
+  [[nodiscard]] double seconds() const {
+    if (timer_hooks().wait != nullptr) timer_hooks().wait();
+    return host_.seconds();
+  }
+
+ private:
+  HostStopwatch host_;
+};
+
+/// Nested wall-clock timers, which do not hold up the device. A scope starts and ends when both the
+/// host and the device have come that far, so scopes add up to the wall time, and work of the host
+/// counts unless it is hidden behind the device's.
 class Timers {
+  struct Boundary {
+    Instant host = std::chrono::steady_clock::now();
+    std::shared_ptr<const QueueMark> device =
+        timer_hooks().mark != nullptr ? timer_hooks().mark() : nullptr;
+
+    [[nodiscard]] bool is_known() const { return device == nullptr || device->has_value(); }
+    [[nodiscard]] Instant passed() const;
+  };
+
  public:
   struct Node {
     std::string name;
@@ -56,7 +87,7 @@ class Timers {
    private:
     Timers& timers_;
     Node* parent_;
-    Stopwatch stopwatch_;
+    Boundary start_;
   };
 
   Timers() = default;
@@ -66,16 +97,25 @@ class Timers {
   /// Books time that was measured elsewhere under the innermost open scope.
   void add(std::string_view name, double seconds);
 
-  /// The whole tree; the root holds the time since construction.
+  /// The whole tree; the root holds the time since construction. Waits for any queued work.
   Node& root();
 
-  /// The innermost open scope, with the times of all that have ended inside it.
-  Node& current() { return *open_; }
+  /// The innermost open scope, with the times of all that have ended inside it. Waits likewise.
+  Node& current();
 
  private:
+  struct Interval {
+    Node* node;
+    Boundary start, end;
+  };
+
+  void book_known();
+  void settle();
+
   Node root_{.name = "run", .calls = 1, .children = {}};
   Node* open_ = &root_;
-  Stopwatch stopwatch_;
+  std::vector<Interval> unbooked_;
+  HostStopwatch stopwatch_;
 };
 
 }  // namespace parallax

@@ -33,7 +33,7 @@ struct Traffic {
 /// Of this rank, so far.
 Traffic& traffic();
 
-/// Counts its own lifetime as waiting.
+/// Counts its own lifetime as waiting. The device works on meanwhile.
 class Waiting {
  public:
   explicit Waiting(std::size_t bytes_sent = 0) {
@@ -44,7 +44,7 @@ class Waiting {
   ~Waiting() { traffic().wait_seconds += stopwatch_.seconds(); }
 
  private:
-  Stopwatch stopwatch_;
+  HostStopwatch stopwatch_;
 };
 
 /// Folds the values of all ranks, in their order, by Combine(T& earlier, const T& later).

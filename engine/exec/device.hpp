@@ -4,14 +4,17 @@
 #include <cstdint>
 #include <string>
 
+#include "engine/exec/kernel.hpp"
+
 namespace parallax::exec {
 
 struct DeviceInfo {
   std::string backend;  ///< openmp-host, openmp-target, openacc or cuda.
-  std::string kind;     ///< host, virtual or gpu.
+  std::string kind;     ///< host, gpu, or virtual for whatever stands in for a GPU.
   std::string name;
-  int threads = 1;  ///< On the host.
-  int number = 0;   ///< Among the devices that the process can see.
+  int threads = 1;                   ///< On the host.
+  int number = 0;                    ///< Among the devices that the process can see.
+  std::string objection_to_exact{};  ///< Why exact mode would not hold here; empty if it does.
 };
 
 /// What this program was built for. Touches no device.
@@ -24,8 +27,9 @@ void share_node(int rank_on_node, int ranks_sharing_cores);
 /// Checks that kernels run where the build promises, and throws RunError otherwise.
 DeviceInfo open_device();
 
-/// Waits for all launches. Only CUDA's outlast their call.
-#if defined(PARALLAX_BACKEND_CUDA)
+/// Waits for all launches and copies, and throws RunError if one failed. They outlast their call
+/// only in the CUDA and OpenMP builds for NVIDIA.
+#if defined(PARALLAX_WARPS)
 void finish();
 #else
 inline void finish() {}
@@ -39,6 +43,7 @@ inline bool& exact() {
 
 struct Counters {
   std::int64_t launches = 0;
+  std::int64_t waits = 0;       ///< For queued work, on the back ends that queue it.
   std::int64_t work_items = 0;  ///< Summed over launches and reductions.
   std::int64_t bytes_to_device = 0;
   std::int64_t bytes_from_device = 0;
@@ -59,6 +64,18 @@ void release(void* memory, std::size_t bytes);
 void copy_to_device(void* to, const void* from, std::size_t bytes);
 void copy_on_device(void* to, const void* from, std::size_t bytes);
 void copy_to_host(void* to, const void* from, std::size_t bytes);
+
+/// Host memory that the device reaches on its own, and copies that end only with `finish`.
+#if defined(PARALLAX_WARPS)
+void* allocate_pinned(std::size_t bytes);
+void release_pinned(void* memory);
+void queue_to_device(void* to, const void* from, std::size_t bytes);
+void queue_to_host(void* to, const void* from, std::size_t bytes);
+#else
+inline void* allocate_pinned(std::size_t bytes) { return ::operator new(bytes); }
+inline void release_pinned(void* memory) { ::operator delete(memory); }
+inline constexpr auto queue_to_device = copy_to_device, queue_to_host = copy_to_host;
+#endif
 
 }  // namespace raw
 }  // namespace parallax::exec

@@ -106,6 +106,11 @@ struct Run {
   }
 
   void write_failure(const std::exception& error) {
+    try {
+      exec::finish();  // A device that has failed says so here, and not when the timers are read.
+    } catch (const RunError& also) {
+      logging::warn("{}", also.what());
+    }
     nlohmann::ordered_json failed = record.json("failed", folder, timers.root());
     failed["error"] = error.what();
     try {
@@ -119,6 +124,8 @@ struct Run {
 }  // namespace
 
 void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInfo& device) {
+  if (config.exact && !device.objection_to_exact.empty())
+    throw InputError("run.exact cannot hold on {}: {}", device.name, device.objection_to_exact);
   exec::exact() = config.exact;
   Timers timers;
   CheckpointClock clock(config.checkpoints);

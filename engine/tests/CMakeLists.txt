@@ -2,6 +2,7 @@
 set(host_tests
   core/tests/configuration_test.cpp
   core/tests/cosmology_test.cpp
+  core/tests/timers_test.cpp
   domain/tests/partition_test.cpp
   ic/tests/cells_test.cpp
   ic/tests/spectrum_test.cpp
@@ -14,6 +15,7 @@ set(device_tests
   domain/tests/fft_test.cpp
   domain/tests/ranks_test.cpp
   exec/tests/primitives_test.cpp
+  exec/tests/queue_test.cpp
   fields/tests/fields_test.cpp
   gravity/tests/ageing_tree_test.cpp
   gravity/tests/gravity_test.cpp
@@ -66,6 +68,8 @@ if(checking IN_LIST PARALLAX_VARIANTS)
   # Each launch changes page protections, which is far slower with several threads.
   set_property(TEST engine_checking_test APPEND PROPERTY ENVIRONMENT OMP_NUM_THREADS=1)
 endif()
+
+include(MockTests)
 
 # Reading files and refusing bad input is host code, which the CPU build tests for both.
 set(program_tests ${PROJECT_SOURCE_DIR}/engine/run/tests)

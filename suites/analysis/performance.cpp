@@ -89,8 +89,10 @@ std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {
 
 std::optional<std::string> objection_to_speedup(const Hardware& device, bool accurate) {
   if (device.device_kind == "virtual") {
-    return "The GPU build ran on the virtual device, which runs GPU kernels on the host's cores. "
-           "It tests the code, but its times say nothing about a GPU.";
+    return fmt::format(
+        "The GPU build ran on a virtual device ({}), which runs GPU kernels on the host's cores. "
+        "It tests the code, but its times say nothing about a GPU.",
+        device.device_name);
   }
   if (device.device_kind == "unnamed") return "The code's file names no gpu.device.";
   if (device.device_kind != "gpu") return "The GPU build did not run on a GPU.";

@@ -53,7 +53,7 @@ void estimate_memory(const std::vector<const Measurement*>& points, Build build,
   }
   if (point.hardware.device_kind == "virtual") {
     estimate.basis +=
-        " These are the virtual device's buffers; a GPU adds lists and cuFFT's space.";
+        " These are a virtual device's buffers; a GPU adds its own, such as cuFFT's space.";
   }
   const double room_gb = plan.node.gpu_memory_gb;
   if (build == Build::kGpu && room_gb > 0 && *estimate.memory_bytes > 1e9 * room_gb) {
@@ -63,7 +63,7 @@ void estimate_memory(const std::vector<const Measurement*>& points, Build build,
 
 void estimate_time(const Measurement& point, double updates, const Node& node, Estimate& estimate) {
   if (point.hardware.device_kind == "virtual") {
-    estimate.basis += " No time: the virtual device's says nothing about a GPU.";
+    estimate.basis += " No time: a virtual device's says nothing about a GPU.";
     return;
   }
   const double rate = point.updates / mean(point.total.seconds) / point.resources();

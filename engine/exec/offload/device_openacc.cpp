@@ -7,6 +7,17 @@
 #include "engine/exec/device.hpp"
 
 namespace parallax::exec {
+namespace {
+
+#if defined(__NVCOMPILER)
+constexpr const char* kObjectionToExact = "";
+#else
+constexpr const char* kObjectionToExact =
+    "the GPU's driver may fuse the products and sums of GCC's OpenACC. Use the OpenMP or CUDA "
+    "build";
+#endif
+
+}  // namespace
 
 std::string build_target() { return "OpenACC, NVIDIA GPU"; }
 
@@ -19,7 +30,12 @@ DeviceInfo open_device() {
   const acc_device_t type = acc_get_device_type();
   if (type != acc_device_host) {
     const char* name = acc_get_property_string(acc_get_device_num(type), type, acc_property_name);
-    return {"openacc", "gpu", name == nullptr ? "unnamed GPU" : name, 1, acc_get_device_num(type)};
+    return {"openacc",
+            "gpu",
+            name == nullptr ? "unnamed GPU" : name,
+            1,
+            acc_get_device_num(type),
+            kObjectionToExact};
   }
   const char* requested = std::getenv("ACC_DEVICE_TYPE");
   if (requested == nullptr || strcasecmp(requested, "host") != 0) {

@@ -5,10 +5,7 @@
 #include "engine/exec/offload/guarded_memory.hpp"
 #include "engine/exec/share_threads.hpp"
 
-#if defined(PARALLAX_NVIDIA)
-#include "engine/exec/offload/nvidia.hpp"
-#endif
-
+// OpenMP target on any device but NVIDIA's, which device_nvidia.cpp serves.
 namespace parallax::exec {
 namespace {
 
@@ -57,9 +54,6 @@ DeviceInfo open_device() {
   }
 #if defined(PARALLAX_VIRTUAL_DEVICE)
   return {"openmp-target", "virtual", "virtual device on the host CPU", omp_get_max_threads(),
-          omp_get_default_device()};
-#elif defined(PARALLAX_NVIDIA)
-  return {"openmp-target", "gpu", nvidia::open(omp_get_default_device()), omp_get_max_threads(),
           omp_get_default_device()};
 #else
   // OpenMP has no call for a product name.

@@ -14,7 +14,12 @@ void run_items(Index count, K kernel) {
   guarded::reject_host_pointers(kernel);
   const guarded::Access access;
 #endif
+  // Left to itself, the runtime starts smaller teams for a short loop than it was compiled for.
+#if defined(PARALLAX_VIRTUAL_DEVICE)
 #pragma omp target teams distribute parallel for firstprivate(kernel)
+#else
+#pragma omp target teams distribute parallel for firstprivate(kernel) thread_limit(256)
+#endif
   for (Index i = 0; i < count; ++i) kernel(i);
 }
 
