@@ -16,23 +16,26 @@ PARALLAX_KERNEL Index plane_of(int rows, Index row) {
 template <bool kPacking>
 struct CutPlanes {
   static constexpr const char* kName = "transpose";
-  static constexpr Index kWork = exec::kOffloads ? 1 : 32;
+  static constexpr Index kWork = 32;
   exec::MeshLayout layout;
   PlaneShares rows;
-  exec::View<float> planes, parcels;
+  exec::View<exec::FourCells> planes, parcels;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const exec::Strip strip = exec::strip_of(item, layout.row);
+    const exec::Strip strip = exec::strip_of(item);
     const Vec3i at = exec::unflatten(strip.row, layout.cells.y, 1);
     const int owner = rows.owner(at.y);
     const int first = rows.first(owner);
     const Index before =
         first * layout.row + exec::min(owner, first) * exec::MeshLayout::kPlanePadding;
-    float* const packed =
-        parcels.window(layout.cells.x * before + at.x * plane_of(rows.count(owner), layout.row) +
-                       (at.y - first) * layout.row);
-    float* const row = planes.window(layout.cell(at.x, at.y, 0));
-    for (Index z = strip.begin; z < strip.end; ++z) {
+    const Index in_parcels = layout.cells.x * before +
+                             at.x * plane_of(rows.count(owner), layout.row) +
+                             (at.y - first) * layout.row;
+    exec::FourCells* const packed = parcels.window(in_parcels / 4);
+    exec::FourCells* const row = planes.window(layout.cell(at.x, at.y, 0) / 4);
+    const auto length = static_cast<int>(layout.row / 4);
+    PARALLAX_ROLLED
+    for (int z = strip.first; z < length; z += exec::kStripsPerRow) {
       if (kPacking) {
         packed[z] = row[z];
       } else {
@@ -45,8 +48,10 @@ struct CutPlanes {
 template <bool kPacking>
 void cut_planes(const Slab& slab, exec::View<float> planes, exec::View<float> parcels) {
   const exec::MeshLayout& layout = slab.layout;
-  exec::launch(exec::strips(layout.rows(), layout.row),
-               CutPlanes<kPacking>{layout, {slab.cells.y, ranks()}, planes, parcels});
+  exec::launch(exec::strips(layout.rows()), CutPlanes<kPacking>{layout,
+                                                                {slab.cells.y, ranks()},
+                                                                planes.as<exec::FourCells>(),
+                                                                parcels.as<exec::FourCells>()});
 }
 
 Route transposition(const Slab& cells, const Slab& modes) {

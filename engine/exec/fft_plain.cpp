@@ -2,27 +2,19 @@
 
 #include "engine/exec/batch_transforms.hpp"
 #include "engine/exec/real_transforms.hpp"
+#include "engine/exec/stockham.hpp"
+#include "engine/exec/strips.hpp"
 
-// A mixed-radix Stockham transform of any length.
+#if defined(PARALLAX_WARPS)
+#include "engine/exec/warp/transform_lines.hpp"
+#endif
+
+// The built-in FFT. In its plain form, an item takes whole lines through all their passes.
 namespace parallax::exec {
 namespace {
 
-constexpr Index kBatchElements = Index{1} << 17;
-
 /// A CPU takes a line in each lane, with the operations that a device's thread does on one.
 constexpr int kLinesAtOnce = kOffloads ? 1 : kLanes;
-
-template <class Real>
-struct Waves {
-  Real re, im;
-
-  PARALLAX_KERNEL Waves operator+(const Waves& b) const { return {re + b.re, im + b.im}; }
-  PARALLAX_KERNEL Waves operator-(const Waves& b) const { return {re - b.re, im - b.im}; }
-  PARALLAX_KERNEL Waves operator*(const Complex& b) const {
-    return {fma(re, b.re, im * -b.im), fma(re, b.im, im * b.re)};
-  }
-  [[nodiscard]] PARALLAX_KERNEL Waves times_i() const { return {-im, re}; }
-};
 
 #if defined(PARALLAX_BACKEND_HOST)
 using Wave = Waves<Floats>;
@@ -30,14 +22,9 @@ using Wave = Waves<Floats>;
 using Wave = Waves<float>;
 #endif
 
-/// Lines along one axis: line i starts at (i / inner) * outer_stride + (i % inner) * inner_stride.
-struct Lines {
-  Index count;
-  Index inner;
-  Index outer_stride;
-  Index inner_stride;
-  Index element_stride;
-};
+/// Items that run side by side on a GPU interleave their work space, so its loads coalesce.
+using Passes = Stockham<Wave, kStripsPerRow>;
+using WorkLine = Interleaved<Wave, kStripsPerRow>;
 
 struct TransformLines {
   static constexpr const char* kName = "plain transform";
@@ -62,19 +49,23 @@ struct TransformLines {
     }
     const bool adjacent =
         starts[kLinesAtOnce - 1] - starts[0] == kLinesAtOnce - 1 && lines.inner_stride == 1;
-    const View<Wave> first = work.part(2 * item * n, n);
+    const Strip strip = strip_of(item);
+    const Index room = Index{n} * kStripsPerRow;
+    const Passes passes{roots,
+                        {work.part(2 * strip.row * room, room).window(strip.first)},
+                        {work.part((2 * strip.row + 1) * room, room).window(strip.first)}};
     if (adjacent) {
-      read<true>(starts, first);
-      write<true>(transformed(first, work.part((2 * item + 1) * n, n)), starts);
+      read<true>(starts, passes.from);
+      write<true>(transformed(passes), starts);
     } else {
-      read<false>(starts, first);
-      write<false>(transformed(first, work.part((2 * item + 1) * n, n)), starts);
+      read<false>(starts, passes.from);
+      write<false>(transformed(passes), starts);
     }
   }
 
   template <bool kAdjacent>
-  PARALLAX_KERNEL void read(const Index (&starts)[kLinesAtOnce], View<Wave> waves) const {
-    for (Index i = 0; i < waves.size(); ++i) {
+  PARALLAX_KERNEL void read(const Index (&starts)[kLinesAtOnce], WorkLine waves) const {
+    for (int i = 0; i < roots.size(); ++i) {
       Parts parts;
       for (int k = 0; k < kLinesAtOnce; ++k) {
         const Complex& value =
@@ -88,8 +79,8 @@ struct TransformLines {
   }
 
   template <bool kAdjacent>
-  PARALLAX_KERNEL void write(View<Wave> waves, const Index (&starts)[kLinesAtOnce]) const {
-    for (Index i = 0; i < waves.size(); ++i) {
+  PARALLAX_KERNEL void write(WorkLine waves, const Index (&starts)[kLinesAtOnce]) const {
+    for (int i = 0; i < roots.size(); ++i) {
       const auto parts = bit_cast<Parts>(Wave{waves[i].re, waves[i].im * sign});
       for (int k = 0; k < kLinesAtOnce; ++k) {
         Complex& value = mesh[(kAdjacent ? starts[0] + k : starts[k]) + i * lines.element_stride];
@@ -99,67 +90,45 @@ struct TransformLines {
     }
   }
 
-  /// Returns whichever of the two holds the result.
-  [[nodiscard]] PARALLAX_KERNEL View<Wave> transformed(View<Wave> from, View<Wave> to) const {
-    const int n = static_cast<int>(roots.size());
-    for (int done = 1, radix = 0; done < n; done *= radix) {
-      radix = n / done % 4 == 0 ? 4 : 2;
-      while (n / done % radix != 0) ++radix;
+  PARALLAX_KERNEL static WorkLine transformed(Passes passes) {
+    while (passes.done < passes.length()) {
+      const int radix = passes.radix();
+      const int part = passes.length() / radix;
       if (radix == 4) {
-        quarter(from, to, done);
+        for (int i = 0; i < part; ++i) passes.quarter(i);
       } else {
-        split(from, to, done, radix);
-      }
-      const View<Wave> written = to;
-      to = from;
-      from = written;
-    }
-    return from;
-  }
-
-  /// `from` holds `done` interleaved sequences; each becomes `radix` shorter ones.
-  PARALLAX_KERNEL void split(View<Wave> from, View<Wave> to, int done, int radix) const {
-    const int n = static_cast<int>(roots.size());
-    const int part = n / radix;
-    for (int base = 0; base < part; base += done) {
-      for (int k = 0; k < radix; ++k) {
-        for (int q = 0; q < done; ++q) {
-          Wave sum = from[base + q];
-          for (int j = 1, turn = 0; j < radix; ++j) {
-            turn += turn + k < radix ? k : k - radix;
-            sum = sum + from[base + q + j * part] * roots[turn * part];
+        for (int base = 0; base < part; base += passes.done) {
+          for (int k = 0; k < radix; ++k) {
+            for (int q = 0; q < passes.done; ++q) passes.split(radix, part, base, q, k);
           }
-          to[radix * base + k * done + q] = sum * roots[base * k];
         }
       }
+      passes.end_pass(radix);
     }
-  }
-
-  PARALLAX_KERNEL void quarter(View<Wave> from, View<Wave> to, int done) const {
-    const int part = static_cast<int>(roots.size()) / 4;
-    for (int i = 0; i < part; ++i) {
-      const int base = i & -done;  // Fours are split off first, so `done` is a power of two.
-      const Wave even = from[i] + from[i + 2 * part], odd = from[i + part] + from[i + 3 * part];
-      const Wave real = from[i] - from[i + 2 * part];
-      const Wave imaginary = (from[i + part] - from[i + 3 * part]).times_i();
-      const int first = 3 * base + i;
-      to[first] = even + odd;
-      to[first + done] = (real - imaginary) * roots[base];
-      to[first + 2 * done] = (even - odd) * roots[2 * base];
-      to[first + 3 * done] = (real + imaginary) * roots[3 * base];
-    }
+    return passes.from;
   }
 };
 
+/// The elements that one launch transforms. A CPU keeps their work space in its cache. A GPU needs
+/// tens of thousands of lines to be busy, and takes more if the scratch stack has the room.
+Index batch_elements() {
+  if (kStripsPerRow < kWarpSize) return Index{1} << 17;
+  return std::max(Index{1} << 24, Lease::spare() / Index{2 * sizeof(Wave)});
+}
+
 void transform(View<Complex> mesh, const Lines& lines, const Buffer<Complex>& roots,
                Direction direction) {
+  const float sign = direction == Direction::kInverse ? -1.0F : 1.0F;
+#if defined(PARALLAX_WARPS)
+  if (warp::transform_in_tiles(mesh, lines, roots.view(), sign)) return;
+#endif
   const Index items = divide_up(lines.count, kLinesAtOnce);
-  const Index batch = std::clamp<Index>(kBatchElements / (kLinesAtOnce * roots.size()), 1, items);
+  const Index batch = strips(std::clamp<Index>(
+      batch_elements() / strips(kLinesAtOnce * roots.size()), 1, divide_up(items, kStripsPerRow)));
   const Scratch<Wave> work(2 * batch * roots.size());
   for (Index first = 0; first < items; first += batch) {
     launch(std::min(batch, items - first),
-           TransformLines{mesh, lines, first * kLinesAtOnce, roots.view(), work.view(),
-                          direction == Direction::kInverse ? -1.0F : 1.0F});
+           TransformLines{mesh, lines, first * kLinesAtOnce, roots.view(), work.view(), sign});
   }
 }
 

@@ -4,7 +4,8 @@
 
 namespace parallax::exec {
 
-struct Complex {
+/// Aligned, so that a GPU loads it at once.
+struct alignas(8) Complex {
   float re, im;
 
   PARALLAX_KERNEL Complex operator+(Complex b) const { return {re + b.re, im + b.im}; }
@@ -15,6 +16,11 @@ struct Complex {
   }
   [[nodiscard]] PARALLAX_KERNEL Complex conjugate() const { return {re, -im}; }
   [[nodiscard]] PARALLAX_KERNEL Complex times_i() const { return {-im, re}; }
+};
+
+/// Four cells of a mesh, which a GPU moves at once.
+struct alignas(16) FourCells {
+  std::int32_t of[4];
 };
 
 /// A real mesh, or its modes 0 <= kz <= nz / 2 in the same memory. Rows along z are padded, so that

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "engine/exec/strips.hpp"
+
 namespace parallax::exec {
 namespace {
 
@@ -13,6 +15,7 @@ template <Direction kDirection>
 struct Untangle {
   static constexpr const char* kName = "untangle real modes";
   static constexpr Index kWork = 64;
+  static constexpr int kRegisters = kMostRegisters;
   MeshLayout layout;
   View<Complex> modes;
   View<const Complex> twiddles;
@@ -30,21 +33,27 @@ struct Untangle {
     return {even - odd, (even + odd).conjugate()};
   }
 
-  /// An item is a row y and its mirror row -y.
+  /// An item is a strip of a row y and its mirror row -y.
   PARALLAX_KERNEL void operator()(Index item) const {
     const int ny = layout.cells.y;
     const int half = layout.cells.z / 2;
-    const int x = static_cast<int>(item / (ny / 2 + 1));
-    const int y = static_cast<int>(item % (ny / 2 + 1));
-    const View<Complex> own = modes.part(layout.mode(x, y, 0), half + 1);
-    const View<Complex> mirror = modes.part(layout.mode(x, (ny - y) % ny, 0), half + 1);
-    if (kDirection == Direction::kForward) {
-      own[half] = own[0];
-      mirror[half] = mirror[0];
+    const Strip strip = strip_of(item);
+    const Vec3i at = unflatten(strip.row, ny / 2 + 1, 1);
+    const int mirror_y = at.y == 0 ? 0 : ny - at.y;
+    const View<Complex> own = modes.part(layout.mode(at.x, at.y, 0), half + 1);
+    const View<Complex> mirror = modes.part(layout.mode(at.x, mirror_y, 0), half + 1);
+    // The last mode comes from the first element, so one item takes both.
+    if (strip.first == 0) {
+      if (kDirection == Direction::kForward) {
+        own[half] = own[0];
+        mirror[half] = mirror[0];
+      }
+      if (at.y != mirror_y) exchange(own[half], mirror[0], twiddles[half]);
     }
-    const int count = y == (ny - y) % ny ? half / 2 + 1 : half + 1;
-    PARALLAX_LANES
-    for (int z = 0; z < count; ++z) exchange(own[z], mirror[half - z], twiddles[z]);
+    const int count = at.y == mirror_y ? half / 2 + 1 : half;
+    PARALLAX_STRIP
+    for (int z = strip.first; z < count; z += kStripsPerRow)
+      exchange(own[z], mirror[half - z], twiddles[z]);
   }
 
   PARALLAX_KERNEL static void exchange(Complex& own, Complex& mirror, const Complex& twiddle) {
@@ -58,7 +67,7 @@ struct Untangle {
 
 template <Direction kDirection>
 void untangle(const MeshLayout& layout, View<Complex> modes, View<const Complex> twiddles) {
-  launch(Index{layout.cells.x} * (layout.cells.y / 2 + 1),
+  launch(strips(Index{layout.cells.x} * (layout.cells.y / 2 + 1)),
          Untangle<kDirection>{layout, modes, twiddles});
 }
 

@@ -4,6 +4,7 @@
 
 #include "engine/exec/launch.hpp"
 #include "engine/exec/math.hpp"
+#include "engine/exec/view.hpp"
 
 namespace parallax::exec {
 
@@ -28,3 +29,24 @@ struct Planes {
 #else
 #include "engine/exec/offload/scatter.hpp"
 #endif
+#if defined(PARALLAX_WARPS)
+#include "engine/exec/warp/scatter.hpp"
+#endif
+
+namespace parallax::exec {
+
+/// For a kernel that calls only `add_three`, on cells of `sums`, and whose consecutive items mostly
+/// add to the same ones.
+template <Kernel K>
+void scatter_overlapping(Index count, [[maybe_unused]] int planes,
+                         [[maybe_unused]] View<std::uint32_t> sums, const K& kernel) {
+#if defined(PARALLAX_WARPS)
+  using Tiled = warp::ScatterThroughTile<K>;
+  counters().work_items += count;
+  launch_blocks(divide_up(count, Tiled::kThreads), Tiled{count, sums, kernel});
+#else
+  scatter(count, planes, kernel);
+#endif
+}
+
+}  // namespace parallax::exec

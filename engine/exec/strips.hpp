@@ -1,20 +1,42 @@
 #pragma once
 
 #include "engine/exec/kernel.hpp"
+#include "engine/exec/warp/block.hpp"
+
+/// Keeps a GPU's compiler from unrolling a loop that each thread passes only a few times.
+#if defined(__CUDA_ARCH__)
+#define PARALLAX_ROLLED _Pragma("unroll 1")
+#else
+#define PARALLAX_ROLLED
+#endif
+
+/// Marks the loop over a strip, whose iterations must be independent.
+#define PARALLAX_STRIP PARALLAX_LANES PARALLAX_ROLLED
 
 namespace parallax::exec {
 
-/// The part of a row that one item of a launch takes: all of it on a CPU, which vectorises the
-/// loop, and one element on a device, whose threads then read side by side.
+/// How many consecutive items of a launch share a row, taking its elements in turn. A CPU takes the
+/// whole row and vectorises the loop. A GPU gives it a warp, whose threads read side by side. The
+/// virtual device runs the same code with two, which costs it little.
+#if defined(PARALLAX_BACKEND_HOST)
+inline constexpr int kStripsPerRow = 1;
+#elif defined(PARALLAX_VIRTUAL_DEVICE)
+inline constexpr int kStripsPerRow = 2;
+#else
+inline constexpr int kStripsPerRow = kWarpSize;
+#endif
+
+/// An item's part of a row: every kStripsPerRow-th element from `first` on.
 struct Strip {
-  Index row, begin, end;
+  Index row;
+  int first;
 };
 
-inline Index strips(Index rows, Index length) { return kOffloads ? rows * length : rows; }
+inline Index strips(Index rows) { return rows * kStripsPerRow; }
 
-PARALLAX_KERNEL Strip strip_of(Index item, Index length) {
-  if constexpr (kOffloads) return {item / length, item % length, item % length + 1};
-  return {item, 0, length};
+PARALLAX_KERNEL Strip strip_of(Index item) {
+  const auto bits = static_cast<std::uint64_t>(item);
+  return {static_cast<Index>(bits / kStripsPerRow), static_cast<int>(bits % kStripsPerRow)};
 }
 
 }  // namespace parallax::exec

@@ -5,6 +5,7 @@
 #include "engine/exec/prefetch.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/exec/scatter.hpp"
+#include "engine/exec/strips.hpp"
 
 namespace parallax::gravity {
 namespace {
@@ -81,12 +82,12 @@ struct DepositClouds {
       const CloudAxis at_z = z.get(k, scale.cells.z);
       const exec::Quad along_z{at_z.below, at_z.middle, at_z.above, 0};
       const int first_z = Cells::along(at_z, -1);
-      const Index lines[] = {cells.line(at_y.point(-1)), cells.line(at_y.point(0)),
-                             cells.line(at_y.point(1))};
+      const int lines[] = {cells.line(at_y.point(-1)), cells.line(at_y.point(0)),
+                           cells.line(at_y.point(1))};
       PARALLAX_UNROLL
       for (int i = 0; i < 3; ++i) {
         if (!adder.owns(at_x.point(i - 1))) continue;
-        const Index plane = cells.plane(at_x.point(i - 1));
+        const auto plane = cells.plane(at_x.point(i - 1));
         PARALLAX_UNROLL
         for (int j = 0; j < 3; ++j) {
           const exec::Quad units =
@@ -103,34 +104,39 @@ struct DepositClouds {
 struct FoldRows {
   static constexpr const char* kName = "fold rows";
   static constexpr Index kWork = 4;
+  static constexpr int kItemsPerRow = std::min(exec::kStripsPerRow, 2);
   exec::MeshLayout layout;
   exec::View<std::uint32_t> mesh;
 
-  PARALLAX_KERNEL void operator()(Index row) const {
-    const Vec3i at = exec::unflatten(row, layout.cells.y, 1);
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Vec3i at = exec::unflatten(item, layout.cells.y, kItemsPerRow);
     const Index first = layout.cell(at.x, at.y, 0);
-    for (int z = 0; z < 2; ++z) {
+    for (int z = at.z; z < 2; z += kItemsPerRow) {
       mesh[first + z] += mesh[first + layout.cells.z + z];
       mesh[first + layout.cells.z + z] = 0;
     }
   }
 };
 
-/// Turns a strip of cells into floats, in place.
+/// Turns a few cells into floats, in place: as many as a CPU or a GPU's thread loads at once.
 struct ConvertCells {
   static constexpr const char* kName = "convert cells";
-  static constexpr int kStrip = exec::kLanes;
-  exec::View<std::int32_t> mesh;
+  static constexpr int kCells = exec::kOffloads ? 4 : exec::kLanes;
+  struct alignas(exec::FourCells) Cells {
+    std::int32_t of[kCells];
+  };
+  exec::View<Cells> mesh;
 
-  PARALLAX_KERNEL Totals operator()(Index strip) const {
-    std::int32_t* const cells = mesh.window(strip * kStrip);
+  PARALLAX_KERNEL Totals operator()(Index i) const {
+    Cells cells = mesh[i];
     std::int64_t sum = 0;
     std::int32_t largest = 0;
-    for (int k = 0; k < kStrip; ++k) {
-      sum += cells[k];
-      largest = exec::max(largest, cells[k]);
-      cells[k] = exec::bit_cast<std::int32_t>(static_cast<float>(cells[k]));
+    for (std::int32_t& cell : cells.of) {
+      sum += cell;
+      largest = exec::max(largest, cell);
+      cell = exec::bit_cast<std::int32_t>(static_cast<float>(cell));
     }
+    mesh[i] = cells;
     return {static_cast<double>(sum), static_cast<float>(largest)};
   }
 };
@@ -152,20 +158,21 @@ double Deposit::assign(const Particles& particles, const CloudScale& scale,
     const double unit = std::ldexp(1.0, std::ilogb(capacity_) - 29);  // Room to double.
     const exec::View<std::uint32_t> sums = mesh.as<std::uint32_t>();
     const auto deposit = [&]<class Cells>(const Cells& cells, Index size) {
-      exec::fill(sums.part(0, size), 0);
-      exec::scatter(exec::divide_up(particles.size(), kCloudBatch), scale.cells.x,
-                    DepositClouds<Cells>{particles.position.view(), particles.mass.view(), scale,
-                                         cells, static_cast<float>(1 / unit), sums});
+      clear_cells(sums.part(0, size));
+      exec::scatter_overlapping(
+          exec::divide_up(particles.size(), kCloudBatch), scale.cells.x, sums,
+          DepositClouds<Cells>{particles.position.view(), particles.mass.view(), scale, cells,
+                               static_cast<float>(1 / unit), sums});
     };
     if (footprint) {
       deposit(footprint->cells(), footprint->size());
       footprint->patch_to_slab(sums);
     } else {
       deposit(DenseCells{layout}, layout.floats());
-      exec::launch(layout.rows(), FoldRows{layout, sums});
+      exec::launch(layout.rows() * FoldRows::kItemsPerRow, FoldRows{layout, sums});
     }
-    const Totals cells = domain::merged(exec::reduce(layout.floats() / ConvertCells::kStrip,
-                                                     ConvertCells{mesh.as<std::int32_t>()}));
+    const Totals cells = domain::merged(exec::reduce(layout.floats() / ConvertCells::kCells,
+                                                     ConvertCells{mesh.as<ConvertCells::Cells>()}));
     const bool overflowed = total_mass_ / unit - cells.sum > 0x1p31;  // That loses 2^32 units.
     if (!overflowed) {
       capacity_ = std::max(least_capacity_, cells.largest * unit);

@@ -73,17 +73,17 @@ struct MarkRows {
 template <bool kAlongX>
 struct WidenRows {
   static constexpr const char* kName = "widen rows";
-  static constexpr Index kWork = exec::kOffloads ? 16 : 512;
+  static constexpr Index kWork = 512;
   Window x, y;
   int cells;
   exec::View<const Reach> from;
   exec::View<Reach> to;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const exec::Strip strip = exec::strip_of(item, y.count);
+    const exec::Strip strip = exec::strip_of(item);
     const Window window = kAlongX ? x : y;
     const Index stride = kAlongX ? y.count : 1;
-    for (Index line = strip.begin; line < strip.end; ++line) {
+    for (Index line = strip.first; line < y.count; line += exec::kStripsPerRow) {
       const Index row = strip.row * y.count + line;
       const auto slot = static_cast<int>(kAlongX ? strip.row : line);
       const bool inner =
@@ -114,11 +114,10 @@ struct DescribeRows {
     const Vec3i at = exec::unflatten(row, y.count, 1);
     const Reach reach = rows[row];
     const bool used = reach.low <= reach.high;
-    const Index quads =
-        used ? exec::divide_up(reach.high - reach.low + 1 + 2 * kStencil, kQuad) : 0;
+    const int first = used ? (reach.low - kStencil) & -2 : 0;  // Even, for exec::RowWindow.
+    const Index quads = used ? exec::divide_up(reach.high + kStencil + 1 - first, kQuad) : 0;
     stretches[row] = {static_cast<std::int16_t>(x.point(at.x)),
-                      static_cast<std::int16_t>(y.point(at.y)),
-                      static_cast<std::int16_t>(used ? reach.low - kStencil : 0),
+                      static_cast<std::int16_t>(y.point(at.y)), static_cast<std::int16_t>(first),
                       static_cast<std::int16_t>(quads * kQuad)};
   }
 };
@@ -166,14 +165,16 @@ std::vector<domain::Parcel> values_in(std::vector<domain::Parcel> parcels,
 }
 
 /// Calls visit(cell of the slab, value of the parcels, count) for the up to three parts into which
-/// the row's ends cut a stretch.
+/// the row's ends cut a stretch. An item is a strip of a stretch, and gets its own first element.
 struct GuestRows {
   domain::Slab slab;
   exec::View<const Stretch> stretches;
   exec::View<const LocalIndex> starts;
 
   template <class Visit>
-  PARALLAX_KERNEL void for_each_part(Index i, const Visit& visit) const {
+  PARALLAX_KERNEL void for_each_part(Index item, const Visit& visit) const {
+    const exec::Strip strip = exec::strip_of(item);
+    const Index i = strip.row;
     const Stretch stretch = stretches[i];
     const int nz = slab.cells.z;
     const Index row = slab.layout.cell(stretch.x - slab.first.x, stretch.y, 0);
@@ -181,7 +182,9 @@ struct GuestRows {
       int z = stretch.z + done;
       z += z < 0 ? nz : z >= nz ? -nz : 0;
       const int count = exec::min(stretch.length - done, nz - z);
-      visit(row + z, Index{starts[i]} * kQuad + done, count);
+      if (strip.first < count)
+        visit(row + z + strip.first, Index{starts[i]} * kQuad + done + strip.first,
+              count - strip.first);
       done += count;
     }
   }
@@ -199,13 +202,13 @@ struct AddStretches {
     PARALLAX_KERNEL void operator()(Index cell, Index value, int count) const {
       std::uint32_t* const to = kernel.slab.window(cell);
       const std::uint32_t* const from = kernel.values.window(value);
-      PARALLAX_LANES
-      for (int k = 0; k < count; ++k) Adder::add(to[k], from[k]);
+      PARALLAX_STRIP
+      for (int k = 0; k < count; k += exec::kStripsPerRow) Adder::add(to[k], from[k]);
     }
   };
 
   [[nodiscard]] PARALLAX_KERNEL exec::Planes planes(Index i) const {
-    const int plane = rows.stretches[i].x - rows.slab.first.x;
+    const int plane = rows.stretches[exec::strip_of(i).row].x - rows.slab.first.x;
     return {plane, plane + 1};
   }
 
@@ -225,8 +228,8 @@ struct ReadStretches {
   PARALLAX_KERNEL void operator()(Index cell, Index value, int count) const {
     const float* const from = slab.window(cell);
     float* const to = values.window(value);
-    PARALLAX_LANES
-    for (int k = 0; k < count; ++k) to[k] = from[k];
+    PARALLAX_STRIP
+    for (int k = 0; k < count; k += exec::kStripsPerRow) to[k] = from[k];
   }
 
   PARALLAX_KERNEL void operator()(Index i) const { rows.for_each_part(i, *this); }
@@ -248,7 +251,7 @@ Footprint::Footprint(const Particles& particles, const CloudScale& scale)
   const exec::Scratch<Reach> wider(rows);
   exec::fill(reach.view(), {});
   exec::launch(position.size(), MarkRows{position, scale, {x_, y_, {}}, reach.view()});
-  const Index strips = exec::strips(x_.count, y_.count);
+  const Index strips = exec::strips(x_.count);
   exec::launch(strips, WidenRows<false>{x_, y_, scale.cells.y, reach.view(), wider.view()});
   exec::launch(strips, WidenRows<true>{x_, y_, scale.cells.x, wider.view(), reach.view()});
   const exec::Scratch<Stretch> stretches(rows);
@@ -274,14 +277,14 @@ Footprint::Footprint(const Particles& particles, const CloudScale& scale)
 void Footprint::patch_to_slab(exec::View<std::uint32_t> room) const {
   const exec::Scratch<std::uint32_t> values(values_.arriving());
   domain::Delivery(values_, room, values.view()).finish();
-  exec::fill(room.part(0, slab_.floats()), 0);
-  exec::scatter(guests_.size(), slab_.layout.cells.x,
+  clear_cells(room.part(0, slab_.floats()));
+  exec::scatter(exec::strips(guests_.size()), slab_.layout.cells.x,
                 AddStretches{{slab_, guests_.view(), guest_starts_.view()}, values.view(), room});
 }
 
 void Footprint::slab_to_patch(exec::View<float> room) const {
   const exec::Scratch<float> values(values_.arriving());
-  exec::launch(guests_.size(),
+  exec::launch(exec::strips(guests_.size()),
                ReadStretches{{slab_, guests_.view(), guest_starts_.view()}, room, values.view()});
   domain::Delivery(values_.reversed(), values.view(), room).finish();
 }

@@ -11,12 +11,23 @@
 // Kernels find the cell (x, y, z) at row(plane(x) + line(y)) + along(z, offset), in either form.
 namespace parallax::gravity {
 
+struct ClearCells {
+  static constexpr const char* kName = "clear cells";
+  exec::View<exec::FourCells> cells;
+  PARALLAX_KERNEL void operator()(Index i) const { cells[i] = {}; }
+};
+
+/// Meshes and patches both come in whole fours of cells.
+inline void clear_cells(exec::View<std::uint32_t> cells) {
+  exec::launch(cells.size() / 4, ClearCells{cells.as<exec::FourCells>()});
+}
+
 /// A whole mesh.
 struct DenseCells {
   exec::MeshLayout layout;
 
   [[nodiscard]] PARALLAX_KERNEL Index plane(int x) const { return x * layout.plane; }
-  [[nodiscard]] PARALLAX_KERNEL Index line(int y) const { return y * layout.row; }
+  [[nodiscard]] PARALLAX_KERNEL int line(int y) const { return y * static_cast<int>(layout.row); }
   PARALLAX_KERNEL static Index row(Index key) { return key; }
   PARALLAX_KERNEL static int along(const CloudAxis& z, int offset) { return z.point(offset); }
 };
@@ -39,13 +50,11 @@ struct Window {
 /// Of each row along z, the stretch that a rank's particles touch. It may pass the row's ends.
 struct PatchCells {
   Window x, y;
-  exec::View<const Index> origins;  ///< Where z = 0 would be.
+  exec::View<const Index> origins;  ///< Where z = 0 would be, which is even.
 
-  [[nodiscard]] PARALLAX_KERNEL Index plane(int point) const {
-    return Index{x.slot(point)} * y.count;
-  }
-  [[nodiscard]] PARALLAX_KERNEL Index line(int point) const { return y.slot(point); }
-  [[nodiscard]] PARALLAX_KERNEL Index row(Index key) const { return origins[key]; }
+  [[nodiscard]] PARALLAX_KERNEL int plane(int point) const { return x.slot(point) * y.count; }
+  [[nodiscard]] PARALLAX_KERNEL int line(int point) const { return y.slot(point); }
+  [[nodiscard]] PARALLAX_KERNEL Index row(int key) const { return origins[key]; }
   PARALLAX_KERNEL static int along(const CloudAxis& z, int offset) { return z.centre + offset; }
 };
 

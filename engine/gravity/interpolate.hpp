@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/exec/mesh_layout.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/exec/row_window.hpp"
+#include "engine/exec/strips.hpp"
 #include "engine/gravity/footprint.hpp"
 
 namespace parallax::gravity {
@@ -10,21 +14,28 @@ namespace parallax::gravity {
 struct ExtendRows {
   static constexpr const char* kName = "extend rows";
   static constexpr Index kWork = 4;
+  static constexpr int kItemsPerRow = std::min(exec::kStripsPerRow, exec::kLanes);
   exec::MeshLayout layout;
   exec::View<float> mesh;
 
-  PARALLAX_KERNEL void operator()(Index row) const {
-    const Vec3i at = exec::unflatten(row, layout.cells.y, 1);
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Vec3i at = exec::unflatten(item, layout.cells.y, kItemsPerRow);
     const Index first = layout.cell(at.x, at.y, 0);
-    for (int z = 0; z < exec::kLanes - 1; ++z) mesh[first + layout.cells.z + z] = mesh[first + z];
+    for (int z = at.z; z < exec::kLanes - 1; z += kItemsPerRow)
+      mesh[first + layout.cells.z + z] = mesh[first + z];
   }
 };
+
+inline void extend_rows(const exec::MeshLayout& layout, exec::View<float> mesh) {
+  exec::launch(layout.rows() * ExtendRows::kItemsPerRow, ExtendRows{layout, mesh});
+}
 
 /// The four-point difference is folded into the cloud's weights, so there are no gradient meshes.
 template <class Cells>
 struct InterpolateGradient {
   static constexpr const char* kName = "interpolate gradient";
   static constexpr Index kWork = Index{32} * kCloudBatch;
+  static constexpr int kRegisters = exec::kMostRegisters;
   exec::View<const Position> position;
   CloudScale scale;
   Cells cells;
@@ -48,7 +59,14 @@ struct InterpolateGradient {
     exec::Floats along_z;
   };
 
-  PARALLAX_KERNEL void operator()(Index batch) const {
+  [[nodiscard]] PARALLAX_KERNEL Index batches() const {
+    return exec::divide_up(position.size(), kCloudBatch);
+  }
+
+  void launch() const { exec::launch(exec::RowWindow::items(batches()), *this); }
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Index batch = exec::RowWindow::window_of(item, batches());
     const Index first = batch * kCloudBatch;
     const int count = batch_members(batch, position.size());
     Stencils x, y, z;
@@ -63,19 +81,21 @@ struct InterpolateGradient {
     for (int k = 0; k < count; ++k) {
       const CloudAxis at_x = x.get(k, scale.cells.x);
       const CloudAxis at_y = y.get(k, scale.cells.y);
-      const int first_z = Cells::along(z.get(k, scale.cells.z), -3);
+      const exec::RowWindow window(item, Cells::along(z.get(k, scale.cells.z), -3));
+      const int first_z = window.start();
       if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
         if (at_x.inside(3) && at_y.inside(3)) {
           const exec::MeshLayout& mesh = cells.layout;
           columns[k] =
-              sum_across(x, y, k,
+              sum_across(x, y, k, window,
                          EvenRows{depth.window(mesh.cell(at_x.centre, at_y.centre, first_z)),
                                   mesh.plane, mesh.row});
           continue;
         }
       }
-      columns[k] = sum_across(x, y, k, WrappedRows::of(*this, at_x, at_y, first_z));
+      columns[k] = sum_across(x, y, k, window, WrappedRows::of(*this, at_x, at_y, first_z));
     }
+    if (!exec::RowWindow::leads(item, batches())) return;
     for (int k = 0; k < count; ++k) acceleration[first + k] = sum_along(z, k, columns[k]);
   }
 
@@ -93,7 +113,8 @@ struct InterpolateGradient {
     Cells cells;
     exec::View<const float> depth;
     int first_z;
-    Index planes[7], lines[7];
+    decltype(cells.plane(0)) planes[7];
+    int lines[7];
 
     PARALLAX_KERNEL static WrappedRows of(const InterpolateGradient& kernel, const CloudAxis& x,
                                           const CloudAxis& y, int first_z) {
@@ -107,13 +128,16 @@ struct InterpolateGradient {
     }
 
     PARALLAX_KERNEL const float* operator()(int dx, int dy) const {
+      // The rows of a plane then share a pointer, which saves a GPU registers.
+      if constexpr (std::is_same_v<Cells, DenseCells>)
+        return depth.window(planes[dx + 3] + first_z) + static_cast<unsigned>(lines[dy + 3]);
       return depth.window(cells.row(planes[dx + 3] + lines[dy + 3]) + first_z);
     }
   };
 
   template <class Rows>
   PARALLAX_KERNEL static Columns sum_across(const Stencils& x, const Stencils& y, int k,
-                                            const Rows& rows) {
+                                            const exec::RowWindow& window, const Rows& rows) {
     using exec::Floats;
     using exec::Quad;
     Columns sums{};
@@ -124,16 +148,16 @@ struct InterpolateGradient {
       Floats for_z{};
       PARALLAX_UNROLL
       for (int d = -3; d <= 3; ++d) {
-        for_x = exec::fma(exec::load<Quad>(rows(d, across) + 2), x.slope[d + 3][k], for_x);
-        for_y = exec::fma(exec::load<Quad>(rows(across, d) + 2), y.slope[d + 3][k], for_y);
+        for_x = exec::fma(window.middle(rows(d, across)), x.slope[d + 3][k], for_x);
+        for_y = exec::fma(window.middle(rows(across, d)), y.slope[d + 3][k], for_y);
         if (d >= -1 && d <= 1)
-          for_z = exec::fma(exec::load<Floats>(rows(across, d)), y.weight[d + 1][k], for_z);
+          for_z = exec::fma(window.whole(rows(across, d)), y.weight[d + 1][k], for_z);
       }
       sums.along_x = exec::fma(for_x, y.weight[across + 1][k], sums.along_x);
       sums.along_y = exec::fma(for_y, x.weight[across + 1][k], sums.along_y);
       sums.along_z = exec::fma(for_z, x.weight[across + 1][k], sums.along_z);
     }
-    return sums;
+    return {window.joined(sums.along_x), window.joined(sums.along_y), window.joined(sums.along_z)};
   }
 
   [[nodiscard]] PARALLAX_KERNEL Vec3f sum_along(const Stencils& z, int k,

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "engine/core/run_config.hpp"
+#include "engine/exec/strips.hpp"
 #include "engine/gravity/interpolate.hpp"
 
 namespace parallax::gravity {
@@ -23,20 +24,22 @@ MeshForce mesh_force_of(const GravityConfig& config) {
 struct ApplyInfluence {
   static constexpr const char* kName = "apply influence function";
   static constexpr Index kWork = 32;
+  static constexpr int kRegisters = exec::kMostRegisters;
   domain::Slab slab;
   FoldedRows rows;
   exec::View<const float> influence;
   float factor;
   exec::View<exec::Complex> modes;
 
-  PARALLAX_KERNEL void operator()(Index row) const {
-    const Vec3i at = exec::unflatten(row, slab.layout.cells.y, 1);
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const exec::Strip strip = exec::strip_of(item);
+    const Vec3i at = exec::unflatten(strip.row, slab.layout.cells.y, 1);
     const Vec3i k = slab.wave_vector(at);
     const Index octant_row = rows.slot(exec::max(k.x, -k.x), exec::max(k.y, -k.y));
     const int count = slab.cells.z / 2 + 1;
     const Index first = slab.layout.mode(at.x, at.y, 0);
-    PARALLAX_LANES
-    for (int z = 0; z < count; ++z) {
+    PARALLAX_STRIP
+    for (int z = strip.first; z < count; z += exec::kStripsPerRow) {
       const float gain = influence[octant_row * count + z] * factor;
       modes[first + z].re *= gain;
       modes[first + z].im *= gain;
@@ -82,9 +85,11 @@ double Mesh::softening() const {
 
 double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
   const exec::MeshLayout& layout = fft_.cells().layout;
-  const Stopwatch addressing;
-  const std::optional<Footprint> footprint = footprint_of(particles, scale_);
-  if (footprint) timers.add("footprint", addressing.seconds());
+  std::optional<Footprint> footprint;
+  if (!domain::alone()) {
+    const Timers::Scope scope(timers, "footprint");
+    footprint.emplace(particles, scale_);
+  }
   const exec::Scratch<float> mesh(std::max(fft_.floats(), footprint ? footprint->size() : 0));
   double mass_unit = 0;
   {
@@ -98,14 +103,14 @@ double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) 
                           std::pow(largest(cell_size_), 2) / (sides.x * sides.y * sides.z);
     fft_.forward(mesh.view());
     const domain::Slab& modes = fft_.modes();
-    exec::launch(modes.layout.rows(),
+    exec::launch(exec::strips(modes.layout.rows()),
                  ApplyInfluence{modes, FoldedRows::of(modes, cell_size_), influence_.view(),
                                 static_cast<float>(factor), mesh.view().as<exec::Complex>()});
     fft_.inverse(mesh.view());
   }
   const Timers::Scope scope(timers, "interpolate");
   if (!footprint) {
-    exec::launch(layout.rows(), ExtendRows{layout, mesh.view()});
+    extend_rows(layout, mesh.view());
     return interpolate(particles, DenseCells{layout}, mesh.view(), with_energy);
   }
   footprint->slab_to_patch(mesh.view());
@@ -116,10 +121,11 @@ template <class Cells>
 double Mesh::interpolate(Particles& particles, const Cells& cells, exec::View<const float> depth,
                          bool with_energy) const {
   const Vec3d per_cell{1 / cell_size_.x, 1 / cell_size_.y, 1 / cell_size_.z};
-  exec::launch(exec::divide_up(particles.size(), kCloudBatch),
-               InterpolateGradient<Cells>{particles.position.view(), scale_, cells, depth,
-                                          (per_cell * (1.0 / 12)).as<float>(),
-                                          particles.mesh_acceleration.view()});
+  const Vec3f per_twelve_cells = (per_cell * (1.0 / 12)).as<float>();
+  const InterpolateGradient<Cells> gradient{
+      particles.position.view(),         scale_, cells, depth, per_twelve_cells,
+      particles.mesh_acceleration.view()};
+  gradient.launch();
   if (!with_energy) return 0;
   const SumMassTimesDepth<Cells> binding{particles.position.view(), particles.mass.view(), scale_,
                                          cells, depth};

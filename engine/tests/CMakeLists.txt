@@ -19,6 +19,7 @@ set(device_tests
   fields/tests/fields_test.cpp
   gravity/tests/ageing_tree_test.cpp
   gravity/tests/gravity_test.cpp
+  gravity/tests/mesh_test.cpp
   halos/tests/halos_test.cpp
   ic/tests/generate_test.cpp
   run/tests/simulation_test.cpp

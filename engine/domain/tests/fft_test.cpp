@@ -65,5 +65,54 @@ INSTANTIATE_TEST_SUITE_P(Radices, FftOfShape,
                          ::testing::Values(Vec3i{4, 4, 4}, Vec3i{8, 16, 32}, Vec3i{12, 10, 18},
                                            Vec3i{7, 9, 22}, Vec3i{30, 6, 60}));
 
+struct PinnedTransform {
+  Vec3i cells;
+  std::uint32_t checksum;  ///< Of the CPU's modes, and of the cells that they give back.
+};
+
+class ExactFftOfShape : public ::testing::TestWithParam<PinnedTransform> {
+  void SetUp() override { exec::exact() = true; }
+  void TearDown() override { exec::exact() = false; }
+};
+
+TEST_P(ExactFftOfShape, HasTheSameBitsEverywhere) {
+  const Vec3i n = GetParam().cells;
+  Fft fft(n);
+  const auto for_each = [&](const Slab& slab, int row_length, const auto& visit) {
+    for (Index item = 0; item < slab.layout.rows() * row_length; ++item) {
+      const Vec3i at = exec::unflatten(item, slab.layout.cells.y, row_length);
+      const Vec3i place = slab.first + at;
+      const auto hash =
+          static_cast<std::uint32_t>((place.x * n.y + place.y) * row_length + place.z);
+      visit(slab.layout.cell(at.x, at.y, at.z), (hash * hash + 1) * 0x9E3779B1U | 1);
+    }
+  };
+  std::vector<float> own(fft.floats());
+  for_each(fft.cells(), n.z,
+           [&](Index cell, std::uint32_t hash) { own[cell] = static_cast<float>(hash >> 8); });
+  exec::Buffer<float> mesh(own);
+  std::uint32_t checksum = 0;
+  const auto add_up = [&](const Slab& slab, int row_length) {
+    own = exec::download(mesh.view());
+    for_each(slab, row_length, [&](Index cell, std::uint32_t hash) {
+      checksum += exec::bit_cast<std::uint32_t>(own[cell]) * hash;
+    });
+  };
+  fft.forward(mesh.view());
+  add_up(fft.modes(), n.z + 2);
+  fft.inverse(mesh.view());
+  add_up(fft.cells(), n.z);
+  EXPECT_EQ(static_cast<std::uint32_t>(total(Index{checksum})), GetParam().checksum);
+}
+
+// A GPU's block takes 8, 4, 2 or 1 of these lines, and the last is too long for its shared memory.
+INSTANTIATE_TEST_SUITE_P(Lengths, ExactFftOfShape,
+                         ::testing::Values(PinnedTransform{{7, 9, 22}, 0xB1CA046C},
+                                           PinnedTransform{{2, 94, 32}, 0x877E78D9},
+                                           PinnedTransform{{512, 2, 8}, 0x57B9C297},
+                                           PinnedTransform{{1, 770, 6}, 0xF0071AF2},
+                                           PinnedTransform{{1, 2, 3200}, 0x427E7E6C},
+                                           PinnedTransform{{3080, 1, 2}, 0x38815EB0}));
+
 }  // namespace
 }  // namespace parallax::domain
