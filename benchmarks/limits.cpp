@@ -15,6 +15,7 @@ struct IdealPairs {
   static constexpr const char* kName = "ideal pairs";
   static constexpr int kSources = 1000;
   using Anchor = int;
+  struct Room {};
   template <class Real>
   using Target = gravity::Target<Real>;
   template <class Real>
@@ -25,18 +26,31 @@ struct IdealPairs {
 
   PARALLAX_KERNEL static int members(Index /*group*/) { return exec::kGroupSize; }
 
-  PARALLAX_KERNEL static Anchor walk(Index /*group*/, exec::SourceList<gravity::FarSource>& far,
-                                     exec::SourceList<gravity::NearSource>& /*near*/) {
-    const exec::Floats values{1, 2, 3, 4, 5, 6, 7, 8};
-    while (far.size < kSources) far.append(0xFF, values, values, values, values);
+  template <class Team>
+  PARALLAX_KERNEL static Anchor anchor(Team /*team*/, Index /*group*/) {
     return 0;
+  }
+
+  template <class Lists>
+  PARALLAX_KERNEL static void walk(Anchor /*unused*/, Lists& lists) {
+    if constexpr (Lists::Team::kSize == 1) {
+      const exec::Floats values{1, 2, 3, 4, 5, 6, 7, 8};
+      while (lists.far.size < kSources) lists.far.append(0xFF, values, values, values, values);
+    } else {
+      const auto value = static_cast<float>(1 + Lists::Team::rank());
+      for (int listed = 0; listed < kSources; listed += Lists::Team::kSize) {
+        lists.far.append(1, value, value, value, value);
+        lists.commit();
+      }
+    }
   }
 
   PARALLAX_KERNEL static Target<float> target(Index /*group*/, int member, Anchor /*unused*/) {
     return {splat(-static_cast<float>(member)), 1};
   }
 
-  PARALLAX_KERNEL void store(Index group, int member, const Sum<float>& sum) const {
+  PARALLAX_KERNEL void store(Index group, int member, const Sum<float>& sum,
+                             const Sum<float>& /*near*/, LocalIndex /*sources*/) const {
     results[group * exec::kGroupSize + member] = sum.acceleration;
   }
 };
@@ -47,8 +61,10 @@ double best_pair_rate() {
   exec::PairDriver<gravity::FarSource, gravity::NearSource> driver;
   double best = 0;
   for (int attempt = 0; attempt < kTries; ++attempt) {
-    const exec::PairStatistics sums = driver.run(groups, IdealPairs{{}, results.view()});
-    best = std::max(best, static_cast<double>(sums.interactions) / sums.pair_seconds);
+    const Stopwatch stopwatch;
+    const exec::PairStatistics sums = driver.run({groups}, IdealPairs{{}, results.view()});
+    const double seconds = exec::kWarps ? stopwatch.seconds() : sums.pair_seconds;
+    best = std::max(best, static_cast<double>(sums.interactions.get()) / seconds);
   }
   return best;
 }

@@ -87,6 +87,7 @@ set(engine_sources
   domain/shipment.cpp
   exec/allocation.cpp
   exec/fft_plain.cpp
+  exec/pending.cpp
   exec/pool.cpp
   exec/real_transforms.cpp
   fields/density.cpp

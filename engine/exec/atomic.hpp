@@ -24,9 +24,10 @@ PARALLAX_KERNEL void store(T& cell, T value) {
   Cell<T>(cell).store(value, cuda::memory_order_relaxed);
 }
 
+/// Returns what the cell held before.
 template <class T>
-PARALLAX_KERNEL void add(T& cell, T value) {
-  Cell<T>(cell).fetch_add(value, cuda::memory_order_relaxed);
+PARALLAX_KERNEL T add(T& cell, T value) {
+  return Cell<T>(cell).fetch_add(value, cuda::memory_order_relaxed);
 }
 
 template <class T>
@@ -50,8 +51,8 @@ PARALLAX_KERNEL void store(T& cell, T value) {
 }
 
 template <class T>
-PARALLAX_KERNEL void add(T& cell, T value) {
-  __atomic_fetch_add(&cell, value, __ATOMIC_RELAXED);
+PARALLAX_KERNEL T add(T& cell, T value) {
+  return __atomic_fetch_add(&cell, value, __ATOMIC_RELAXED);
 }
 
 template <class T>
@@ -66,6 +67,27 @@ PARALLAX_KERNEL bool replace(T& cell, T expected, T value) {
                                      __ATOMIC_RELAXED);
 }
 #endif
+
+/// Clang 19 and GCC 12 drop the ordering of an atomic operation for an NVIDIA GPU.
+PARALLAX_KERNEL void fence() {
+#if defined(__CUDA_ARCH__)
+  asm volatile("fence.acq_rel.gpu;" : : : "memory");
+#elif defined(PARALLAX_BACKEND_OPENACC)
+  __sync_synchronize();
+#else
+  __atomic_thread_fence(__ATOMIC_ACQ_REL);
+#endif
+}
+
+/// Adds `parts` to a counter, and says whether that brought it to `whole`. If so, this item sees
+/// all that the others wrote before they arrived, and the counter is zero again.
+PARALLAX_KERNEL bool arrives_last(LocalIndex& counter, LocalIndex parts, LocalIndex whole) {
+  fence();
+  if (add(counter, parts) + parts != whole) return false;
+  fence();
+  store(counter, 0);
+  return true;
+}
 
 template <class T>
 PARALLAX_KERNEL void lower(T& cell, T value) {

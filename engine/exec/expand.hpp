@@ -28,7 +28,7 @@ struct Expand {
 
   PARALLAX_KERNEL void operator()(Index i) const {
     Emitter<T> emit{values, values.size() > 0 ? offsets[i] : 0};
-    kernel(i, emit);
+    if (i + 1 < offsets.size()) kernel(i, emit);  // The last offset becomes the sum of all.
     if (values.size() == 0) offsets[i] = emit.next;
   }
 };
@@ -38,9 +38,10 @@ struct Expand {
 /// Collects, in order, all that kernel(i, Emitter<T>&) emits. It is called twice for each item.
 template <Kernel K, class T>
 void expand(Index count, const K& kernel, Buffer<T>& values) {
-  const Scratch<LocalIndex> offsets(count);
-  launch(count, detail::Expand<K, T>{kernel, offsets.view(), {}});
-  values.reset(exclusive_scan(offsets.view()));
+  if (count == 0) return values.reset(0);
+  const Scratch<LocalIndex> offsets(count + 1);
+  launch(count + 1, detail::Expand<K, T>{kernel, offsets.view(), {}});
+  values.reset(scan_to_last(offsets.view()));
   if (values.size() > 0) launch(count, detail::Expand<K, T>{kernel, offsets.view(), values.view()});
 }
 

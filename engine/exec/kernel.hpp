@@ -9,8 +9,8 @@
 #define PARALLAX_KERNEL inline __attribute__((always_inline))
 #endif
 
-/// On an NVIDIA GPU, threads work together as warps and blocks; exec/warp has those forms. All other
-/// back ends have the plain forms, whose items know nothing of each other.
+/// On an NVIDIA GPU, threads work together as warps and blocks; exec/warp has those forms. All
+/// other back ends have the plain forms, whose items know nothing of each other.
 #if defined(PARALLAX_BACKEND_CUDA) || defined(PARALLAX_NVIDIA)
 #define PARALLAX_WARPS
 #endif
@@ -29,6 +29,13 @@
 #define PARALLAX_UNROLL
 #else
 #define PARALLAX_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+/// For a warp's inner loops, whose length varies.
+#if defined(__CUDA_ARCH__)
+#define PARALLAX_UNROLL_BY_FOUR _Pragma("unroll 4")
+#else
+#define PARALLAX_UNROLL_BY_FOUR
 #endif
 
 namespace parallax {
@@ -62,6 +69,10 @@ inline constexpr bool kWarps = false;
 #endif
 
 inline constexpr int kWarpSize = 32;
+
+/// With no more registers a thread, a multiprocessor holds 20 warps. It is the limit of block
+/// kernels, unless they state another `kRegisters`, and any other kernel may state it.
+inline constexpr int kMostRegisters = 96;
 
 PARALLAX_KERNEL constexpr Index divide_up(Index count, Index divisor) {
   return (count + divisor - 1) / divisor;

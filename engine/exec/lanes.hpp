@@ -122,4 +122,59 @@ PARALLAX_KERNEL Floats look_up(Floats table, const std::uint8_t* indices) {
 #endif
 }
 
+/// The comparison of a single lane.
+PARALLAX_KERNEL std::uint32_t bits(int comparison) { return comparison != 0 ? 1 : 0; }
+
+// Code that is written for either of the next two serves a thread that has eight lanes, and the
+// threads of a warp, which have one each.
+
+/// Reads eight neighbouring elements.
+struct EightLanes {
+  using Real = Floats;
+
+  PARALLAX_KERNEL static Floats load(const float* values) { return exec::load<Floats>(values); }
+  PARALLAX_KERNEL static Ints load(const std::int32_t* values) { return exec::load<Ints>(values); }
+  PARALLAX_KERNEL static Floats difference(const std::int32_t* values, std::int32_t origin) {
+    return exec::difference(values, origin);
+  }
+  /// In integers, which wrap.
+  PARALLAX_KERNEL static Words less(const std::int32_t* values, std::int32_t origin) {
+    return exec::load<Words>(values) - static_cast<std::uint32_t>(origin);
+  }
+  PARALLAX_KERNEL static Words numbers_from(LocalIndex first) {
+    return Words{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<std::uint32_t>(first);
+  }
+  PARALLAX_KERNEL static Floats look_up(Floats table, const std::uint8_t* indices) {
+    return exec::look_up(table, indices);
+  }
+};
+
+/// Reads element `k` of those eight.
+struct OneLane {
+  using Real = float;
+  int k;
+
+  template <class T>
+  PARALLAX_KERNEL T load(const T* values) const {
+    return values[k];
+  }
+  PARALLAX_KERNEL float difference(const std::int32_t* values, std::int32_t origin) const {
+    return static_cast<float>(static_cast<std::int32_t>(less(values, origin)));
+  }
+  PARALLAX_KERNEL std::uint32_t less(const std::int32_t* values, std::int32_t origin) const {
+    return static_cast<std::uint32_t>(values[k]) - static_cast<std::uint32_t>(origin);
+  }
+  [[nodiscard]] PARALLAX_KERNEL LocalIndex numbers_from(LocalIndex first) const {
+    return first + k;
+  }
+  /// By selects, which keep the table in registers.
+  PARALLAX_KERNEL float look_up(const Floats& table, const std::uint8_t* indices) const {
+    const int index = indices[k];
+    float value = table[0];
+    PARALLAX_UNROLL
+    for (int entry = 1; entry < kLanes; ++entry) value = index == entry ? table[entry] : value;
+    return value;
+  }
+};
+
 }  // namespace parallax::exec

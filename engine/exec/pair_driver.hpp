@@ -6,18 +6,24 @@
 // PairDriver<Far, Near>::run(groups, task) sums a pair function over each group's sources. The
 // sources come in two kinds, so that a cheap form of the function can serve most of them.
 //
-// The task is a kernel with the type Anchor, and the class templates Target and Sum, made of
-// `Real`: a float on a device, and a vector of lanes on a CPU. It has:
+// The task is a kernel with the types Anchor and Room, and the class templates Target and Sum, made
+// of `Real`: a float on a device, and a vector of lanes on a CPU. It has:
 //   int members(group)
-//   Anchor walk(group, SourceList<Far>&, SourceList<Near>&)
+//   Anchor anchor(Team, group), all that the walk and the targets need to know of the group
+//   walk(Anchor, lists), which appends to lists.far and lists.near
 //   Target<float> target(group, member, Anchor)
 //   Gap pair.gap(Math, Target<Real>, Source), for either kind of source and maths policy
 //   pair(Math, Target<Real>, Source, Gap, Sum<Real>&), likewise
-//   store(group, member, Sum<float>)
+//   store(group, member, Sum<float> far, Sum<float> near, number of sources)
 //
-// Every member meets the far sources and then the near ones, in list order, on every back end.
+// If the `Team` of the lists is a warp, they also have a `room` of the task's type, and each lane
+// appends to each at most once between two calls of lists.commit().
+//
+// Every member meets the sources of each kind in list order, on every back end.
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/pair_driver.hpp"
+#elif defined(PARALLAX_WARPS)
+#include "engine/exec/warp/pair_driver.hpp"
 #else
 #include "engine/exec/offload/pair_driver.hpp"
 #endif

@@ -2,6 +2,8 @@
 
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/math.hpp"
+#include "engine/exec/pending.hpp"
+#include "engine/exec/warp/reduce.hpp"
 
 namespace parallax::exec {
 
@@ -21,21 +23,21 @@ struct Max {
 
 namespace detail {
 
-/// A device's items take few values each, so interleaved that a warp's loads coalesce.
-inline constexpr Index kDeviceFanIn = 32, kHostFanIn = 256, kDeviceInterleave = 32;
+inline constexpr Index kHostFanIn = 256;
 
+/// Each item merges `fan_in` values, which lie `interleave` apart.
 template <class K, class Result>
 struct ReducePass {
   static constexpr const char* kName = K::kName;
-  static constexpr Index kWork = (kOffloads ? kDeviceFanIn : kHostFanIn) * work_of<K>();
+  static constexpr Index kWork = (kOffloads ? kRowDepth : kHostFanIn) * work_of<K>();
   K kernel;
   Index count;
   Index fan_in, interleave;
   View<Result> partials;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const Index stride = interleave;
-    const Index span = stride * (kOffloads ? kDeviceFanIn : fan_in);
+    const Index stride = kOffloads ? kWarpSize : interleave;
+    const Index span = stride * (kOffloads ? kRowDepth : fan_in);
     const Index first = item / stride * span + item % stride;
     const Index end = min(first + span, count);
     Result result{};
@@ -44,29 +46,66 @@ struct ReducePass {
   }
 };
 
+/// Merges the `lanes` partial results of a row in place, in the order of `warp::fold`.
 template <class Result>
-struct ReadPartial {
+struct FoldRow {
   static constexpr const char* kName = "merge partial results";
-  View<const Result> partials;
-  PARALLAX_KERNEL Result operator()(Index i) const { return partials[i]; }
+  View<Result> partials;
+  Index lanes;
+
+  PARALLAX_KERNEL Result operator()(Index row) const {
+    Result* const values = partials.window(row * lanes);
+    for (Index stride = 1; stride < lanes; stride *= 2) {
+      for (Index lane = 0; lane < lanes; lane += 2 * stride)
+        values[lane].merge(values[lane + stride]);
+    }
+    return values[0];
+  }
 };
+
+template <class Result>
+struct StoreResult {
+  static constexpr const char* kName = FoldRow<Result>::kName;
+  FoldRow<Result> fold;
+  View<Result> result;
+
+  PARALLAX_KERNEL void operator()(Index row) const { result[0] = fold(row); }
+};
+
+template <class K, class Result>
+void reduce_in_passes(Index count, const K& kernel, View<Result> result) {
+  const bool as_warps = kOffloads || exact();
+  const Index fan_in = as_warps ? kRowDepth : kHostFanIn;
+  const Index lanes = as_warps ? kWarpSize : 1;
+  const Index rows = divide_up(count, fan_in * lanes);
+  const Scratch<Result> partials(rows * lanes);
+  launch(rows * lanes, ReducePass<K, Result>{kernel, count, fan_in, lanes, partials.view()});
+  const FoldRow<Result> fold{partials.view(), lanes};
+  if (rows == 1) return launch(1, StoreResult<Result>{fold, result});
+  reduce_in_passes(rows, fold, result);
+}
 
 }  // namespace detail
 
 /// Calls kernel(i) once for each i, and merges the results in an order that depends on `count`
 /// alone; in exact mode, in the same order on every back end.
 template <Kernel K, class Result = decltype(std::declval<K>()(Index{}))>
-Result reduce(Index count, const K& kernel) {
+Pending<Result> start_reduce(Index count, const K& kernel) {
   if (count <= 0) return {};
   counters().work_items += count;
-  const bool as_device = kOffloads || exact();
-  const Index fan_in = as_device ? detail::kDeviceFanIn : detail::kHostFanIn;
-  const Index interleave = as_device && count > fan_in ? detail::kDeviceInterleave : 1;
-  const Index items = divide_up(count, fan_in * interleave) * interleave;
-  const Scratch<Result> partials(items);
-  launch(items, detail::ReducePass<K, Result>{kernel, count, fan_in, interleave, partials.view()});
-  if (items == 1) return download(partials.view())[0];
-  return reduce<detail::ReadPartial<Result>, Result>(items, {partials.view()});
+  return Pending<Result>::from([&](View<Result> result) {
+    if constexpr (kWarps) {
+      detail::reduce_as_warps(count, kernel, result);
+    } else {
+      detail::reduce_in_passes(count, kernel, result);
+    }
+  });
+}
+
+/// Likewise, and waits for the result.
+template <Kernel K>
+auto reduce(Index count, const K& kernel) {
+  return start_reduce(count, kernel).get();
 }
 
 }  // namespace parallax::exec

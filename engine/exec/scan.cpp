@@ -91,4 +91,6 @@ LocalIndex exclusive_scan(View<LocalIndex> values) {
   return total;
 }
 
+LocalIndex scan_to_last(View<LocalIndex> values) { return exclusive_scan(values); }
+
 }  // namespace parallax::exec

@@ -2,16 +2,28 @@
 
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/math.hpp"
+#include "engine/exec/pending.hpp"
 
 namespace parallax::exec {
 
 /// Replaces each value by the sum of those before it, and returns the sum of all.
 LocalIndex exclusive_scan(View<LocalIndex> values);
 
+/// Likewise for values whose last is zero, which takes a GPU half the launches.
+LocalIndex scan_to_last(View<LocalIndex> values);
+
 inline constexpr LocalIndex kNotChosen = -1;
 
 /// Collects, in order, the values other than kNotChosen. It may change `values`.
 void compact(View<LocalIndex> values, Buffer<LocalIndex>& chosen);
+
+/// Moves them to the front instead, and leaves their number on the device. Only where kWarps holds.
+void compact_in_place(View<LocalIndex> values, View<LocalIndex> count);
+
+inline void keep_first(View<const LocalIndex> values, Index count, Buffer<LocalIndex>& kept) {
+  kept.reset(count);
+  copy_bytes(values.part(0, count).as<const std::byte>(), kept.view().as<std::byte>());
+}
 
 template <class K>
 struct Choose {
@@ -30,5 +42,40 @@ void select(Index count, const K& kernel, Buffer<LocalIndex>& chosen) {
   launch(count, Choose<K>{kernel, values.view()});
   compact(values.view(), chosen);
 }
+
+/// Likewise for a caller that knows how many there are, and so spares a GPU a wait.
+template <Kernel K>
+void select(Index count, const K& kernel, Index expected, Buffer<LocalIndex>& chosen) {
+  if (expected == count || expected == 0) {
+    chosen.reset(expected);
+    launch(expected, Choose<K>{kernel, chosen.view()});
+  } else if constexpr (kWarps) {
+    const Scratch<LocalIndex> values(count);
+    const Scratch<LocalIndex> found(1);
+    launch(count, Choose<K>{kernel, values.view()});
+    compact_in_place(values.view(), found.view());
+    keep_first(values.view(), expected, chosen);
+  } else {
+    select(count, kernel, chosen);
+  }
+}
+
+/// A `select` whose count comes to the host with the next `Pending` value that it waits for. Only
+/// where kWarps holds.
+class PendingSelect {
+ public:
+  template <Kernel K>
+  PendingSelect(Index count, const K& kernel) : values_(count) {
+    launch(count, Choose<K>{kernel, values_.view()});
+    count_ = Pending<LocalIndex>::from(
+        [&](View<LocalIndex> found) { compact_in_place(values_.view(), found); });
+  }
+
+  void finish(Buffer<LocalIndex>& chosen) { keep_first(values_.view(), count_.get(), chosen); }
+
+ private:
+  Buffer<LocalIndex> values_;
+  Pending<LocalIndex> count_;
+};
 
 }  // namespace parallax::exec

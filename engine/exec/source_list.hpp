@@ -2,13 +2,15 @@
 
 #include <cstdint>
 
+#include "engine/core/timers.hpp"
 #include "engine/exec/pack.hpp"
-#include "engine/exec/view.hpp"
+#include "engine/exec/pending.hpp"
+#include "engine/exec/team.hpp"
 
 namespace parallax::exec {
 
 /// The most members that a group may have: one warp.
-inline constexpr int kGroupSize = 32;
+inline constexpr int kGroupSize = kWarpSize;
 
 /// The sources that one group meets. Past its room it only counts, and the driver then repeats the
 /// walk with more room, so nothing is ever dropped.
@@ -29,8 +31,7 @@ struct SourceList {
     if constexpr (kOffloads) {
       PARALLAX_UNROLL
       for (int k = 0; k < kLanes; ++k) {
-        if ((chosen >> k & 1) != 0)
-          room[next++] = bit_cast<Source>(Record{{bit_cast<float>(fields[k])...}});
+        if ((chosen >> k & 1) != 0) room[next++] = record(fields[k]...);
       }
     } else {
       int field = 0;
@@ -51,9 +52,22 @@ struct SourceList {
     float fields[kFields];
   };
 
+  template <class... Fields>
+  PARALLAX_KERNEL static Source record(Fields... fields) {
+    return bit_cast<Source>(Record{{bit_cast<float>(fields)...}});
+  }
+
   [[nodiscard]] PARALLAX_KERNEL float* column(int field) const {
     return reinterpret_cast<float*>(room.window(0)) + field * room.size();
   }
+};
+
+/// What one thread's walk appends to.
+template <class Far, class Near>
+struct SourceLists {
+  using Team = Solo;
+  SourceList<Far> far;
+  SourceList<Near> near;
 };
 
 /// Whether a list of this size was stored whole.
@@ -63,9 +77,15 @@ PARALLAX_KERNEL bool fits(Index size, Index room) { return size + kLanes <= room
 inline Index room_for(Index size) { return size + size / 4 + kLanes; }
 
 struct PairStatistics {
-  std::int64_t interactions = 0;
-  double walk_seconds = 0;
-  double pair_seconds = 0;
+  Pending<std::int64_t> interactions;
+  double walk_seconds = 0, pair_seconds = 0;  ///< Only where walks and sums are apart.
+
+  /// Books them under the open scope.
+  void add_to(Timers& timers) const {
+    if (kWarps) return;
+    timers.add("walk", walk_seconds);
+    timers.add("pairs", pair_seconds);
+  }
 };
 
 }  // namespace parallax::exec

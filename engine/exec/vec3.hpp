@@ -88,12 +88,14 @@ PARALLAX_KERNEL Vec3<T> cross(const Vec3<T>& a, const Vec3<T>& b) {
           exec::fma(a.x, b.y, -a.y * b.x)};
 }
 
-PARALLAX_KERNEL Vec3s broadcast(const Vec3f& a) {
-  return {exec::broadcast(a.x), exec::broadcast(a.y), exec::broadcast(a.z)};
+template <class Real = exec::Floats>
+PARALLAX_KERNEL Vec3<Real> broadcast(const Vec3f& a) {
+  return {exec::constant<Real>(a.x), exec::constant<Real>(a.y), exec::constant<Real>(a.z)};
 }
 
-/// Eight neighbouring vectors.
-PARALLAX_KERNEL Vec3s load_columns(const Vec3f* vectors) {
+/// Of neighbouring vectors, one for each lane.
+PARALLAX_KERNEL Vec3f load_columns(exec::OneLane at, const Vec3f* vectors) { return vectors[at.k]; }
+PARALLAX_KERNEL Vec3s load_columns(exec::EightLanes /*at*/, const Vec3f* vectors) {
   const auto* floats = reinterpret_cast<const float*>(vectors);
   const auto a = exec::load<exec::Floats>(floats);
   const auto b = exec::load<exec::Floats>(floats + exec::kLanes);

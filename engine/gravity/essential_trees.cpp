@@ -50,7 +50,7 @@ struct MarkOpened {
     exec::View<std::uint32_t> marks;
 
     PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) {
-      const std::uint32_t opened = test.judge(index, origin).opened;
+      const std::uint32_t opened = test.judge(exec::EightLanes{}, index, origin).opened;
       exec::atomic::set_bits(marks[index], opened | kReached);
       return opened;
     }

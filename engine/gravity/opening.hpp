@@ -44,15 +44,17 @@ struct OpeningTest {
   float softened2 = 0;  ///< The squared distance within which a source may need softening.
   float reach2 = 0;     ///< And within which it has any effect.
 
+  template <class Real>
   struct Verdict {
-    Vec3s centre;
-    exec::Floats mass, distance2;
+    Vec3<Real> centre;
+    Real mass, distance2;
     std::uint32_t accepted, opened;
   };
 
-  PARALLAX_KERNEL Verdict judge(Index index, const Vec3i& origin) {
+  template <class At>
+  PARALLAX_KERNEL Verdict<typename At::Real> judge(At at, Index index, const Vec3i& origin) {
     using exec::bits;
-    using exec::Floats;
+    using Real = typename At::Real;
     const tree::Block& block = tree.blocks[index];
     if (block.types != types) {
       types = block.types;
@@ -63,11 +65,11 @@ struct OpeningTest {
     }
     // A node may be softened as a whole only if the members' own lengths decide for all of it.
     const float must_open2 = block_support > group.smallest_support ? softened2 : 0;
-    const tree::Extents nodes = tree.nodes<kMoving>(index, origin);
-    const auto mass = exec::load<Floats>(block.mass);
-    const Floats gap2 = group.box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high);
-    const Floats d2 = group.box.distance2(nodes.centre);
-    const Floats b2 = norm2(max(Vec3s{} - nodes.low, nodes.high));
+    const tree::ExtentOf<Real> nodes = tree.nodes<kMoving>(index, origin, at);
+    const Real mass = at.load(block.mass);
+    const Real gap2 = group.box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high);
+    const Real d2 = group.box.distance2(nodes.centre);
+    const Real b2 = norm2(max(Vec3<Real>{} - nodes.low, nodes.high));
     const std::uint32_t matter = bits((gap2 < reach2) & (mass > 0));
     const std::uint32_t accurate =
         bits((mass * nodes.spread * nodes.spread <= group.tolerance * d2 * d2) &

@@ -8,58 +8,73 @@
 
 namespace parallax::gravity {
 
-/// Some of this rank's groups, against its own tree or the sources from others.
-struct PairPass {
-  tree::TreeView own, sources;
-  tree::GroupsView groups;
-  Selection chosen;
-  exec::View<const Viewpoint> viewpoints;
-  WalkRules rules;
-  bool adds;  ///< To the results of an earlier pass.
-  float to_acceleration;
-  exec::View<Vec3f> acceleration;
-  exec::View<float> depth, work;       ///< Either may be empty.
-  exec::View<LocalIndex> list_length;  ///< By group, if there is `work` to count.
-};
-
 namespace {
 
 constexpr float kLargestAngle = 0.7F;
 constexpr float kEstimateAngle = 0.5F;
 constexpr double kWidestGroupInCuts = 2;
 
-template <bool kMoving>
-struct ViewGroups {
-  static constexpr const char* kName = "bound groups";
-  static constexpr Index kWork = 128;
+}  // namespace
+
+/// This rank's groups, and what their viewpoints follow from.
+struct Viewers {
   tree::TreeView tree;
   tree::GroupsView groups;
   WalkRules rules;
   float tolerance;                ///< Per unit of `scale`; negative for an estimate.
   exec::View<const Vec3f> scale;  ///< The acceleration that errors are weighed against.
-  exec::View<Viewpoint> viewpoints;
 
-  PARALLAX_KERNEL void operator()(Index group) const {
+  template <bool kMoving, class Team>
+  [[nodiscard]] PARALLAX_KERNEL Viewpoint viewpoint(Team team, Index group) const {
     float weakest2 = exec::kLargestFloat;
     float smallest = exec::kLargestFloat;
     float largest = 0;
-    for (int member = 0; member < groups.members(group); ++member) {
+    for (int member = team.rank(); member < groups.members(group); member += Team::kSize) {
       const LocalIndex i = groups.particle(group, member);
       weakest2 = exec::min(weakest2, norm2(scale[i] * tolerance));
       smallest = exec::min(smallest, rules.support.of(tree.type[i]));
       largest = exec::max(largest, rules.support.of(tree.type[i]));
     }
     const float angle = tolerance < 0 ? kEstimateAngle : kLargestAngle;
-    viewpoints[group] = {tree::bound_group<kMoving>(tree, groups, group, rules.travel),
-                         tolerance < 0 ? exec::kLargestFloat : exec::sqrt(weakest2), angle * angle,
-                         smallest, largest};
+    return {tree::bound_group<kMoving>(team, tree, groups, group, rules.travel),
+            tolerance < 0 ? exec::kLargestFloat : exec::sqrt(team.min(weakest2)), angle * angle,
+            team.min(smallest), team.max(largest)};
+  }
+};
+
+/// Some of this rank's groups, against its own tree or the sources from others.
+struct PairPass {
+  Viewers own;
+  tree::TreeView sources;
+  Selection chosen;
+  exec::View<const Viewpoint> viewpoints;  ///< Stored only if other ranks need them.
+  Softening inverse_support;
+  bool adds;  ///< To the results of an earlier pass.
+  float to_acceleration;
+  exec::View<Vec3f> acceleration;
+  exec::View<float> depth, work;  ///< Either may be empty.
+};
+
+namespace {
+
+struct ViewGroups {
+  static constexpr const char* kName = "bound groups";
+  static constexpr Index kWork = 128;
+  Viewers own;
+  exec::View<Viewpoint> viewpoints;
+
+  PARALLAX_KERNEL void operator()(Index group) const {
+    const Viewpoint found = own.tree.drift > 0 ? own.viewpoint<true>(exec::Team{}, group)
+                                               : own.viewpoint<false>(exec::Team{}, group);
+    if (exec::Team::rank() == 0) viewpoints[group] = found;
   }
 };
 
 template <bool kMoving, bool kWithPotential>
 struct ShortRangeTask {
   static constexpr const char* kName = "short-range pairs";
-  using Anchor = Vec3i;
+  using Anchor = Viewpoint;
+  using Room = tree::SweepRoom;
   template <class Real>
   using Target = gravity::Target<Real>;
   template <class Real>
@@ -69,35 +84,41 @@ struct ShortRangeTask {
   PairPass pass;
 
   [[nodiscard]] PARALLAX_KERNEL int members(Index j) const {
-    return pass.groups.members(pass.chosen[j]);
+    return pass.own.groups.members(pass.chosen[j]);
   }
 
-  PARALLAX_KERNEL Anchor walk(Index j, exec::SourceList<FarSource>& far,
-                              exec::SourceList<NearSource>& near) const {
-    const WalkRules& rules = pass.rules;
-    const Viewpoint group = pass.viewpoints[pass.chosen[j]];
-    auto lists =
-        ListBuilder<kMoving>::of({pass.sources, group, rules.support, rules.cut2}, far, near);
-    rules.images.walk(pass.sources, group.box, rules.reach(), lists);
-    far.size = lists.far.size;
-    near.size = lists.near.size;
-    if (pass.work.size() > 0) pass.list_length[j] = far.size + near.size;
-    return group.box.centre;
+  template <class Team>
+  [[nodiscard]] PARALLAX_KERNEL Anchor anchor(Team team, Index j) const {
+    if (pass.viewpoints.size() > 0) return pass.viewpoints[pass.chosen[j]];
+    return pass.own.template viewpoint<kMoving>(team, j);
+  }
+
+  template <class Lists>
+  PARALLAX_KERNEL void walk(const Anchor& group, Lists& lists) const {
+    using Builder = ListBuilder<kMoving, Lists>;
+    const WalkRules& rules = pass.own.rules;
+    Builder builder{{pass.sources, group, rules.support, rules.cut2},
+                    Builder::table_of(rules.support),
+                    Builder::table_of(pass.inverse_support),
+                    lists};
+    rules.images.sweep(pass.sources, group.box, rules.reach(), builder, lists);
   }
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(Index j, int member,
-                                                     const Anchor& centre) const {
-    const LocalIndex i = pass.groups.particle(pass.chosen[j], member);
-    const tree::TreeView& own = pass.own;
+                                                     const Anchor& group) const {
+    const LocalIndex i = pass.own.groups.particle(pass.chosen[j], member);
+    const tree::TreeView& own = pass.own.tree;
+    const Vec3i& centre = group.box.centre;
     return {own.drift > 0 ? own.particle<true>(i, centre) : own.particle<false>(i, centre),
-            1 / pass.rules.support.of(own.type[i])};
+            pass.inverse_support.of(own.type[i])};
   }
 
-  PARALLAX_KERNEL void store(Index j, int member, const Field<float>& sum) const {
-    const LocalIndex i = pass.groups.particle(pass.chosen[j], member);
-    put(pass.acceleration[i], sum.acceleration * pass.to_acceleration);
-    if constexpr (kWithPotential) put(pass.depth[i], sum.depth);
-    if (pass.work.size() > 0) put(pass.work[i], static_cast<float>(pass.list_length[j]));
+  PARALLAX_KERNEL void store(Index j, int member, const Field<float>& far, const Field<float>& near,
+                             LocalIndex sources) const {
+    const LocalIndex i = pass.own.groups.particle(pass.chosen[j], member);
+    put(pass.acceleration[i], (far.acceleration + near.acceleration) * pass.to_acceleration);
+    if constexpr (kWithPotential) put(pass.depth[i], far.depth + near.depth);
+    if (pass.work.size() > 0) put(pass.work[i], static_cast<float>(sources));
   }
 
   template <class T>
@@ -132,6 +153,7 @@ struct SumBinding {
 }  // namespace
 
 struct ShortRange::Pass {
+  exec::Count groups;
   PairPass pairs;
   ForceSplit split;
 };
@@ -140,7 +162,7 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
                                           const domain::Owners& owners, const Request& request,
                                           Timers& timers) {
   const tree::TreeView view = tree.view(particles, request.age.drift);
-  const Stopwatch grouping;
+  std::optional<Timers::Scope> grouping(std::in_place, timers, "groups");
   const double length = particles.frame.length;
   // Floats relative to the centre of a wider group would be coarser than both the narrow positions
   // and a thousandth of the softening.
@@ -148,7 +170,9 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
   const double widest =
       std::min(precise, cut_ ? kWidestGroupInCuts * cut_->length : length) / length;
   const tree::GroupsView groups =
-      groups_.form(tree, view, request.active, static_cast<float>(widest));
+      domain::alone()
+          ? groups_.form_uncounted(tree, view, request.active, static_cast<float>(widest))
+          : groups_.form(tree, view, request.active, static_cast<float>(widest));
 
   const ForceSplit split = cut_ ? ForceSplit::at(cut_->length / length, cut_->shape) : ForceSplit{};
   const WalkRules rules{tree::Images::of(particles.frame),
@@ -158,49 +182,52 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
   const float tolerance = request.estimate ? -1 : static_cast<float>(tolerance_ / to_acceleration);
   const exec::View<const Vec3f> scale =
       (cut_ ? particles.mesh_acceleration : particles.short_acceleration).view();
-  const exec::Scratch<Viewpoint> viewpoints(groups.size());
-  if (view.drift > 0) {
-    exec::launch(groups.size(),
-                 ViewGroups<true>{view, groups, rules, tolerance, scale, viewpoints.view()});
-  } else {
-    exec::launch(groups.size(),
-                 ViewGroups<false>{view, groups, rules, tolerance, scale, viewpoints.view()});
-  }
-  timers.add("groups", grouping.seconds());
+  const Viewers own{view, groups, rules, tolerance, scale};
+  const exec::Scratch<Viewpoint> viewpoints(domain::alone() ? 0 : groups.size());
+  exec::launch_teams(viewpoints.view().size(), ViewGroups{own, viewpoints.view()});
+  grouping.reset();
   if (!domain::alone()) {
     const Timers::Scope scope(timers, "export");
     others_.request(owners, view, rules, viewpoints.view());
   }
 
   const exec::Scratch<float> depth(request.with_energy ? particles.size() : 0);
-  const exec::Scratch<LocalIndex> list_length(particles.work.size() > 0 ? groups.size() : 0);
-  Pass pass{{view, view, groups, Selection::all(groups.size()), viewpoints.view(), rules, false,
-             static_cast<float>(to_acceleration), particles.short_acceleration.view(), depth.view(),
-             particles.work.view(), list_length.view()},
+  Pass pass{groups.count(),
+            {own,
+             view,
+             {},
+             viewpoints.view(),
+             rules.support.inverse(),
+             false,
+             static_cast<float>(to_acceleration),
+             particles.short_acceleration.view(),
+             depth.view(),
+             particles.work.view()},
             split};
-  std::int64_t interactions = sum_pairs(pass, timers);
+  Result result{{sum_pairs(pass, timers)}, 0};
   if (!domain::alone()) {
     {
       const Timers::Scope scope(timers, "import");
       pass.pairs.sources = others_.receive(particles.frame);
     }
     pass.pairs.chosen = others_.edge_groups();
+    pass.groups = {pass.pairs.chosen.count};
     pass.pairs.adds = true;
-    interactions += sum_pairs(pass, timers);
+    result.interactions.push_back(sum_pairs(pass, timers));
   }
-  return {interactions,
-          request.with_energy ? energy(particles, request.softening, depth.view()) : 0};
+  if (request.with_energy) result.energy = energy(particles, request.softening, depth.view());
+  return result;
 }
 
-std::int64_t ShortRange::sum_pairs(const Pass& pass, Timers& timers) {
-  const auto& [pairs, split] = pass;
-  const Index count = pairs.chosen.count;
+exec::Pending<std::int64_t> ShortRange::sum_pairs(const Pass& pass, Timers& timers) {
+  const auto& [count, pairs, split] = pass;
+  std::optional<Timers::Scope> fused;
+  if (exec::kWarps) fused.emplace(timers, "pairs");
   const exec::PairStatistics statistics =
       pairs.depth.size() > 0    ? driver_.run(count, ShortRangeTask<false, true>{{split}, pairs})
       : pairs.sources.drift > 0 ? driver_.run(count, ShortRangeTask<true, false>{{split}, pairs})
                                 : driver_.run(count, ShortRangeTask<false, false>{{split}, pairs});
-  timers.add("walk", statistics.walk_seconds);
-  timers.add("pairs", statistics.pair_seconds);
+  statistics.add_to(timers);
   return statistics.interactions;
 }
 

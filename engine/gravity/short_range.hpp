@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "engine/core/particles.hpp"
 #include "engine/core/timers.hpp"
@@ -28,8 +29,8 @@ class ShortRange {
   };
 
   struct Result {
-    std::int64_t interactions;  ///< On this rank.
-    double energy;              ///< Its share of the comoving potential energy, if asked for.
+    std::vector<exec::Pending<std::int64_t>> interactions;  ///< On this rank, by pass.
+    double energy;  ///< Its share of the comoving potential energy, if asked for.
   };
 
   /// Sets the short-range acceleration of the active particles.
@@ -40,7 +41,7 @@ class ShortRange {
   struct Pass;
 
   /// Adds its times to `timers`, and returns its interactions.
-  std::int64_t sum_pairs(const Pass& pass, Timers& timers);
+  exec::Pending<std::int64_t> sum_pairs(const Pass& pass, Timers& timers);
   [[nodiscard]] double energy(const Particles& particles, const Softening& softening,
                               exec::View<const float> depth) const;
 

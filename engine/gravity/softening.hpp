@@ -32,6 +32,13 @@ struct Softening {
     return result;
   }
 
+  /// Zero for a type without a length.
+  [[nodiscard]] Softening inverse() const {
+    Softening result = *this;
+    for (float& length : result.lengths) length = length > 0 ? 1 / length : 0;
+    return result;
+  }
+
   /// Among the types that have particles.
   [[nodiscard]] float smallest() const {
     float least = exec::kLargestFloat;

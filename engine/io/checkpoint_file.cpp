@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little, "entries are little-endian");
 
-constexpr std::int32_t kCheckpointFormatVersion = 1;
+/// Version 1 has a tree's blocks level by level, and lists the levels. The order does not matter.
+constexpr std::int32_t kCheckpointFormatVersion = 2;
 
 class Saver : public Archive {
  public:

@@ -1,7 +1,5 @@
 #include "engine/run/active_set.hpp"
 
-#include "engine/exec/scan.hpp"
-
 namespace parallax::run {
 namespace {
 
@@ -19,20 +17,38 @@ struct PickActive {
 
 }  // namespace
 
-Selection ActiveSet::at(const Particles& particles, int level) {
-  const auto deepest_list = [&]() -> Selection {
-    if (levels_.empty()) return Selection::all(particles.size());
-    const exec::Buffer<LocalIndex>& list = lists_[levels_.size() - 1];
-    return {list.view(), list.size()};
-  };
+Selection ActiveSet::deepest_list(const Particles& particles) const {
+  if (levels_.empty()) return Selection::all(particles.size());
+  const exec::Buffer<LocalIndex>& list = lists_[levels_.size() - 1];
+  return {list.view(), list.size()};
+}
+
+bool ActiveSet::lacks(int level) {
   forget_deeper_than(level);
-  if (level > (levels_.empty() ? 0 : levels_.back())) {
-    const Selection candidates = deepest_list();
-    exec::select(candidates.count, PickActive{candidates, particles.bin.view(), level},
-                 lists_[levels_.size()]);
+  return level > (levels_.empty() ? 0 : levels_.back());
+}
+
+void ActiveSet::prepare([[maybe_unused]] const Particles& particles, [[maybe_unused]] int level) {
+  if constexpr (exec::kWarps) {
+    if (!lacks(level)) return;
+    const Selection candidates = deepest_list(particles);
+    prepared_.emplace(candidates.count, PickActive{candidates, particles.bin.view(), level});
+  }
+}
+
+Selection ActiveSet::at(const Particles& particles, int level) {
+  if (lacks(level)) {
+    exec::Buffer<LocalIndex>& list = lists_[levels_.size()];
+    if (prepared_) {
+      prepared_->finish(list);
+    } else {
+      const Selection candidates = deepest_list(particles);
+      exec::select(candidates.count, PickActive{candidates, particles.bin.view(), level}, list);
+    }
     levels_.push_back(level);
   }
-  return deepest_list();
+  prepared_.reset();
+  return deepest_list(particles);
 }
 
 }  // namespace parallax::run

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "engine/core/particles.hpp"
+#include "engine/exec/scan.hpp"
 #include "engine/run/time_line.hpp"
 
 namespace parallax::run {
@@ -15,8 +17,14 @@ class ActiveSet {
   /// Lasts until the next call.
   Selection at(const Particles& particles, int level);
 
+  /// Lets a GPU start on the next call, so that its count comes along with the next wait.
+  void prepare(const Particles& particles, int level);
+
   /// For when the particles have been reordered.
-  void forget() { levels_.clear(); }
+  void forget() {
+    levels_.clear();
+    prepared_.reset();
+  }
 
   /// For when particles have left this bin for deeper ones.
   void forget_deeper_than(int level) {
@@ -24,6 +32,12 @@ class ActiveSet {
   }
 
  private:
+  [[nodiscard]] Selection deepest_list(const Particles& particles) const;
+
+  /// Drops the lists of deeper bins, and says whether this one must be picked.
+  bool lacks(int level);
+
+  std::optional<exec::PendingSelect> prepared_;
   std::vector<int> levels_;  ///< Of the lists that are still right, increasing.
   std::array<exec::Buffer<LocalIndex>, kBins> lists_;  ///< By position in `levels_`.
 };

@@ -120,13 +120,12 @@ struct CountGasWork {
 
 }  // namespace
 
-KickResult kick_gas(Particles& particles, Selection chosen, const KickFactors& factors,
-                    double drifted) {
+exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
+                                   const KickFactors& factors, double drifted) {
   const exec::Scratch<float> on_device(kBins);
   exec::upload<float>(factors, on_device.view());
-  return domain::merged(exec::reduce(
-      chosen.count,
-      KickGas{GasKicker::of(particles, drifted), chosen, particles.bin.view(), on_device.view()}));
+  return exec::start_reduce(chosen.count, KickGas{GasKicker::of(particles, drifted), chosen,
+                                                  particles.bin.view(), on_device.view()});
 }
 
 WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int level,

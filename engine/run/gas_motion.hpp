@@ -8,8 +8,8 @@
 namespace parallax::run {
 
 /// As `kick`, by the gas forces, and of the energy and the field too.
-KickResult kick_gas(Particles& particles, Selection chosen, const KickFactors& factors,
-                    double drifted);
+exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
+                                   const KickFactors& factors, double drifted);
 
 /// For each bin, the kick factors from now to the middle of its step, which may lie in the past.
 struct Midpoints {

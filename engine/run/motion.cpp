@@ -101,20 +101,20 @@ struct AddBackground {
 
 }  // namespace
 
-double drift(Particles& particles, double factor) {
+exec::Pending<exec::Max<float>> drift(Particles& particles, double factor) {
   if (!particles.frame.periodic) grow_frame(particles, factor);
   const Drift kernel{particles.frame, factor / particles.frame.quantum(), particles.velocity.view(),
                      particles.position.view()};
-  return std::sqrt(domain::merged(exec::reduce(particles.size(), kernel)).value);
+  return exec::start_reduce(particles.size(), kernel);
 }
 
-KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> acceleration,
-                const KickFactors& factors, double drifted) {
+exec::Pending<KickResult> kick(Particles& particles, Selection chosen,
+                               exec::View<const Vec3f> acceleration, const KickFactors& factors,
+                               double drifted) {
   const exec::Scratch<float> on_device(kBins);
   exec::upload<float>(factors, on_device.view());
-  return domain::merged(
-      exec::reduce(chosen.count, Kick{chosen, acceleration, particles.bin.view(), on_device.view(),
-                                      Kicker::of(particles, drifted)}));
+  return exec::start_reduce(chosen.count, Kick{chosen, acceleration, particles.bin.view(),
+                                               on_device.view(), Kicker::of(particles, drifted)});
 }
 
 double add_background(Particles& particles, Selection chosen, const Vec3d& centre, double strength,

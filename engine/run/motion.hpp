@@ -4,21 +4,23 @@
 #include <cstdint>
 
 #include "engine/core/kicker.hpp"
+#include "engine/exec/reduce.hpp"
 #include "engine/run/time_line.hpp"
 
 namespace parallax::run {
 
 /// Moves all particles by the drift factor. A periodic frame wraps them, and an open one grows to
-/// hold them. Returns the greatest speed.
-double drift(Particles& particles, double factor);
+/// hold them. Returns the greatest squared speed on this rank.
+exec::Pending<exec::Max<float>> drift(Particles& particles, double factor);
 
 /// For each bin.
 using KickFactors = std::array<float, kBins>;
 
-/// Kicks `chosen`, when the drift factor since the last drift is `drifted`. The result is of all
-/// ranks.
-KickResult kick(Particles& particles, Selection chosen, exec::View<const Vec3f> acceleration,
-                const KickFactors& factors, double drifted);
+/// Kicks `chosen`, when the drift factor since the last drift is `drifted`. The result is of this
+/// rank.
+exec::Pending<KickResult> kick(Particles& particles, Selection chosen,
+                               exec::View<const Vec3f> acceleration, const KickFactors& factors,
+                               double drifted);
 
 /// Adds `strength` times x - centre to the short-range acceleration of `chosen`: the pull of the
 /// mean density, which comoving coordinates take out. Returns the sum of m (x - centre)^2.

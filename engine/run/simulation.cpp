@@ -124,10 +124,15 @@ void Simulation::set_up_forces() {
 }
 
 StepSummary Simulation::step() {
+  const auto book_stage_times = [&](double sign) {
+    Timers::Node& timers = timers_.current();
+    for (std::size_t s = 0; steps_ > 0 && s < stages().size(); ++s)
+      effort_.stages[s].seconds += sign * timers[stages()[s].name].seconds;
+  };
+  book_stage_times(-1);
   if (steps_ > 0) time_line_.advance(std::max(deepest_bin_, mesh_bin_));
   for (auto spent = effort_.stages.begin(); const Stage& stage : stages()) {
     const Timers::Scope scope(timers_, stage.name);
-    const Stopwatch stopwatch;
     const domain::Traffic before = domain::traffic();
     const std::int64_t downloaded = exec::counters().bytes_from_device;
     (this->*stage.run)();
@@ -137,18 +142,19 @@ StepSummary Simulation::step() {
                      time_line_.finished(), particles_, fitted ? &tree_ : nullptr,
                      fitted ? age().drift : 0});
     if (steps_ == 0) continue;
-    spent->seconds += stopwatch.seconds();
     spent->wait_seconds += domain::traffic().wait_seconds - before.wait_seconds;
     spent->bytes_from_device += exec::counters().bytes_from_device - downloaded;
     spent++->bytes_sent += domain::traffic().bytes_sent - before.bytes_sent;
   }
+  book_stage_times(1);
   if (steps_ > 0) effort_.work += work_of_step();
-  return {steps_++,
-          time_line_.time(),
-          has_bins() ? plan_.all_active : all_particles(),
-          domain::total(plan_.interactions + (plan_.gas ? hydro_->interactions() : 0)),
-          !outputs_due().empty(),
-          plan_.conduction};
+  return {
+      steps_++,
+      time_line_.time(),
+      has_bins() ? plan_.all_active : all_particles(),
+      domain::total(exec::sum_of(plan_.interactions) + (plan_.gas ? hydro_->interactions() : 0)),
+      !outputs_due().empty(),
+      plan_.conduction};
 }
 
 double Simulation::work_of_step() const {
@@ -157,8 +163,8 @@ double Simulation::work_of_step() const {
   const double updates = plan_.tree ? static_cast<double>(plan_.active.count) : 0;
   const double gas =
       plan_.gas ? hydro_->work_per_update() * static_cast<double>(hydro_->active().count) : 0;
-  return static_cast<double>(plan_.interactions) + gas + domain::kWorkPerUpdate * updates +
-         each * static_cast<double>(particles_.size());
+  return static_cast<double>(exec::sum_of(plan_.interactions)) + gas +
+         domain::kWorkPerUpdate * updates + each * static_cast<double>(particles_.size());
 }
 
 double Simulation::scale_factor() const {
@@ -197,7 +203,7 @@ void Simulation::plan() {
 
 void Simulation::drift_all() {
   if (!plan_.drift) return;
-  speed_ = drift(particles_, age().drift);
+  drifted_speed2_ = drift(particles_, age().drift);
   last_drift_ = time_line_.now();
   tree_valid_ = false;
 }
@@ -251,14 +257,14 @@ void Simulation::short_range_force() {
       .softening = gravity::Softening::at(config_.gravity, scale_factor())};
   if (steps_ == 0 && !mesh_) {
     request.estimate = true;
-    plan_.interactions +=
+    plan_.interactions =
         short_range_->accelerate(particles_, tree_, owners, request, timers_).interactions;
     request.estimate = false;
   }
   request.with_energy = plan_.potential_energy.has_value();
   auto [interactions, energy] =
       short_range_->accelerate(particles_, tree_, owners, request, timers_);
-  plan_.interactions += interactions;
+  std::ranges::copy(interactions, std::back_inserter(plan_.interactions));
   if (config_.cosmology && !config_.periodic) {
     const double strength = config_.cosmology->omega_m * kHubble * kHubble / 2;
     energy -= strength / 2 *
@@ -273,6 +279,7 @@ void Simulation::output() {
   if (plan_.potential_energy) plan_.potential_energy = domain::total(*plan_.potential_energy);
   const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy,
                                      galaxies_ ? galaxies_->weighted_energy() : 0);
+  check_kicks();
   if (record) observer_.energy(*record);
   if (galaxies_)
     observer_.subgrid({time_line_.time(), subgrid::Inventory::of(particles_), galaxies_->ledger()});

@@ -122,6 +122,8 @@ class Simulation {
   void wake_neighbours();
   void kick_open();
   void kick_due(double (TimeLine::*half_step)(int, Force) const, const char* stage);
+  /// Takes in the results of the drift and the kicks so far. Call it after a wait for the device.
+  void check_kicks();
   void note_kick(const KickResult& result, const char* force_stage, const char* stage);
   void stop_at(const Offender& offender, const char* stage, const char* problem) const;
 
@@ -172,9 +174,15 @@ class Simulation {
     bool drift = false;
     bool sort = false;
     std::optional<double> potential_energy{};  ///< Summed up on this rank, if it holds a value.
-    std::int64_t interactions = 0;             ///< On this rank.
+    std::vector<exec::Pending<std::int64_t>> interactions{};  ///< Of gravity, on this rank.
     conduction::Outcome conduction{};
   } plan_;
+  struct UncheckedKick {
+    exec::Pending<KickResult> result;
+    const char *force_stage, *stage;
+  };
+  std::vector<UncheckedKick> kicks_;
+  std::optional<exec::Pending<exec::Max<float>>> drifted_speed2_;
   std::optional<exec::Scratch<tree::Key>> keys_;  ///< From the sort to the build.
   exec::Buffer<float> energy_gradients_;          ///< From the gradients to the conduction.
 };

@@ -27,7 +27,11 @@ sph::Epoch epoch_at(const TimeLine& time_line, double gamma) {
 }  // namespace
 
 void Simulation::density() {
-  plan_.gas = hydro_ && hydro_->pick_active(particles_, plan_.active);
+  const bool all_gas_is_here =
+      domain::alone() && !galaxies_ && plan_.active.count == particles_.size();
+  plan_.gas =
+      hydro_ && hydro_->pick_active(particles_, plan_.active,
+                                    all_gas_is_here ? std::optional(first_gas_) : std::nullopt);
   if (!plan_.gas) return;
   std::array<sph::Lag, kBins> lags{};
   for (int bin = 0; bin <= deepest_bin_; ++bin) {

@@ -9,7 +9,10 @@
 // The two half kicks of a step, and the choice of the next steps between them.
 namespace parallax::run {
 
-void Simulation::close_steps() { kick_due(&TimeLine::closing_kick, "closing_kick"); }
+void Simulation::close_steps() {
+  kick_due(&TimeLine::closing_kick, "closing_kick");
+  if (galaxies_) check_kicks();  // Their searches need the greatest speed.
+}
 
 void Simulation::open_steps() {
   // At the end too, for a restart, unless the run has only evaluated forces.
@@ -22,22 +25,26 @@ void Simulation::open_steps() {
 
 void Simulation::kick_open() {
   steps_open_ = !time_line_.finished();
-  if (!steps_open_) return;
-  kick_due(&TimeLine::opening_kick, "opening_kick");
-  // The first refit of a tree takes in all particles, and needs no list.
-  last_kicked_.reset(plan_.drift ? 0 : plan_.active.count);
-  if (!plan_.drift) exec::copy(plan_.active.list, last_kicked_.view());
+  if (steps_open_) {
+    kick_due(&TimeLine::opening_kick, "opening_kick");
+    // The first refit of a tree takes in all particles, and needs no list.
+    exec::keep_first(plan_.active.list, plan_.drift ? 0 : plan_.active.count, last_kicked_);
+    active_set_.prepare(particles_, time_line_.level_after(std::max(deepest_bin_, mesh_bin_)));
+  }
+  check_kicks();
 }
 
 void Simulation::choose_bins() {
   const StepCriterion criterion = StepCriterion::at(time_line_, config_.time.accuracy);
+  BinResult bins{deepest_bin_, {}};
   if (plan_.tree) {
-    const BinResult bins = assign_bins(particles_, plan_.active, criterion,
-                                       gravity::Softening::at(config_.gravity, scale_factor()),
-                                       GasCriterion::at(time_line_, config_.hydro));
-    stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
-    deepest_bin_ = bins.deepest;
+    bins = assign_bins(particles_, plan_.active, criterion,
+                       gravity::Softening::at(config_.gravity, scale_factor()),
+                       GasCriterion::at(time_line_, config_.hydro));
   }
+  check_kicks();
+  stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
+  deepest_bin_ = bins.deepest;
   if (plan_.mesh) {
     mesh_bin_ = criterion.bin(mesh_acceleration_, static_cast<float>(mesh_->softening()));
     if (mesh_bin_ == kBins) {
@@ -55,10 +62,9 @@ void Simulation::kick_due(double (TimeLine::*half_step)(int, Force) const, const
   KickFactors factors{};
   if (plan_.mesh) {
     factors.fill(static_cast<float>((time_line_.*half_step)(mesh_bin_, Force::kGravity)));
-    const KickResult result = kick(particles_, Selection::all(particles_.size()),
-                                   particles_.mesh_acceleration.view(), factors, drifted);
-    note_kick(result, "mesh", stage);
-    mesh_acceleration_ = std::sqrt(result.acceleration2);
+    kicks_.push_back({kick(particles_, Selection::all(particles_.size()),
+                           particles_.mesh_acceleration.view(), factors, drifted),
+                      "mesh", stage});
   }
   const auto by_bin = [&](Force force) {
     for (int bin = time_line_.level(); bin <= deepest_bin_; ++bin)
@@ -66,13 +72,25 @@ void Simulation::kick_due(double (TimeLine::*half_step)(int, Force) const, const
     return factors;
   };
   if (plan_.tree && short_range_) {
-    note_kick(kick(particles_, plan_.active, particles_.short_acceleration.view(),
-                   by_bin(Force::kGravity), drifted),
-              "short_range", stage);
+    kicks_.push_back({kick(particles_, plan_.active, particles_.short_acceleration.view(),
+                           by_bin(Force::kGravity), drifted),
+                      "short_range", stage});
   }
-  if (plan_.gas)
-    note_kick(kick_gas(particles_, hydro_->active(), by_bin(Force::kGas), drifted), "hydro_force",
-              stage);
+  if (plan_.gas) {
+    kicks_.push_back({kick_gas(particles_, hydro_->active(), by_bin(Force::kGas), drifted),
+                      "hydro_force", stage});
+  }
+}
+
+void Simulation::check_kicks() {
+  if (const auto drifted = std::exchange(drifted_speed2_, {}))
+    speed_ = std::sqrt(domain::merged(drifted->get()).value);
+  for (const UncheckedKick& kick : std::exchange(kicks_, {})) {
+    const KickResult result = domain::merged(kick.result.get());
+    note_kick(result, kick.force_stage, kick.stage);
+    if (std::string_view(kick.force_stage) == "mesh")
+      mesh_acceleration_ = std::sqrt(result.acceleration2);
+  }
 }
 
 void Simulation::note_kick(const KickResult& result, const char* force_stage, const char* stage) {

@@ -42,6 +42,12 @@ int TimeLine::level() const {
   return std::max(0, kTickBits - std::countr_zero(static_cast<std::uint64_t>(now_)));
 }
 
+int TimeLine::level_after(int bin) const {
+  TimeLine ahead = *this;
+  ahead.advance(bin);
+  return ahead.level();
+}
+
 double TimeLine::fraction_done() const {
   return finished() ? 1 : static_cast<double>(now_) / static_cast<double>(stop_ticks_.back());
 }

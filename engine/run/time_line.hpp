@@ -28,6 +28,7 @@ class TimeLine {
 
   /// The bins from this one on are active. It is 0 when all are.
   [[nodiscard]] int level() const;
+  [[nodiscard]] int level_after(int bin) const;  ///< As after `advance(bin)`.
 
   /// The scale factor, or the time.
   [[nodiscard]] double time() const;

@@ -234,7 +234,9 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
   exec::launch(step.active.count, BeginSearch{step.active, step.now, guess, frame_length, limits,
                                               particles.gas.view(), brackets.view()});
 
+  step.driver.forget();
   Clamped clamped;
+  Progress own{.searching = step.active.count};
   Progress progress{.searching = 1, .outgrown = 1};
   for (int sweep = 0; progress.searching > 0 && sweep < kMostSweeps; ++sweep) {
     if (progress.outgrown > 0) {
@@ -244,19 +246,18 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
         exec::launch(step.active.count,
                      NoteSupplied{step.active, particles.gas.view(), brackets.view()});
     }
-    const Search search = near.search_for(IsSearching{particles.gas.view()});
-    step.sum_pairs(
+    const Search search = near.search_for(IsSearching{particles.gas.view()}, own.searching);
+    own = step.sum_pairs(
         DensityTask{search, step.config.kernel, static_cast<float>(kernel.norm),
                     static_cast<float>(kernel.centre),
                     static_cast<float>(kernel.centre * neighbours / kernel.own_neighbours()),
                     static_cast<float>(kernel.centre * kernel.bias *
                                        std::pow(100 / neighbours, kernel.bias_power)),
                     quantum, limits.widest, sweep, near.origin(), near.mass(), near.support(),
-                    particles.gas.view(), brackets.view()});
-    const Selection searched = search.groups.active;
-    progress = domain::merged(exec::reduce(
-        searched.count,
-        CheckProgress{searched, near.origin(), particles.gas.view(), brackets.view(), limits}));
+                    particles.gas.view(), brackets.view()},
+        CheckProgress{search.groups.active, near.origin(), particles.gas.view(), brackets.view(),
+                      limits});
+    progress = domain::merged(own);
     clamped = {clamped.wider + progress.wider, clamped.narrower + progress.narrower};
   }
   near.update_supports(particles, where.tree, step.active, step.now);

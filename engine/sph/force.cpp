@@ -52,7 +52,7 @@ struct FluidTask {
     return samples[slot];
   }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
-    return samples[slot];
+    return exec::load_record(samples, slot);
   }
 
   PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
@@ -125,7 +125,7 @@ struct PlasmaTask {
     return samples[slot];
   }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
-    return samples[slot];
+    return exec::load_record(samples, slot);
   }
 
   template <class Real>

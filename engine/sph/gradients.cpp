@@ -57,7 +57,7 @@ struct GradientTask {
     return samples[slot];
   }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
-    return samples[slot];
+    return exec::load_record(samples, slot);
   }
 
   template <class Real>

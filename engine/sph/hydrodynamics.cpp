@@ -28,8 +28,14 @@ struct DivideByDensity {
 
 }  // namespace
 
-bool Hydrodynamics::pick_active(const Particles& particles, Selection active) {
-  exec::select(active.count, PickActiveGas{active, particles.type.view()}, active_);
+bool Hydrodynamics::pick_active(const Particles& particles, Selection active,
+                                std::optional<Index> expected) {
+  const PickActiveGas pick{active, particles.type.view()};
+  if (expected) {
+    exec::select(active.count, pick, *expected, active_);
+  } else {
+    exec::select(active.count, pick, active_);
+  }
   return domain::anywhere(active_.size() > 0);
 }
 
@@ -41,9 +47,12 @@ Clamped Hydrodynamics::density(Particles& particles, const Whereabouts& where, c
       Prediction::of(particles, lags_.view(), moment.mesh_lag, moment.level, moment.epoch);
   step_.emplace(Step{config_, particles, active(), now, near_, driver_, timers});
   const Clamped clamped = find_densities(*step_, where, moment.least_support);
-  search_ = near_.search_for(IsActive{now.bin, now.level});
+  search_ = near_.search_for(IsActive{now.bin, now.level}, active_.size());
+  driver_.keep(search_);
   return clamped;
 }
+
+std::int64_t Hydrodynamics::interactions() const { return exec::sum_of(step_->interactions); }
 
 void Hydrodynamics::gradients(exec::View<float> energy_gradients) {
   find_gradients(*step_, search_, energy_gradients);

@@ -22,8 +22,9 @@ class Hydrodynamics {
   };
 
   /// Picks the gas among `active`, and says whether any rank has some. If none has, the step is
-  /// over.
-  bool pick_active(const Particles& particles, Selection active);
+  /// over. Knowing how much this rank has spares a GPU a wait.
+  bool pick_active(const Particles& particles, Selection active,
+                   std::optional<Index> expected = {});
 
   Clamped density(Particles& particles, const Whereabouts& where, const Moment& moment,
                   Timers& timers);
@@ -38,7 +39,7 @@ class Hydrodynamics {
   [[nodiscard]] const Search& search() const { return search_; }
 
   [[nodiscard]] Selection active() const { return {active_.view(), active_.size()}; }
-  [[nodiscard]] std::int64_t interactions() const { return step_->interactions; }
+  [[nodiscard]] std::int64_t interactions() const;
 
   /// The cost of one particle's update, in gravity's pair interactions: an estimate.
   [[nodiscard]] float work_per_update() const {

@@ -62,10 +62,12 @@ struct FillSlots {
   static constexpr const char* kName = "fill slots";
   static constexpr Index kWork = 4;
   exec::View<const Point> points;
-  exec::View<const LocalIndex> order, own;
+  Selection order;
+  exec::View<const LocalIndex> own;
   exec::View<LocalIndex> origin, ghost_slots;
   exec::View<Vec3i> at;
   exec::View<float> mass, support;
+  exec::View<exec::Candidate> places;
 
   PARALLAX_KERNEL void operator()(Index slot) const {
     const LocalIndex before = order[slot];
@@ -73,6 +75,7 @@ struct FillSlots {
     origin[slot] = ghost < 0 ? own[before] : ~ghost;
     if (ghost >= 0) ghost_slots[ghost] = static_cast<LocalIndex>(slot);
     at[slot] = points[before].at;
+    if (exec::kWarps) places[slot] = {points[before].at, static_cast<LocalIndex>(slot)};
     mass[slot] = points[before].mass;
     support[slot] = points[before].support;
   }
@@ -83,13 +86,14 @@ struct FillSlots {
 void Neighbourhood::gather(const Particles& particles, const Whereabouts& where, Selection active,
                            const Prediction& now) {
   supply_.note_supports(particles, where.tree, active);
-  supply_.find(particles, where, active);
+  supply_.find(particles, where, active, now.level == 0);
   frame_ = particles.frame;
   ghost_slots_.reset(supply_.exports() ? supply_.exports()->route().arriving() : 0);
   const Index count = supply_.own().size() + ghost_slots_.size();
   origin_.reset(count);
   mass_.reset(count);
   support_.reset(count);
+  places_.reset(exec::kWarps ? count : 0);
   node_support_.forget();
   exec::launch(count, StartSlots{supply_.own(), origin_.view(), ghost_slots_.view()});
 
@@ -100,12 +104,21 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
                       particles.position.view()},
          points.view());
   const exec::Scratch<tree::Key> keys(count);
-  const exec::Scratch<LocalIndex> order(count);
+  // Straight after a sort of all particles, their gas is in order too.
+  const bool in_order = supply_.complete() && where.age.drift == 0;
+  const exec::Scratch<LocalIndex> order(in_order ? 0 : count);
   exec::launch(count, KeysOfPoints{points.view(), curve_.table(), keys.view()});
-  exec::sort_keys(keys.view(), order.view());
+  if (!in_order) exec::sort_keys(keys.view(), order.view());
   const exec::Scratch<Vec3i> at(count);
-  exec::launch(count, FillSlots{points.view(), order.view(), supply_.own(), origin_.view(),
-                                ghost_slots_.view(), at.view(), mass_.view(), support_.view()});
+  exec::launch(count, FillSlots{points.view(),
+                                {order.view(), count},
+                                supply_.own(),
+                                origin_.view(),
+                                ghost_slots_.view(),
+                                at.view(),
+                                mass_.view(),
+                                support_.view(),
+                                places_.view()});
   tree_.build(at.view(), mass(), keys.view());
 }
 
@@ -118,9 +131,12 @@ void Neighbourhood::update_supports(const Particles& particles, const tree::Tree
 
 Search Neighbourhood::group_targets() {
   const tree::TreeView view = tree_.view(mass());
-  return {view, tree::Images::of(frame_),
-          groups_.form(tree_, view, {targets_.view(), targets_.size()}, 1), support_.view(),
-          node_support_.view()};
+  return {view,
+          tree::Images::of(frame_),
+          groups_.form_uncounted(tree_, view, {targets_.view(), targets_.size()}, 1),
+          support_.view(),
+          node_support_.view(),
+          places_.view()};
 }
 
 }  // namespace parallax::sph

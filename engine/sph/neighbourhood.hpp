@@ -22,11 +22,11 @@ class Neighbourhood {
   template <exec::Kernel Value, class T>
   void spread(const Value& value, exec::View<T> values) const;
 
-  /// Makes groups of the slots whose particles are this rank's and satisfy wanted(i). The search
-  /// lasts until the next call.
+  /// Makes groups of the `count` slots whose particles are this rank's and satisfy wanted(i). The
+  /// search lasts until the next call.
   template <exec::Kernel Wanted>
-  Search search_for(const Wanted& wanted) {
-    exec::select(size(), PickSlots<Wanted>{wanted, origin()}, targets_);
+  Search search_for(const Wanted& wanted, Index count) {
+    exec::select(size(), PickSlots<Wanted>{wanted, origin()}, count, targets_);
     return group_targets();
   }
 
@@ -88,6 +88,7 @@ class Neighbourhood {
   tree::Groups groups_;
   exec::Buffer<LocalIndex> origin_, ghost_slots_, targets_;
   exec::Buffer<float> mass_, support_;
+  exec::Buffer<exec::Candidate> places_;
 };
 
 template <exec::Kernel Value, class T>

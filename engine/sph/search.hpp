@@ -15,28 +15,31 @@ struct Surroundings {
     return {{box.centre, box.half + splat(2e-7F)}, radius};
   }
 
-  /// A bit for each of eight distances that is within the radius, or within its own `reach`.
-  [[nodiscard]] PARALLAX_KERNEL std::uint32_t within(exec::Floats distance2,
-                                                     exec::Floats reach) const {
-    reach = exec::max(reach, exec::broadcast(radius));
+  /// A bit for each lane whose distance is within the radius, or within its own `reach`.
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL std::uint32_t within(Real distance2, Real reach) const {
+    reach = exec::max(reach, exec::constant<Real>(radius));
     return exec::bits(distance2 <= 1.00002F * reach * reach);
   }
 
   /// Likewise for the nodes of a block that hold particles.
-  template <bool kMoving>
+  template <bool kMoving, class At = exec::EightLanes>
   [[nodiscard]] PARALLAX_KERNEL std::uint32_t nodes_within(const tree::TreeView& tree, Index index,
                                                            const Vec3i& origin,
-                                                           exec::Floats reach) const {
-    const tree::Extents nodes = tree.nodes<kMoving>(index, origin);
+                                                           typename At::Real reach,
+                                                           At at = {}) const {
+    const auto nodes = tree.nodes<kMoving>(index, origin, at);
     const LocalIndex* first = tree.blocks[index].first;
-    return exec::bits(exec::load<exec::Ints>(first) < exec::load<exec::Ints>(first + 1)) &
+    return exec::bits(at.load(first) < at.load(first + 1)) &
            within(box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high), reach);
   }
 };
 
-/// The eight values of a block's nodes.
-PARALLAX_KERNEL exec::Floats of_block(exec::View<const float> by_node, Index index) {
-  return exec::load<exec::Floats>(by_node.window(index * tree::kOctants));
+/// The values of a block's nodes.
+template <class At = exec::EightLanes>
+PARALLAX_KERNEL typename At::Real of_block(exec::View<const float> by_node, Index index,
+                                           At at = {}) {
+  return at.load(by_node.window(index * tree::kOctants));
 }
 
 /// Finds the candidates for the neighbours of groups in a `Neighbourhood`.
@@ -44,24 +47,37 @@ struct Search {
   tree::TreeView tree;
   tree::Images images;
   tree::GroupsView groups;
-  exec::View<const float> support;       ///< By slot, in quanta.
-  exec::View<const float> node_support;  ///< The greatest; for mutual searches.
+  exec::View<const float> support;           ///< By slot, in quanta.
+  exec::View<const float> node_support;      ///< The greatest; for mutual searches.
+  exec::View<const exec::Candidate> places;  ///< For warps, whose lanes each need another.
 
-  [[nodiscard]] PARALLAX_KERNEL int members(Index group) const { return groups.members(group); }
+  using Room = tree::SweepRoom;
 
-  [[nodiscard]] PARALLAX_KERNEL exec::Candidate member(Index group, int k) const {
-    const LocalIndex slot = groups.particle(group, k);
-    return {tree.narrow(slot), slot};
+  /// The members of all groups, one after the other.
+  [[nodiscard]] Index targets() const { return groups.active.count; }
+  [[nodiscard]] PARALLAX_KERNEL exec::Candidate target(Index j) const {
+    return {place(groups.active[j]), groups.active[j]};
   }
 
+  [[nodiscard]] PARALLAX_KERNEL int members(Index group) const { return groups.members(group); }
+  [[nodiscard]] PARALLAX_KERNEL exec::Candidate member(Index group, int k) const {
+    return target(groups.starts[group] + k);
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Vec3i place(LocalIndex slot) const {
+    if constexpr (!exec::kWarps) return tree.narrow(slot);
+    const exec::Candidate whole = places[slot];
+    return whole.at;
+  }
   [[nodiscard]] PARALLAX_KERNEL float radius(LocalIndex slot) const { return support[slot]; }
 
-  [[nodiscard]] PARALLAX_KERNEL Surroundings surroundings(Index group) const {
+  template <class Team>
+  [[nodiscard]] PARALLAX_KERNEL Surroundings surroundings(Team team, Index group) const {
     float widest = 0;
-    for (int k = 0; k < members(group); ++k)
+    for (int k = team.rank(); k < members(group); k += Team::kSize)
       widest = exec::max(widest, support[groups.particle(group, k)]);
-    return Surroundings::of(tree::bound_group<false>(tree, groups, group, 0),
-                            widest * kNarrowQuantum);
+    return Surroundings::of(tree::bound_group<false>(team, tree, groups, group, 0),
+                            team.max(widest) * kNarrowQuantum);
   }
 
   /// How far the kernel of any particle reaches, in frame units.
@@ -71,40 +87,37 @@ struct Search {
     return greatest * kNarrowQuantum;
   }
 
-  template <bool kMutual>
-  PARALLAX_KERNEL void walk(Index group, exec::SourceList<exec::Candidate>& list) const {
-    Lister<kMutual> lister{tree, support, node_support, surroundings(group), list};
-    images.walk(tree, lister.near.box, kMutual ? widest() : lister.near.radius, lister);
-    list.size = lister.list.size;
+  template <bool kMutual, class List>
+  PARALLAX_KERNEL void walk(Index group, List& list) const {
+    Lister<kMutual, List> lister{tree, support, node_support,
+                                 surroundings(typename List::Team{}, group), list};
+    images.sweep(tree, lister.near.box, kMutual ? widest() : lister.near.radius, lister, list);
   }
 
-  template <bool kMutual>
+  template <bool kMutual, class List>
   struct Lister {
     tree::TreeView tree;
     exec::View<const float> support, node_support;
     Surroundings near;
-    exec::SourceList<exec::Candidate> list;
+    List& list;
 
-    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) const {
-      const exec::Floats reach =
-          kMutual ? of_block(node_support, index) * kNarrowQuantum : exec::Floats{};
-      return near.nodes_within<false>(tree, index, origin, reach);
+    template <class At>
+    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(At at, Index index,
+                                                     const Vec3i& origin) const {
+      typename At::Real reach{};
+      if constexpr (kMutual) reach = of_block(node_support, index, at) * kNarrowQuantum;
+      return near.nodes_within<false>(tree, index, origin, reach, at);
     }
 
-    PARALLAX_KERNEL void window(LocalIndex first, std::uint32_t lanes, const Vec3i& origin) {
+    template <class At>
+    PARALLAX_KERNEL void window(At at, LocalIndex first, std::uint32_t lanes, const Vec3i& origin) {
       const Vec3i image = origin - near.box.centre;
-      const exec::Floats reach =
-          kMutual ? exec::load<exec::Floats>(support.window(first)) * kNarrowQuantum
-                  : exec::Floats{};
-      list.append(
-          lanes & near.within(near.box.distance2(tree.particles<false>(first, origin)), reach),
-          moved(tree.x.window(first), image.x), moved(tree.y.window(first), image.y),
-          moved(tree.z.window(first), image.z),
-          exec::Words{0, 1, 2, 3, 4, 5, 6, 7} + static_cast<unsigned>(first));
-    }
-
-    PARALLAX_KERNEL static exec::Words moved(const std::int32_t* places, std::int32_t image) {
-      return exec::load<exec::Words>(places) - static_cast<std::uint32_t>(image);
+      typename At::Real reach{};
+      if constexpr (kMutual) reach = at.load(support.window(first)) * kNarrowQuantum;
+      list.candidates.append(
+          lanes & near.within(near.box.distance2(tree.particles<false>(first, origin, at)), reach),
+          at.less(tree.x.window(first), image.x), at.less(tree.y.window(first), image.y),
+          at.less(tree.z.window(first), image.z), at.numbers_from(first));
     }
   };
 };

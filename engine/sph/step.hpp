@@ -1,7 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "engine/core/hydro_config.hpp"
 #include "engine/exec/neighbour_driver.hpp"
+#include "engine/exec/reduce.hpp"
 #include "engine/sph/neighbourhood.hpp"
 
 namespace parallax::sph {
@@ -15,14 +18,30 @@ struct Step {
   Neighbourhood& near;
   exec::NeighbourDriver& driver;
   Timers& timers;
-  std::int64_t interactions = 0;  ///< Members times candidates, so far.
+  std::vector<exec::Pending<std::int64_t>> interactions{};  ///< Members times candidates, by pass.
 
+  /// For when the supports have been found.
   template <exec::Kernel Task>
   void sum_pairs(const Task& task) {
-    const exec::PairStatistics statistics = driver.run(task.search.groups.size(), task);
-    timers.add("walk", statistics.walk_seconds);
-    timers.add("pairs", statistics.pair_seconds);
-    interactions += statistics.interactions;
+    count(driver.run(task));
+  }
+
+  /// For while they change. Returns the reduction of `check` over the task's targets, with which
+  /// the host also learns whether the lists had room.
+  template <exec::Kernel Task, exec::Kernel Check>
+  auto sum_pairs(const Task& task, const Check& check) {
+    for (;;) {
+      const exec::PairStatistics statistics = driver.run(task);
+      const auto outcome = exec::start_reduce(task.search.targets(), check);
+      if (!driver.had_room()) continue;
+      count(statistics);
+      return outcome.get();
+    }
+  }
+
+  void count(const exec::PairStatistics& statistics) {
+    statistics.add_to(timers);
+    interactions.push_back(statistics.interactions);
   }
 };
 

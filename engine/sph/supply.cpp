@@ -47,11 +47,14 @@ struct SurroundGroups {
   exec::View<Surroundings> requests;
 
   PARALLAX_KERNEL void operator()(Index group) const {
+    using exec::Team;
     float support = 0;
-    for (int k = 0; k < groups.members(group); ++k)
+    for (int k = Team::rank(); k < groups.members(group); k += Team::kSize)
       support = exec::max(support, gas[groups.particle(group, k)].support);
-    requests[group] = Surroundings::of(
-        tree::bound_group<true>(stock.tree, groups, group, stock.travel), support * stock.to_reach);
+    const Surroundings request =
+        Surroundings::of(tree::bound_group<true>(Team{}, stock.tree, groups, group, stock.travel),
+                         Team::max(support) * stock.to_reach);
+    if (Team::rank() == 0) requests[group] = request;
   }
 };
 
@@ -139,9 +142,14 @@ void Supply::note_supports(const Particles& particles, const tree::Tree& tree, S
   if (supports_.known()) supports_.raise(tree, changed, SupportOfGas{particles.gas.view()});
 }
 
-void Supply::find(const Particles& particles, const Whereabouts& where, Selection active) {
+void Supply::find(const Particles& particles, const Whereabouts& where, Selection active,
+                  bool all_active) {
   takes_all_ = active.count * kTakeAllFromOneIn >= particles.size();
-  if (takes_all_) exec::select(particles.size(), PickAllGas{particles.type.view()}, own_);
+  if (takes_all_ && all_active) {
+    exec::select(particles.size(), PickAllGas{particles.type.view()}, active.count, own_);
+  } else if (takes_all_) {
+    exec::select(particles.size(), PickAllGas{particles.type.view()}, own_);
+  }
   if (complete()) return;
 
   if (!supports_.known()) supports_.find(where.tree, SupportOfGas{particles.gas.view()});
@@ -155,7 +163,8 @@ void Supply::find(const Particles& particles, const Whereabouts& where, Selectio
                     static_cast<float>(where.age.drift * where.age.speed / length)};
   const tree::GroupsView groups = groups_.form(where.tree, stock.tree, active, 1);
   const exec::Scratch<Surroundings> requests(groups.size());
-  exec::launch(groups.size(), SurroundGroups{stock, groups, particles.gas.view(), requests.view()});
+  exec::launch_teams(groups.size(),
+                     SurroundGroups{stock, groups, particles.gas.view(), requests.view()});
 
   // Sets `found`, and the asker of each in `needed_`.
   const auto answer = [&](exec::View<const Surroundings> asked,

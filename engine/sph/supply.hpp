@@ -19,8 +19,9 @@ struct Whereabouts {
 /// grows beyond its margin. The cost is in proportion to the active gas.
 class Supply {
  public:
-  /// All ranks call it together.
-  void find(const Particles& particles, const Whereabouts& where, Selection active);
+  /// All ranks call it together. `all_active` says that `active` is known to be all their gas.
+  void find(const Particles& particles, const Whereabouts& where, Selection active,
+            bool all_active);
 
   /// This rank's gas that it needs itself.
   [[nodiscard]] exec::View<const LocalIndex> own() const { return own_.view(); }

@@ -29,24 +29,25 @@ struct CallNeighbours {
     Surroundings near;
     float tolerated;  ///< The most sleep that no member objects to.
 
-    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) const {
-      const std::uint32_t sound = exec::bits(of_block(all.node_sleep, index) > tolerated);
+    template <class At>
+    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(At at, Index index,
+                                                     const Vec3i& origin) const {
+      const std::uint32_t sound = exec::bits(of_block(all.node_sleep, index, at) > tolerated);
       if (sound == 0) return 0;
-      const exec::Floats reach = of_block(all.search.node_support, index) * kNarrowQuantum;
-      return sound & near.nodes_within<false>(all.search.tree, index, origin, reach);
+      const auto reach = of_block(all.search.node_support, index, at) * kNarrowQuantum;
+      return sound & near.nodes_within<false>(all.search.tree, index, origin, reach, at);
     }
 
-    PARALLAX_KERNEL void leaf(LocalIndex first, LocalIndex end, const Vec3i& origin) const {
-      for (; first < end; first += exec::kLanes) {
-        const exec::Floats reach =
-            exec::load<exec::Floats>(all.search.support.window(first)) * kNarrowQuantum;
-        std::uint32_t chosen =
-            tree::lanes_before(first, end) &
-            exec::bits(exec::load<exec::Floats>(all.sleep.window(first)) > tolerated) &
-            near.within(near.box.distance2(all.search.tree.particles<false>(first, origin)), reach);
-        for (; chosen != 0; chosen &= chosen - 1)
-          call(first + exec::lowest_bit(chosen), origin - near.box.centre);
-      }
+    template <class At>
+    PARALLAX_KERNEL void window(At at, LocalIndex first, std::uint32_t lanes,
+                                const Vec3i& origin) const {
+      const auto reach = at.load(all.search.support.window(first)) * kNarrowQuantum;
+      const auto distance2 =
+          near.box.distance2(all.search.tree.particles<false>(first, origin, at));
+      for (lanes &=
+           exec::bits(at.load(all.sleep.window(first)) > tolerated) & near.within(distance2, reach);
+           lanes != 0; lanes &= lanes - 1)
+        call(first + exec::lowest_bit(lanes), origin - near.box.centre);
     }
 
     PARALLAX_KERNEL void call(LocalIndex slot, const Vec3i& image) const {
@@ -66,12 +67,14 @@ struct CallNeighbours {
     }
   };
 
-  PARALLAX_KERNEL void operator()(Index group) const {
+  PARALLAX_KERNEL void operator()(Index group, tree::NoLists& lists) const {
+    using exec::Team;
     float lightest = kSleepOfBinZero;
-    for (int k = 0; k < search.members(group); ++k)
+    for (int k = Team::rank(); k < search.members(group); k += Team::kSize)
       lightest = exec::min(lightest, sleep[search.groups.particle(group, k)]);
-    const Caller caller{*this, group, search.surroundings(group), lightest + kWakeGap};
-    search.images.walk(search.tree, caller.near.box, search.widest(), caller);
+    const Caller caller{*this, group, search.surroundings(Team{}, group),
+                        Team::min(lightest) + kWakeGap};
+    search.images.sweep(search.tree, caller.near.box, search.widest(), caller, lists);
   }
 };
 
@@ -98,8 +101,8 @@ exec::View<const Call> Waker::find_calls(const Particles& particles, Neighbourho
   node_sleep_.find(near.tree(), tree::StoredValue{sleep.view()});
   const exec::Scratch<std::uint32_t> wanted(near.size());
   exec::fill(wanted.view(), 0);
-  exec::launch(search.groups.size(),
-               CallNeighbours{search, sleep.view(), node_sleep_.view(), wanted.view()});
+  tree::launch_sweeps(search.groups.count(),
+                      CallNeighbours{search, sleep.view(), node_sleep_.view(), wanted.view()});
 
   exec::View<const LocalIndex> exported;
   exec::Buffer<std::uint32_t> returned;

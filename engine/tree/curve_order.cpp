@@ -1,6 +1,9 @@
 #include "engine/tree/curve_order.hpp"
 
+#include <vector>
+
 #include "engine/exec/sort.hpp"
+#include "engine/exec/warp/permute.hpp"
 
 namespace parallax::tree {
 namespace {
@@ -54,7 +57,8 @@ void put_in_order(exec::View<T> values, exec::View<const LocalIndex> order) {
 }
 
 /// A whole copy, beside the keys and the order, would need more room than the mesh.
-void put_in_order(exec::View<Position> position, exec::View<const LocalIndex> order) {
+[[maybe_unused]] void put_in_order(exec::View<Position> position,
+                                   exec::View<const LocalIndex> order) {
   const exec::Scratch<HalfPosition> ordered(order.size());
   for (const int half : {0, 1}) {
     exec::launch(order.size(),
@@ -77,11 +81,18 @@ void CurveOrder::sort(Particles& particles, exec::View<Key> keys,
   const Index kept = particles.size() - gone.size();
   const exec::Scratch<LocalIndex> order(particles.size());
   find_order(particles.position.view(), keys, order.view(), gone);
-  particles.for_each_field([&](const char* /*name*/, auto& field) {
+  std::vector<exec::Column> columns;
+  particles.for_each_field([&]<class T>(const char* /*name*/, exec::Buffer<T>& field) {
+    static_assert(sizeof(T) == 1 || sizeof(T) % 4 == 0);
     if (field.size() == 0) return;
-    put_in_order(field.view(), order.view().part(0, kept));
+    if constexpr (exec::kWarps) {
+      columns.push_back({field.view().template as<std::byte>(), sizeof(T)});
+    } else {
+      put_in_order(field.view(), order.view().part(0, kept));
+    }
     field.resize(kept);
   });
+  if constexpr (exec::kWarps) exec::permute_columns(columns, order.view().part(0, kept));
 }
 
 }  // namespace parallax::tree

@@ -63,12 +63,9 @@ struct NodeFit {
       }
     } else {
       const Block& children = blocks[below];
-      const Extents parts = tree.nodes<kMoving>(below, origin);
-      PARALLAX_UNROLL
       for (int c = 0; c < kOctants; ++c) {
         if (children.first[c] == children.first[c + 1]) continue;
-        place.add(children.mass[c], Extent{lane(parts.centre, c), lane(parts.low, c),
-                                           lane(parts.high, c), parts.spread[c]});
+        place.add(children.mass[c], tree.nodes<kMoving>(below, origin, exec::OneLane{c}));
         if (!kMoving) continue;
         const BlockMotion& rate = motion[below];
         pace.add(children.mass[c],

@@ -59,10 +59,73 @@ struct FindGroupStarts {
   }
 };
 
+/// All three in one, for warps. Each looks at 32 active particles, and cuts the patches that start
+/// among them where `CutPatch` would.
+struct CutPatchesAsWarp {
+  static constexpr const char* kName = "cut patches";
+  FindPatchStarts patch_start;
+  TreeView tree;
+  float widest;
+  exec::View<LocalIndex> group_starts;
+
+  /// The end of the active particles counts as the start of a patch.
+  [[nodiscard]] PARALLAX_KERNEL bool starts_patch(Index j) const {
+    return j >= group_starts.size() || patch_start(j) != exec::kNotChosen;
+  }
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const Index first = item * exec::kWarpSize;
+    const Index j = first + exec::warp::lane();
+    for (std::uint32_t rest = exec::warp::ballot(j < group_starts.size() && starts_patch(j));
+         rest != 0; rest &= rest - 1)
+      cut(first + exec::lowest_bit(rest));
+  }
+
+  PARALLAX_KERNEL void cut(Index first) const {
+    namespace warp = exec::warp;
+    const Selection& active = patch_start.active;
+    const Vec3i origin = tree.narrow(active[first]);
+    do {
+      const Index j = first + warp::lane();
+      Vec3f low = tree.particle<false>(active[exec::min(j, active.count - 1)], origin);
+      Vec3f high = low;
+      PARALLAX_UNROLL
+      for (int stride = 1; stride < exec::kWarpSize; stride *= 2) {
+        const int below = exec::max(warp::lane() - stride, 0);
+        low = min(low, warp::shuffle(low, below));
+        high = max(high, warp::shuffle(high, below));
+      }
+      const std::uint32_t cuts =
+          warp::ballot(j > first && (starts_patch(j) || largest(high - low) > widest));
+      const int members = cuts == 0 ? exec::kGroupSize : exec::lowest_bit(cuts);
+      if (warp::lane() < members)
+        group_starts[j] = j == first ? static_cast<LocalIndex>(j) : exec::kNotChosen;
+      first += members;
+    } while (!starts_patch(first));
+  }
+};
+
 }  // namespace
 
 GroupsView Groups::form(const Tree& tree, const TreeView& view, Selection active, float widest) {
-  exec::select(active.count, FindPatchStarts{view.blocks, tree.leaf_of(), active}, starts_);
+  const GroupsView groups = form_uncounted(tree, view, active, widest);
+  if (groups.number.size() == 0) return groups;
+  return {active, groups.starts.part(0, exec::download(groups.number)[0])};
+}
+
+GroupsView Groups::form_uncounted(const Tree& tree, const TreeView& view, Selection active,
+                                  float widest) {
+  if (active.count == 0) return {active, {}};
+  const FindPatchStarts patch_start{view.blocks, tree.leaf_of(), active};
+  if constexpr (exec::kWarps) {
+    starts_.reset(active.count);
+    number_.reset(1);
+    exec::launch_teams(exec::divide_up(active.count, exec::kWarpSize),
+                       CutPatchesAsWarp{patch_start, view, widest, starts_.view()});
+    exec::compact_in_place(starts_.view(), number_.view());
+    return {active, starts_.view(), number_.view()};
+  }
+  exec::select(active.count, patch_start, starts_);
   const exec::Scratch<std::uint8_t> starts_group(active.count);
   exec::launch(starts_.size(),
                CutPatch{view, {active, starts_.view()}, widest, starts_group.view()});

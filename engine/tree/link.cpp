@@ -1,104 +1,140 @@
-#include "engine/exec/prefetch.hpp"
+#include <algorithm>
+
 #include "engine/exec/scan.hpp"
 #include "engine/tree/tree.hpp"
 
-// The tree's shape, from the sorted keys, one level at a time.
+// The tree's shape, from the sorted keys, with all levels at once. A cell is divided only if it has
+// more than kLeafSize particles, so it holds a sample: a particle whose number is a multiple of
+// that. Each sample makes the blocks of which it is the first, which form a chain down the tree.
+// The blocks thus lie in depth-first order.
 namespace parallax::tree {
 namespace {
 
-PARALLAX_KERNEL bool divides(exec::View<const Key> keys, LocalIndex first, LocalIndex end) {
-  return end - first > kLeafSize && keys[first] != keys[end - 1];
-}
+struct SortedKeys {
+  exec::View<const Key> keys;
 
-PARALLAX_KERNEL void start_block(Block& block, LocalIndex parent, LocalIndex first, LocalIndex end,
-                                 LocalIndex patch) {
-  block.parent = parent;
-  block.first[0] = first;
-  block.first[kOctants] = end;
-  block.patch[0] = patch;
-}
+  struct Cell {
+    LocalIndex first, end;
+  };
 
-struct StartRoot {
-  static constexpr const char* kName = "start root";
-  exec::View<Block> blocks;
-  LocalIndex particles;
-  PARALLAX_KERNEL void operator()(Index /*item*/) const {
-    start_block(blocks[0], kNone, 0, particles, kNone);
+  [[nodiscard]] PARALLAX_KERNEL bool divides(Cell cell) const {
+    return cell.end - cell.first > kLeafSize && keys[cell.first] != keys[cell.end - 1];
+  }
+
+  /// A cell is divided at the first digit where its keys differ, which skips the cells that would
+  /// have one child.
+  [[nodiscard]] PARALLAX_KERNEL int dividing_shift(Cell cell) const {
+    const Key differing = cell.end > 0 ? keys[cell.first] ^ keys[cell.end - 1] : 0;  // Empty rank.
+    return exec::highest_bit(differing | 1) / 3 * 3;
+  }
+
+  /// Of the children of `parent`, the one whose first sample is `sample`; or an empty cell, if that
+  /// is too small to be divided.
+  [[nodiscard]] PARALLAX_KERNEL Cell child_around(LocalIndex sample, Cell parent) const {
+    const int shift = dividing_shift(parent);
+    const Key prefix = keys[sample] >> shift;
+    Index first = sample;
+    PARALLAX_UNROLL
+    for (int step = kLeafSize / 2; step > 0; step /= 2)
+      first -= step * static_cast<int>(keys[exec::max<Index>(first - step, 0)] >> shift == prefix);
+    first = exec::max<Index>(first, 0);
+
+    Index last = first;
+    Index step = kLeafSize;
+    for (; last + step < keys.size() && keys[last + step] >> shift == prefix; step *= 2)
+      last += step;
+    if (last == first) return {};
+    while ((step /= 2) > 0) {
+      const Index probe = exec::min(last + step, keys.size() - 1);
+      last = keys[probe] >> shift == prefix ? probe : last;
+    }
+    return {static_cast<LocalIndex>(first), static_cast<LocalIndex>(last + 1)};
+  }
+
+  /// The largest cell that holds this sample and not the one before.
+  [[nodiscard]] PARALLAX_KERNEL Cell top_of_chain(LocalIndex sample) const {
+    if (sample == 0) return {0, static_cast<LocalIndex>(keys.size())};
+    const Cell both{sample - kLeafSize, sample + 1};
+    return divides(both) ? child_around(sample, both) : Cell{};
   }
 };
 
-/// Divides each block of a level at the first digit where its keys differ, which skips the cells
-/// that would have one child.
-struct DivideBlocks {
-  static constexpr const char* kName = "divide blocks";
-  static constexpr Index kWork = 64;
-  exec::View<const Key> keys;
-  exec::View<Block> level;
-  exec::View<LocalIndex> divided_children;
+/// The last item has no sample, and its count becomes the sum of all.
+struct CountBlocks {
+  static constexpr const char* kName = "count blocks";
+  static constexpr Index kWork = 16;
+  SortedKeys sorted;
+  exec::View<LocalIndex> counts;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const Block& later = level[exec::min(item + 3, level.size() - 1)];
-    if (!exec::kOffloads) exec::prefetch(keys, later.first[0], later.first[kOctants]);
-    Block& block = level[item];
-    const LocalIndex end = block.first[kOctants];
-    const Key differing =
-        end > 0 ? keys[block.first[0]] ^ keys[end - 1] : 0;  // A rank may be empty.
-    const int shift = exec::highest_bit(differing | 1) / 3 * 3;
-    find_octants(block, shift);
-
-    LocalIndex divided = 0;
-    for (int k = 0; k < kOctants; ++k) {
-      block.children[k] = divides(keys, block.first[k], block.first[k + 1]) ? divided++ : kNone;
+    LocalIndex count = 0;
+    if (item + 1 < counts.size()) {
+      const auto sample = static_cast<LocalIndex>(item * kLeafSize);
+      for (SortedKeys::Cell cell = sorted.top_of_chain(sample); sorted.divides(cell); ++count)
+        cell = sorted.child_around(sample, cell);
     }
-    divided_children[item] = divided;
-    assign_patches(block);
+    counts[item] = item == 0 ? exec::max(count, 1) : count;  // The root is always divided.
+  }
+};
+
+struct MakeBlocks {
+  static constexpr const char* kName = "make blocks";
+  static constexpr Index kWork = 32;
+  SortedKeys sorted;
+  exec::View<const LocalIndex> chain_starts;
+  exec::View<Block> blocks;
+  exec::View<LocalIndex> arrivals;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    if (chain_starts[item] == chain_starts[item + 1]) return;
+    if (item == 0) blocks[0].parent = kNone;
+    SortedKeys::Cell cell = sorted.top_of_chain(static_cast<LocalIndex>(item * kLeafSize));
+    for (LocalIndex index = chain_starts[item]; index < chain_starts[item + 1]; ++index) {
+      Block& block = blocks[index];
+      find_octants(block, cell);
+      for (int k = 0; k < kOctants; ++k) {
+        const SortedKeys::Cell child{block.first[k], block.first[k + 1]};
+        block.children[k] = kNone;
+        if (!sorted.divides(child)) continue;
+        const Index owner = exec::divide_up(child.first, kLeafSize);
+        if (owner == item) cell = child;
+        block.children[k] = owner == item ? index + 1 : chain_starts[owner];
+        blocks[block.children[k]].parent = index * kOctants + k;
+      }
+      assign_patches(block);
+      block.types = 0;
+      arrivals[index] = 0;
+    }
   }
 
   /// For each octant, the first particle whose digit is at least that. The seven bisections share a
   /// loop, so that their loads overlap.
-  PARALLAX_KERNEL void find_octants(Block& block, int shift) const {
+  PARALLAX_KERNEL void find_octants(Block& block, SortedKeys::Cell cell) const {
+    const int shift = sorted.dividing_shift(cell);
     LocalIndex first[kOctants];
     PARALLAX_UNROLL
-    for (LocalIndex& each : first) each = block.first[0];
-    for (LocalIndex count = block.first[kOctants] - first[0]; count > 0;) {
+    for (LocalIndex& each : first) each = cell.first;
+    for (LocalIndex count = cell.end - cell.first; count > 0;) {
       const LocalIndex step = exec::max(count / 2, 1);
       PARALLAX_UNROLL
-      for (int k = 1; k < kOctants; ++k)
-        first[k] +=
-            step * static_cast<int>(static_cast<int>(keys[first[k] + step - 1] >> shift & 7) < k);
+      for (int k = 1; k < kOctants; ++k) {
+        const auto digit = static_cast<int>(sorted.keys[first[k] + step - 1] >> shift & 7);
+        first[k] += step * static_cast<int>(digit < k);
+      }
       count -= step;
     }
     PARALLAX_UNROLL
-    for (int k = 1; k < kOctants; ++k) block.first[k] = first[k];
+    for (int k = 0; k < kOctants; ++k) block.first[k] = first[k];
+    block.first[kOctants] = cell.end;
   }
 
+  /// As if the block lay in no patch. The first fit hands down those of its ancestors.
   PARALLAX_KERNEL static void assign_patches(Block& block) {
-    const LocalIndex inherited = block.patch[0];
     LocalIndex start = block.first[0];
     for (int k = 0; k < kOctants; ++k) {
       if (block.first[k + 1] - start > kPatchSize) start = block.first[k];
       const bool above = block.first[k + 1] - start > kPatchSize && block.children[k] != kNone;
-      block.patch[k] = inherited != kNone ? inherited : above ? kNone : start;
-    }
-  }
-};
-
-struct StartChildren {
-  static constexpr const char* kName = "start children";
-  static constexpr Index kWork = 16;
-  exec::View<Block> blocks;
-  LocalIndex level_start;
-  LocalIndex next_level_start;
-  exec::View<const LocalIndex> offsets;
-
-  PARALLAX_KERNEL void operator()(Index item) const {
-    const auto index = static_cast<LocalIndex>(level_start + item);
-    Block& block = blocks[index];
-    for (int k = 0; k < kOctants; ++k) {
-      if (block.children[k] == kNone) continue;
-      block.children[k] += next_level_start + offsets[item];
-      start_block(blocks[block.children[k]], index * kOctants + k, block.first[k],
-                  block.first[k + 1], block.patch[k]);
+      block.patch[k] = above ? kNone : start;
     }
   }
 };
@@ -106,19 +142,13 @@ struct StartChildren {
 }  // namespace
 
 void Tree::link(exec::View<const Key> sorted_keys) {
-  blocks_.reset(1);
-  exec::launch(1, StartRoot{blocks_.view(), static_cast<LocalIndex>(sorted_keys.size())});
-  level_starts_ = {0};
-  while (level_starts_.back() < blocks_.size()) {
-    const LocalIndex start = level_starts_.back();
-    const auto end = static_cast<LocalIndex>(blocks_.size());
-    const exec::Scratch<LocalIndex> offsets(end - start);
-    exec::launch(end - start, DivideBlocks{sorted_keys, blocks_.view().part(start, end - start),
-                                           offsets.view()});
-    blocks_.resize(end + exec::exclusive_scan(offsets.view()));
-    exec::launch(end - start, StartChildren{blocks_.view(), start, end, offsets.view()});
-    level_starts_.push_back(end);
-  }
+  const Index samples = std::max<Index>(exec::divide_up(sorted_keys.size(), kLeafSize), 1);
+  const exec::Scratch<LocalIndex> chain_starts(samples + 1);
+  exec::launch(samples + 1, CountBlocks{{sorted_keys}, chain_starts.view()});
+  blocks_.reset(exec::scan_to_last(chain_starts.view()));
+  arrivals_.reset(blocks_.size());
+  exec::launch(samples,
+               MakeBlocks{{sorted_keys}, chain_starts.view(), blocks_.view(), arrivals_.view()});
 }
 
 }  // namespace parallax::tree

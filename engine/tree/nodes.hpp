@@ -18,8 +18,9 @@ struct Vec3Lanes {
   T x[kOctants], y[kOctants], z[kOctants];
 
   PARALLAX_KERNEL Vec3<T> operator[](int k) const { return {x[k], y[k], z[k]}; }
-  [[nodiscard]] PARALLAX_KERNEL Vec3s all() const {
-    return {exec::load<exec::Floats>(x), exec::load<exec::Floats>(y), exec::load<exec::Floats>(z)};
+  template <class At = exec::EightLanes>
+  [[nodiscard]] PARALLAX_KERNEL Vec3<typename At::Real> all(At at = {}) const {
+    return {at.load(x), at.load(y), at.load(z)};
   }
   PARALLAX_KERNEL void set(int k, const Vec3<T>& value) {
     x[k] = value.x;
@@ -80,31 +81,37 @@ struct TreeView {
 
   /// The window from `first` on. Each lane has the bits that `particle` gives, so a particle is
   /// exactly zero from itself.
-  template <bool kMoving>
-  [[nodiscard]] PARALLAX_KERNEL Vec3s particles(Index first, const Vec3i& origin) const {
-    const Vec3s at_build = offsets(x.window(first), y.window(first), z.window(first), origin);
-    if constexpr (kMoving) return fma(load_columns(velocity.window(first)), drift, at_build);
+  template <bool kMoving, class At = exec::EightLanes>
+  [[nodiscard]] PARALLAX_KERNEL Vec3<typename At::Real> particles(Index first, const Vec3i& origin,
+                                                                  At at = {}) const {
+    const auto at_build = offsets(at, x.window(first), y.window(first), z.window(first), origin);
+    if constexpr (kMoving) return fma(load_columns(at, velocity.window(first)), drift, at_build);
     return at_build;
   }
 
-  template <bool kMoving>
-  [[nodiscard]] PARALLAX_KERNEL Extents nodes(Index index, const Vec3i& origin) const {
+  template <bool kMoving, class At = exec::EightLanes>
+  [[nodiscard]] PARALLAX_KERNEL ExtentOf<typename At::Real> nodes(Index index, const Vec3i& origin,
+                                                                  At at = {}) const {
     const Block& block = blocks[index];
-    const Extents at_build{offsets(block.centre.x, block.centre.y, block.centre.z, origin),
-                           block.low.all(), block.high.all(),
-                           exec::load<exec::Floats>(block.spread)};
+    const ExtentOf<typename At::Real> at_build{
+        offsets(at, block.centre.x, block.centre.y, block.centre.z, origin), block.low.all(at),
+        block.high.all(at), at.load(block.spread)};
     if constexpr (!kMoving) return at_build;
     const BlockMotion& rate = motion[index];
-    return {fma(rate.centre.all(), drift, at_build.centre),
-            fma(rate.low.all(), drift, at_build.low), fma(rate.high.all(), drift, at_build.high),
-            exec::fma(exec::load<exec::Floats>(rate.spread), drift, at_build.spread)};
+    return {fma(rate.centre.all(at), drift, at_build.centre),
+            fma(rate.low.all(at), drift, at_build.low),
+            fma(rate.high.all(at), drift, at_build.high),
+            exec::fma(at.load(rate.spread), drift, at_build.spread)};
   }
 
-  PARALLAX_KERNEL static Vec3s offsets(const std::int32_t* x, const std::int32_t* y,
-                                       const std::int32_t* z, const Vec3i& origin) {
-    return {exec::difference(x, origin.x) * kNarrowQuantum,
-            exec::difference(y, origin.y) * kNarrowQuantum,
-            exec::difference(z, origin.z) * kNarrowQuantum};
+  template <class At>
+  PARALLAX_KERNEL static Vec3<typename At::Real> offsets(At at, const std::int32_t* x,
+                                                         const std::int32_t* y,
+                                                         const std::int32_t* z,
+                                                         const Vec3i& origin) {
+    return {at.difference(x, origin.x) * kNarrowQuantum,
+            at.difference(y, origin.y) * kNarrowQuantum,
+            at.difference(z, origin.z) * kNarrowQuantum};
   }
 };
 

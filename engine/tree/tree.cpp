@@ -35,70 +35,132 @@ struct CopyPoints {
   }
 };
 
+/// Fits the tree from the leaves up in one launch: whoever completes a block fits its parent.
 template <bool kMoving>
-struct FitLevel {
-  static constexpr const char* kName = "fit level";
-  static constexpr Index kWork = 128;
+struct Ascent {
   NodeFit<kMoving> fit;
-  LocalIndex level_start;
-  exec::View<LocalIndex> leaf_of;
+  exec::View<LocalIndex> arrivals;
+  LocalIndex whole;  ///< A block's arrivals once all its nodes are fitted.
 
-  PARALLAX_KERNEL void operator()(Index item) const {
-    const Index index = level_start + item;
-    if (!exec::kOffloads)
-      prefetch_particles(fit.blocks[exec::min(index + 2, fit.blocks.size() - 1)]);
-    for (int k = 0; k < kOctants; ++k) fit(index, k);
-    if (!kMoving) label(index);
-  }
-
-  PARALLAX_KERNEL void prefetch_particles(const Block& block) const {
-    const LocalIndex first = block.first[0];
-    const LocalIndex end = block.first[kOctants];
-    exec::prefetch(fit.tree.x, first, end);
-    exec::prefetch(fit.tree.y, first, end);
-    exec::prefetch(fit.tree.z, first, end);
-    exec::prefetch(fit.tree.mass, first, end);
-    if (!kMoving) exec::prefetch(leaf_of, first, end);
-  }
-
-  PARALLAX_KERNEL void label(Index index) const {
-    Block& block = fit.blocks[index];
-    std::uint32_t types = 0;
-    for (int k = 0; k < kOctants; ++k) {
-      if (block.children[k] != kNone) {
-        types |= fit.blocks[block.children[k]].types;
-        continue;
-      }
-      const LocalIndex end = block.first[k + 1];
-      for (LocalIndex i = block.first[k]; i < end; ++i) {
-        if (fit.tree.type.size() > 0) types |= 1U << fit.tree.type[i];
-        leaf_of[i] = static_cast<LocalIndex>(index * kOctants + k);
-      }
+  /// For when `fitted` more nodes of a block are.
+  PARALLAX_KERNEL void operator()(Index index, LocalIndex fitted) const {
+    while (fitted == kOctants || exec::atomic::arrives_last(arrivals[index], fitted, whole)) {
+      const Block& block = fit.blocks[index];
+      if (block.parent == kNone) return;
+      index = block.parent / kOctants;
+      fit(index, block.parent % kOctants);
+      if (!kMoving) exec::atomic::set_bits(fit.blocks[index].types, block.types);
+      fitted = 1;
     }
-    block.types = types;
   }
 };
 
-/// Each kicked particle climbs from its leaf, a level per launch. Of those that meet in a node, the
-/// first refits it and climbs on.
-struct RefitAncestors {
-  static constexpr const char* kName = "refit ancestors";
-  static constexpr Index kWork = 2;
-  NodeFit<true> fit;
+template <bool kMoving>
+struct FitLeaves {
+  static constexpr const char* kName = "fit nodes";
+  static constexpr int kNodes = exec::kOffloads ? 1 : kOctants;  ///< Of one item.
+  static constexpr Index kWork = Index{16} * kNodes;
+  static constexpr int kRegisters = exec::kMostRegisters;
+  Ascent<kMoving> ascent;
+  exec::View<LocalIndex> leaf_of;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const NodeFit<kMoving>& fit = ascent.fit;
+    const Index index = item * kNodes / kOctants;
+    const auto first = static_cast<int>(item * kNodes % kOctants);
+    if (!exec::kOffloads)
+      prefetch_particles(fit.blocks[exec::min(index + 2, fit.blocks.size() - 1)]);
+    Block& block = fit.blocks[index];
+    const LocalIndex patch = kMoving ? kNone : patch_around(index);
+    std::uint32_t types = 0;
+    LocalIndex leaves = 0;
+    for (int k = first; k < first + kNodes; ++k) {
+      if (patch != kNone) block.patch[k] = patch;
+      if (block.children[k] != kNone) continue;
+      fit(index, k);
+      if (!kMoving) types |= label(index, k);
+      ++leaves;
+    }
+    if (!kMoving) exec::atomic::set_bits(block.types, types);
+    if (leaves > 0) ascent(index, leaves);
+  }
+
+  PARALLAX_KERNEL void prefetch_particles(const Block& block) const {
+    const TreeView& tree = ascent.fit.tree;
+    const LocalIndex first = block.first[0];
+    const LocalIndex end = block.first[kOctants];
+    exec::prefetch(tree.x, first, end);
+    exec::prefetch(tree.y, first, end);
+    exec::prefetch(tree.z, first, end);
+    exec::prefetch(tree.mass, first, end);
+    if (!kMoving) exec::prefetch(leaf_of, first, end);
+  }
+
+  /// The patch that holds all of a block, if one does. It is read from a block that lies in none,
+  /// which no item changes.
+  [[nodiscard]] PARALLAX_KERNEL LocalIndex patch_around(Index index) const {
+    LocalIndex node = kNone;
+    for (;; index = node / kOctants) {
+      const Block& block = ascent.fit.blocks[index];
+      if (block.parent == kNone || block.first[kOctants] - block.first[0] > kPatchSize)
+        return node == kNone ? kNone : block.patch[node % kOctants];
+      node = block.parent;
+    }
+  }
+
+  /// Notes the leaf of its particles, and returns their types.
+  [[nodiscard]] PARALLAX_KERNEL std::uint32_t label(Index index, int k) const {
+    const TreeView& tree = ascent.fit.tree;
+    const LocalIndex end = tree.blocks[index].first[k + 1];
+    std::uint32_t types = 0;
+    for (LocalIndex i = tree.blocks[index].first[k]; i < end; ++i) {
+      if (tree.type.size() > 0) types |= 1U << tree.type[i];
+      leaf_of[i] = static_cast<LocalIndex>(index * kOctants + k);
+    }
+    return types;
+  }
+};
+
+/// The leaf of a kicked particle that is the first such in it, and otherwise kNone.
+struct KickedLeaves {
   Selection kicked;
+  exec::View<const Block> blocks;
   exec::View<const LocalIndex> leaf_of;
-  exec::View<LocalIndex> climbers;
-  LocalIndex level_start;
-  bool deepest;
+
+  PARALLAX_KERNEL LocalIndex operator()(Index j) const {
+    const LocalIndex leaf = leaf_of[kicked[j]];
+    return j == 0 || kicked[j - 1] < blocks[leaf / kOctants].first[leaf % kOctants] ? leaf : kNone;
+  }
+};
+
+/// Takes one from a block's arrivals for each of its nodes that must be fitted anew.
+struct MarkAncestors {
+  static constexpr const char* kName = "mark ancestors";
+  static constexpr Index kWork = 4;
+  CopyNarrow copy_narrow;
+  KickedLeaves leaves;
+  exec::View<LocalIndex> arrivals;
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    if (deepest) climbers[j] = leaf_of[kicked[j]];
-    const LocalIndex node = climbers[j];
-    if (node < level_start * kOctants) return;
-    const Block& block = fit.blocks[node / kOctants];
-    const bool leads = j == 0 || kicked[j - 1] < block.first[node % kOctants];
-    if (leads) fit(node / kOctants, node % kOctants);
-    climbers[j] = leads ? block.parent : kNone;
+    copy_narrow(j);
+    for (LocalIndex node = leaves(j);
+         node != kNone && exec::atomic::add(arrivals[node / kOctants], -1) == 0;)
+      node = leaves.blocks[node / kOctants].parent;
+  }
+};
+
+struct RefitAncestors {
+  static constexpr const char* kName = "refit ancestors";
+  static constexpr Index kWork = 8;
+  static constexpr int kRegisters = exec::kMostRegisters;
+  Ascent<true> ascent;
+  KickedLeaves leaves;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    const LocalIndex leaf = leaves(j);
+    if (leaf == kNone) return;
+    ascent.fit(leaf / kOctants, leaf % kOctants);
+    ascent(leaf / kOctants, 1);
   }
 };
 
@@ -140,7 +202,7 @@ void Tree::build(exec::View<const Vec3i> points, exec::View<const float> mass,
                  exec::View<const Key> sorted_keys) {
   start(sorted_keys);
   exec::launch(points.size(), CopyPoints{points, x_.view(), y_.view(), z_.view()});
-  fit_levels<false>(view(mass));
+  fit_nodes<false>(view(mass));
 }
 
 void Tree::refit(const Particles& particles, Selection kicked, double drift) {
@@ -148,31 +210,25 @@ void Tree::refit(const Particles& particles, Selection kicked, double drift) {
     motion_.reset(blocks_.size());
     return fit_all<true>(particles, kicked, drift);
   }
-  exec::launch(kicked.count,
-               CopyNarrow{kicked, particles.position.view(), x_.view(), y_.view(), z_.view()});
+  const CopyNarrow copy_narrow{kicked, particles.position.view(), x_.view(), y_.view(), z_.view()};
+  const KickedLeaves leaves{kicked, blocks(), leaf_of()};
+  exec::launch(kicked.count, MarkAncestors{copy_narrow, leaves, arrivals_.view()});
   const NodeFit<true> fit{view(particles, drift), blocks_.view(), motion_.view()};
-  const exec::Scratch<LocalIndex> climbers(kicked.count);
-  const Index deepest = std::ssize(level_starts_) - 2;
-  for (Index level = deepest; level >= 0; --level) {
-    exec::launch(kicked.count, RefitAncestors{fit, kicked, leaf_of(), climbers.view(),
-                                              level_starts_[level], level == deepest});
-  }
+  exec::launch(kicked.count, RefitAncestors{{fit, arrivals_.view(), 0}, leaves});
 }
 
 template <bool kMoving>
 void Tree::fit_all(const Particles& particles, Selection moved, double drift) {
   exec::launch(moved.count,
                CopyNarrow{moved, particles.position.view(), x_.view(), y_.view(), z_.view()});
-  fit_levels<kMoving>(view(particles, drift));
+  fit_nodes<kMoving>(view(particles, drift));
 }
 
 template <bool kMoving>
-void Tree::fit_levels(const TreeView& view) {
+void Tree::fit_nodes(const TreeView& view) {
   const NodeFit<kMoving> fit{view, blocks_.view(), motion_.view()};
-  for (Index level = std::ssize(level_starts_) - 2; level >= 0; --level) {
-    exec::launch(level_starts_[level + 1] - level_starts_[level],
-                 FitLevel<kMoving>{fit, level_starts_[level], leaf_of_.view()});
-  }
+  exec::launch(blocks_.size() * kOctants / FitLeaves<kMoving>::kNodes,
+               FitLeaves<kMoving>{{fit, arrivals_.view(), kOctants}, leaf_of_.view()});
 }
 
 void Tree::exchange(Archive& archive) {
@@ -182,7 +238,8 @@ void Tree::exchange(Archive& archive) {
   exchange_buffer(archive, "tree.y", y_);
   exchange_buffer(archive, "tree.z", z_);
   exchange_buffer(archive, "tree.leaf_of", leaf_of_);
-  archive.list("tree.level_starts", level_starts_);
+  arrivals_.reset(blocks_.size());
+  exec::fill(arrivals_.view(), 0);
 }
 
 TreeView Tree::view(exec::View<const float> mass_of_points) const {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/core/archive.hpp"
 #include "engine/core/particles.hpp"
 #include "engine/tree/hilbert.hpp"
@@ -53,7 +51,7 @@ class Tree {
   void link(exec::View<const Key> sorted_keys);
 
   template <bool kMoving>
-  void fit_levels(const TreeView& view);
+  void fit_nodes(const TreeView& view);
 
   template <bool kMoving>
   void fit_all(const Particles& particles, Selection moved, double drift);
@@ -62,7 +60,7 @@ class Tree {
   exec::Buffer<BlockMotion> motion_;  ///< Empty until the first refit.
   exec::Buffer<std::int32_t> x_, y_, z_;
   exec::Buffer<LocalIndex> leaf_of_;
-  std::vector<LocalIndex> level_starts_;  ///< Blocks are stored level by level.
+  exec::Buffer<LocalIndex> arrivals_;  ///< By block, for the fits; zero between them.
 };
 
 }  // namespace parallax::tree

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/tree/groups.hpp"
-#include "engine/tree/sweep.hpp"
+#include "engine/tree/warp_sweep.hpp"
 
 namespace parallax::tree {
 
@@ -41,33 +41,45 @@ struct Images {
     return {frame.periodic ? to_narrow(frame.period) : Vec3i{}};
   }
 
-  /// Walks or sweeps once for each, so that each source is listed relative to the right image.
-  /// `reach` must be under half a period, plus the distance that a particle may have strayed
-  /// outside.
+  /// A bit for each of the 27 from which a group must walk. `reach` must be under half a period,
+  /// plus the distance that a particle may have strayed outside.
+  [[nodiscard]] PARALLAX_KERNEL std::uint32_t within(const GroupBox& box, float reach) const {
+    constexpr std::uint32_t kUnshifted = 1U << 13;
+    if (period.x == 0) return kUnshifted;
+    const Vec3f centre = box.centre.as<float>() * kNarrowQuantum;
+    const Vec3f span = box.half + splat(reach + 1e-6F);
+    const Vec3f over = centre + span - period.as<float>() * kNarrowQuantum;
+    const Vec3f under = span - centre;
+    std::uint32_t images = kUnshifted;
+    images |= (over.z > 0 ? images >> 1 : 0) | (under.z > 0 ? images << 1 : 0);
+    images |= (over.y > 0 ? images >> 3 : 0) | (under.y > 0 ? images << 3 : 0);
+    return images | (over.x > 0 ? images >> 9 : 0) | (under.x > 0 ? images << 9 : 0);
+  }
+
+  /// The image of a point that has this bit.
+  [[nodiscard]] PARALLAX_KERNEL Vec3i shift(int image, const Vec3i& point) const {
+    return point + Vec3i{(image / 9 - 1) * period.x, (image / 3 % 3 - 1) * period.y,
+                         (image % 3 - 1) * period.z};
+  }
+
+  /// Walks once for each, so that each source is seen relative to the right image.
   template <class Visitor>
   PARALLAX_KERNEL void walk(const TreeView& tree, const GroupBox& box, float reach,
                             Visitor& visitor) const {
-    const Vec3f centre = box.centre.as<float>() * kNarrowQuantum;
-    const Vec3f sides = period.as<float>() * kNarrowQuantum;
-    const Vec3f span = box.half + splat(reach + 1e-6F);
-    Vec3i from{};
-    Vec3i to{};
-    if (period.x != 0) {
-      const Vec3f over = centre + span - sides;
-      const Vec3f under = span - centre;
-      from = {over.x > 0 ? -1 : 0, over.y > 0 ? -1 : 0, over.z > 0 ? -1 : 0};
-      to = {under.x > 0 ? 1 : 0, under.y > 0 ? 1 : 0, under.z > 0 ? 1 : 0};
-    }
-    for (int i = from.x; i <= to.x; ++i) {
-      for (int j = from.y; j <= to.y; ++j) {
-        for (int k = from.z; k <= to.z; ++k) {
-          const Vec3i origin = box.centre + Vec3i{i * period.x, j * period.y, k * period.z};
-          if constexpr (requires { &Visitor::window; }) {
-            sweep(tree, origin, visitor);
-          } else {
-            tree::walk(tree, origin, visitor);
-          }
-        }
+    for (std::uint32_t rest = within(box, reach); rest != 0; rest &= rest - 1)
+      tree::walk(tree, shift(exec::lowest_bit(rest), box.centre), visitor);
+  }
+
+  /// Likewise sweeps, by the team of the lists to which the visitor appends.
+  template <class Visitor, class Lists>
+  PARALLAX_KERNEL void sweep(const TreeView& tree, const GroupBox& box, float reach,
+                             Visitor& visitor, Lists& lists) const {
+    for (std::uint32_t rest = within(box, reach); rest != 0; rest &= rest - 1) {
+      if constexpr (Lists::Team::kSize == 1) {
+        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor);
+      } else {
+        if constexpr (requires { lists.begin_image(0); }) lists.begin_image(exec::lowest_bit(rest));
+        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor, lists.room, lists);
       }
     }
   }

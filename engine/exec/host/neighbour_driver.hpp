@@ -15,10 +15,12 @@ namespace parallax::exec {
 
 /// Members are vector lanes, eight or sixteen at a time. They first cull the group's list to the
 /// sources that any of them reaches, and then meet each of those.
-class NeighbourDriver {
+class NeighbourDriver : public WalkingDriver {
  public:
   template <Kernel Task>
-  PairStatistics run(Index groups, const Task& task) {
+  PairStatistics run(const Task& task) {
+    const Index groups = task.search.groups.size();
+    const bool mutual = walks_mutually<Task>();
     ++counters().launches;
     const Stopwatch wall;
     rooms_.resize(omp_get_max_threads());
@@ -33,13 +35,13 @@ class NeighbourDriver {
       const Stopwatch thread_time;
 #pragma omp for schedule(dynamic, chunk) nowait
       for (Index group = 0; group < groups; ++group) {
-        interactions += run_group(task, group, room, walking);
+        interactions += run_group(task, mutual, group, room, walking);
       }
       busy += thread_time.seconds();
     }
     const double seconds = wall.seconds();
     const double walk_share = busy > 0 ? walking / busy : 0;
-    return {interactions, seconds * walk_share, seconds * (1 - walk_share)};
+    return {Pending(interactions), seconds * walk_share, seconds * (1 - walk_share)};
   }
 
  private:
@@ -69,15 +71,14 @@ class NeighbourDriver {
   };
 
   template <class Task>
-  static Index run_group(const Task task, Index group, Room& room, double& walking) {
+  static Index run_group(const Task task, bool mutual, Index group, Room& room, double& walking) {
     const Stopwatch walk_time;
-    SourceList<Candidate> list{room.listed.view()};
-    task.search.template walk<Task::kMutual>(group, list);
+    const SourceList<Candidate> list = walk<Task>(task.search, mutual, group, {room.listed.view()});
     walking += walk_time.seconds();
     if (!fits(list.size, room.listed.size())) {
 #pragma omp critical
       room.grow(list.size);
-      return run_group(task, group, room, walking);
+      return run_group(task, mutual, group, room, walking);
     }
     const int members = task.search.members(group);
     for (int first = 0; first < members; first += kVectorWidth) {

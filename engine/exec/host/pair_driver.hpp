@@ -17,7 +17,8 @@ template <class Far, class Near>
 class PairDriver {
  public:
   template <Kernel Task>
-  PairStatistics run(Index groups, const Task& task) {
+  PairStatistics run(Count count, const Task& task) {
+    const Index groups = count.get();
     ++counters().launches;
     const Stopwatch wall;
     rooms_.resize(omp_get_max_threads());
@@ -38,7 +39,7 @@ class PairDriver {
     }
     const double seconds = wall.seconds();
     const double walk_share = busy > 0 ? walking / busy : 0;
-    return {interactions, seconds * walk_share, seconds * (1 - walk_share)};
+    return {Pending(interactions), seconds * walk_share, seconds * (1 - walk_share)};
   }
 
  private:
@@ -58,9 +59,10 @@ class PairDriver {
   template <class Task>
   static Index run_group(const Task task, Index group, Room& room, double& walking) {
     const Stopwatch walk_time;
-    SourceList<Far> far{room.far.view()};
-    SourceList<Near> near{room.near.view()};
-    const typename Task::Anchor anchor = task.walk(group, far, near);
+    SourceLists<Far, Near> lists{{room.far.view()}, {room.near.view()}};
+    const typename Task::Anchor anchor = task.anchor(Solo{}, group);
+    task.walk(anchor, lists);
+    const auto [far, near] = lists;
     walking += walk_time.seconds();
     if (!fits(far.size, room.far.size()) || !fits(near.size, room.near.size())) {
 #pragma omp critical
@@ -81,16 +83,17 @@ class PairDriver {
     RecordLanes<Target> targets;
     for (int lane = 0; lane < kVectorWidth; ++lane)
       targets.set(lane, task.target(group, first + std::min(lane, count - 1), anchor));
-    Sum<WideFloats> sums{};
+    Sum<WideFloats> far_sums{}, near_sums{};
     if (exact()) {
-      sum_list<ExactMath>(task.pair, targets.all(), far, sums);
-      sum_list<ExactMath>(task.pair, targets.all(), near, sums);
+      sum_list<ExactMath>(task.pair, targets.all(), far, far_sums);
+      sum_list<ExactMath>(task.pair, targets.all(), near, near_sums);
     } else {
-      sum_list<FastMath>(task.pair, targets.all(), far, sums);
-      sum_list<FastMath>(task.pair, targets.all(), near, sums);
+      sum_list<FastMath>(task.pair, targets.all(), far, far_sums);
+      sum_list<FastMath>(task.pair, targets.all(), near, near_sums);
     }
-    const auto results = RecordLanes<Sum>::of(sums);
-    for (int lane = 0; lane < count; ++lane) task.store(group, first + lane, results.get(lane));
+    const auto of_far = RecordLanes<Sum>::of(far_sums), of_near = RecordLanes<Sum>::of(near_sums);
+    for (int lane = 0; lane < count; ++lane)
+      task.store(group, first + lane, of_far.get(lane), of_near.get(lane), far.size + near.size);
   }
 
   // Not inlined, and working on copies, so that the targets and sums stay in registers. In one

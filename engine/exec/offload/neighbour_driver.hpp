@@ -6,18 +6,18 @@
 namespace parallax::exec {
 
 /// The batches and warps of `PairDriver`. A thread passes over the candidates beyond its reach.
-class NeighbourDriver {
+class NeighbourDriver : public WalkingDriver {
  public:
   template <Kernel Task>
-  PairStatistics run(Index groups, const Task& task) {
-    return driver_.run(groups, Culled<Task>{task});
+  PairStatistics run(const Task& task) {
+    return driver_.run(task.search.groups.count(), Culled<Task>{task, walks_mutually<Task>()});
   }
 
-  // Kernels, which nvcc launches only if their types are public.
+ private:
   template <class Task>
   struct Culled {
     static constexpr const char* kName = Task::kName;
-    using Anchor = int;
+    using Anchor = Index;  // The group.
     template <class Real>
     using Sum = typename Task::template Sum<Real>;
 
@@ -28,15 +28,16 @@ class NeighbourDriver {
     };
 
     Task task;
+    bool mutual;
 
     [[nodiscard]] PARALLAX_KERNEL int members(Index group) const {
       return task.search.members(group);
     }
 
-    PARALLAX_KERNEL Anchor walk(Index group, SourceList<Candidate>& list,
-                                SourceList<Candidate>& /*unused*/) const {
-      task.search.template walk<Task::kMutual>(group, list);
-      return 0;
+    PARALLAX_KERNEL static Anchor anchor(Solo /*team*/, Index group) { return group; }
+
+    PARALLAX_KERNEL void walk(Anchor group, SourceLists<Candidate, Candidate>& lists) const {
+      lists.far.size = WalkingDriver::walk<Task>(task.search, mutual, group, lists.far).size;
     }
 
     [[nodiscard]] PARALLAX_KERNEL Target target(Index group, int k, Anchor /*unused*/) const {
@@ -55,12 +56,12 @@ class NeighbourDriver {
                   sum);
     }
 
-    PARALLAX_KERNEL void store(Index group, int k, const Sum<float>& sum) const {
+    PARALLAX_KERNEL void store(Index group, int k, const Sum<float>& sum,
+                               const Sum<float>& /*unused*/, LocalIndex /*sources*/) const {
       task.store(task.search.member(group, k).index, sum);
     }
   };
 
- private:
   PairDriver<Candidate, Candidate> driver_;
 };
 

@@ -18,14 +18,15 @@ template <class Far, class Near>
 class PairDriver {
  public:
   template <Kernel Task>
-  PairStatistics run(Index groups, const Task& task) {
+  PairStatistics run(Count count, const Task& task) {
+    const Index groups = count.get();
     PairStatistics statistics;
     const Scratch<Walked<Task>> walked(groups);
     Pass<Task> pass{task, {}, far_room_, near_room_, walked.view()};
     run_pass(pass, groups, statistics);
 
     const Totals totals = reduce(groups, Measure<Task>{walked.view()});
-    statistics.interactions = totals.interactions;
+    statistics.interactions = Pending(totals.interactions);
     if (!pass.holds(totals.longest)) {
       select(groups, PickOutgrown<Task>{pass}, outgrown_);
       pass = {task, outgrown_.view(), room_for(totals.longest.far), room_for(totals.longest.near),
@@ -40,7 +41,7 @@ class PairDriver {
     return statistics;
   }
 
-  // The rest is public for nvcc, which launches no kernel of a private type.
+ private:
 #if defined(PARALLAX_VIRTUAL_DEVICE)
   static constexpr Index kLeastBatchBytes = Index{4} << 20;
 #else
@@ -120,10 +121,11 @@ class PairDriver {
     PARALLAX_KERNEL void operator()(Index slot) const {
       const Pass<Task>& pass = batch.pass;
       const Index group = batch.group(slot);
-      SourceList<Far> far{batch.far.part(slot * pass.far_room, pass.far_room)};
-      SourceList<Near> near{batch.near.part(slot * pass.near_room, pass.near_room)};
-      const typename Task::Anchor anchor = pass.task.walk(group, far, near);
-      pass.walked[group] = {anchor, {far.size, near.size}, pass.task.members(group)};
+      SourceLists<Far, Near> lists{{batch.far.part(slot * pass.far_room, pass.far_room)},
+                                   {batch.near.part(slot * pass.near_room, pass.near_room)}};
+      const typename Task::Anchor anchor = pass.task.anchor(Solo{}, group);
+      pass.task.walk(anchor, lists);
+      pass.walked[group] = {anchor, {lists.far.size, lists.near.size}, pass.task.members(group)};
     }
   };
 
@@ -140,14 +142,14 @@ class PairDriver {
       const Walked<Task> walked = pass.walked[group];
       if (member >= walked.members || !pass.holds(walked.lengths)) return;
       const auto target = pass.task.target(group, member, walked.anchor);
-      typename Task::template Sum<float> sum{};
+      typename Task::template Sum<float> far{}, near{};
       for (LocalIndex j = 0; j < walked.lengths.far; ++j) {
-        add_pair(target, batch.far[slot * pass.far_room + j], sum);
+        add_pair(target, batch.far[slot * pass.far_room + j], far);
       }
       for (LocalIndex j = 0; j < walked.lengths.near; ++j) {
-        add_pair(target, batch.near[slot * pass.near_room + j], sum);
+        add_pair(target, batch.near[slot * pass.near_room + j], near);
       }
-      pass.task.store(group, member, sum);
+      pass.task.store(group, member, far, near, walked.lengths.far + walked.lengths.near);
     }
 
     template <class Target, class Source, class Sum>
@@ -197,7 +199,6 @@ class PairDriver {
     }
   };
 
- private:
   Index far_room_ = kLeastFarRoom;
   Index near_room_ = kLeastNearRoom;
   Buffer<LocalIndex> outgrown_;

@@ -19,6 +19,11 @@ void call_cub(const char* what, Call call, Arguments... arguments) {
   nvidia::queued(what);
 }
 
+void scan(View<LocalIndex> values) {
+  call_cub("scan", cub_calls::exclusive_sum, values.device_address(), values.device_address(),
+           static_cast<int>(values.size()));
+}
+
 struct NumberKeys {
   static constexpr const char* kName = "number keys";
   View<const std::uint64_t> keys;
@@ -58,19 +63,27 @@ LocalIndex exclusive_scan(View<LocalIndex> values) {
   if (values.size() == 0) return 0;
   const Scratch<LocalIndex> total(1);
   launch(1, AddLast{values, total.view(), true});
-  call_cub("scan", cub_calls::exclusive_sum, values.device_address(), values.device_address(),
-           static_cast<int>(values.size()));
+  scan(values);
   launch(1, AddLast{values, total.view(), false});
   return download(total.view())[0];
 }
 
+LocalIndex scan_to_last(View<LocalIndex> values) {
+  scan(values);
+  return download(values.part(values.size() - 1, 1))[0];
+}
+
+void compact_in_place(View<LocalIndex> values, View<LocalIndex> count) {
+  if (values.size() == 0) return fill(count, 0);
+  call_cub("select", cub_calls::drop_negative, values.device_address(), count.device_address(),
+           static_cast<int>(values.size()));
+}
+
 void compact(View<LocalIndex> values, Buffer<LocalIndex>& chosen) {
   if (values.size() == 0) return chosen.reset(0);
-  const Scratch<LocalIndex> kept(1);
-  call_cub("select", cub_calls::drop_negative, values.device_address(),
-           kept.view().device_address(), static_cast<int>(values.size()));
-  chosen.reset(download(kept.view())[0]);
-  copy<LocalIndex>(values.part(0, chosen.size()), chosen.view());
+  const auto count =
+      Pending<LocalIndex>::from([&](View<LocalIndex> found) { compact_in_place(values, found); });
+  keep_first(values, count.get(), chosen);
 }
 
 }  // namespace parallax::exec

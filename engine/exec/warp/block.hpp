@@ -10,10 +10,6 @@ namespace parallax::exec {
 
 inline constexpr int kBlockThreads = 128;
 
-/// No thread has more registers, so that a multiprocessor holds at least 20 warps. A kernel that
-/// runs seldom may state another `kRegisters`.
-inline constexpr int kMostRegisters = 96;
-
 /// How many blocks must fit on a multiprocessor, which is how a compiler is told of that limit.
 template <class K>
 constexpr int least_blocks_of() {

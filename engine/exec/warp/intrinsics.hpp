@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/exec/kernel.hpp"
+#include "engine/exec/math.hpp"
 
 // What the lanes of a warp do together. It is written in PTX, which serves nvcc and Clang alike.
 // Every lane in `lanes` must make the same call. The host compiles these too, but never runs them.
@@ -36,8 +36,23 @@ PARALLAX_KERNEL std::uint32_t lanes_below() {
   return lanes;
 }
 
-/// A bit for each of the first `count` lanes, from 1 to 32.
-PARALLAX_KERNEL std::uint32_t first_lanes(int count) { return kAllLanes >> (kWarpSize - count); }
+/// How many of `lanes` lie below this one.
+PARALLAX_KERNEL int count_below(std::uint32_t lanes) { return count_bits(lanes & lanes_below()); }
+
+// The next two are single instructions, which the compilers do not find.
+PARALLAX_KERNEL std::uint32_t highest_bit(std::uint32_t bits) {
+  PARALLAX_PTX("bfind.u32 %0, %0;" : "+r"(bits));
+  return bits;
+}
+PARALLAX_KERNEL void set_if_less([[maybe_unused]] std::uint32_t& bits,
+                                 [[maybe_unused]] std::uint32_t bit, [[maybe_unused]] float a,
+                                 [[maybe_unused]] float b) {
+#if defined(__CUDA_ARCH__)
+  asm("{ .reg .pred less;\nsetp.lt.f32 less, %2, %3;\n@less or.b32 %0, %0, %1; }"
+      : "+r"(bits)
+      : "r"(bit), "f"(a), "f"(b));
+#endif
+}
 
 /// A bit for each lane whose `vote` is true.
 PARALLAX_KERNEL std::uint32_t ballot([[maybe_unused]] bool vote,

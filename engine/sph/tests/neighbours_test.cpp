@@ -156,13 +156,17 @@ TEST(Ranks, NeighbourSetsEqualBruteForce) {
     Neighbourhood near;
     near.gather(particles, {tree, cloud.age, domains.owners(cloud.frame)}, active, now);
     near.update_supports(particles, tree, active, now);
-    const Search search = near.search_for(IsActive{now.bin, 1});
+    const Search search = near.search_for(IsActive{now.bin, 1}, active.count);
     exec::Buffer<SetDigest<float>> digests(near.size()), found(particles.size());
     near.spread(DigestOfOne{particles.id.view()}, digests.view());
 
+    exec::NeighbourDriver driver;
+    if (seed % 3 == 1) driver.keep(search);
     const auto check = [&]<bool kMutual>(const DigestNeighbours<kMutual>& task) {
       exec::fill(found.view(), {});
-      exec::NeighbourDriver().run(search.groups.size(), task);
+      do {
+        driver.run(task);
+      } while (!driver.had_room());
       const std::vector<SetDigest<float>> sets = exec::download(found.view());
       int wrong = 0;
       for (const LocalIndex i : chosen) {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "engine/exec/source_list.hpp"
+
+namespace parallax::exec {
+
+/// The sources that a warp has listed and not yet used, in shared memory.
+template <class Source, int kRoom>
+struct SourceQueue {
+  Source* room;
+  int size = 0;
+  bool chosen = false;  ///< Whether this lane has a source for the next `commit`.
+  Source staged{};
+
+  template <class... Fields>
+  PARALLAX_KERNEL void append(std::uint32_t lanes, Fields... fields) {
+    chosen = lanes != 0;
+    staged = SourceList<Source>::record(fields...);
+  }
+
+  /// Takes in what the lanes have appended, in their order.
+  PARALLAX_KERNEL void commit() {
+    const std::uint32_t lanes = warp::ballot(chosen);
+    if (chosen) room[size + warp::count_below(lanes)] = staged;
+    size += count_bits(lanes);
+    chosen = false;
+    staged = {};
+  }
+
+  /// Whether the next `commit` might not fit.
+  [[nodiscard]] PARALLAX_KERNEL bool nearly_full() const { return size > kRoom - kWarpSize; }
+
+  /// Removes the first `count`, of which each lane gets one. No more than that may remain.
+  PARALLAX_KERNEL Source pop(int count) {
+    warp::sync();
+    size -= count;
+    const Source first = warp::lane() < count ? room[warp::lane()] : Source{};
+    if (warp::lane() < size) room[warp::lane()] = room[count + warp::lane()];
+    warp::sync();
+    return first;
+  }
+};
+
+}  // namespace parallax::exec
