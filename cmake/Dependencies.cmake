@@ -10,7 +10,7 @@ endmacro()
 
 parallax_need(OpenMP libomp-19-dev COMPONENTS CXX)
 parallax_need(FFTW3 libfftw3-dev MODULE)
-parallax_need(HDF5 libhdf5-dev COMPONENTS C)
+parallax_need(HDF5 "libhdf5-dev, 1.10.7 or later" 1.10.7 COMPONENTS C)
 parallax_need(GSL libgsl-dev)
 parallax_need(Random123 librandom123-dev MODULE)
 parallax_need(OpenSSL libssl-dev COMPONENTS Crypto)

@@ -68,7 +68,7 @@ if(PARALLAX_MPI)
   add_library(parallax_mpi INTERFACE)
   target_link_libraries(parallax_mpi INTERFACE MPI::MPI_C)
   target_compile_definitions(parallax_mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
-  target_sources(parallax_host PRIVATE domain/transport_mpi.cpp)
+  target_sources(parallax_host PRIVATE domain/transport_mpi.cpp domain/transport_mpi_gpu.cpp)
   target_link_libraries(parallax_host PRIVATE parallax_mpi)
 else()
   target_sources(parallax_host PRIVATE domain/transport_none.cpp)
@@ -82,6 +82,7 @@ set(engine_sources
   conduction/exchange.cpp
   conduction/solve.cpp
   domain/delivery.cpp
+  domain/delivery_staging.cpp
   domain/domains.cpp
   domain/fft.cpp
   domain/shipment.cpp

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/domain/delivery_staging.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/exec/buffer.hpp"
 
@@ -24,7 +25,7 @@ class Delivery {
              Index record_bytes);
 
   struct Staged {
-    std::vector<std::byte> bytes;
+    Staging bytes;
     exec::View<std::byte> destination;  ///< Empty for one that leaves.
   };
 

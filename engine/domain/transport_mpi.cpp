@@ -5,10 +5,10 @@
 #include <array>
 #include <cstdio>
 #include <cstdlib>
-#include <string_view>
 
 #include "engine/core/errors.hpp"
 #include "engine/domain/transport.hpp"
+#include "engine/domain/transport_mpi_gpu.hpp"
 
 namespace parallax::domain::transport {
 namespace {
@@ -94,19 +94,6 @@ void find_place_on_node(Place& place) {
   place.sharing_cores = static_cast<int>(
       std::ranges::count_if(all, [&](const cpu_set_t& other) { return CPU_EQUAL(&own, &other); }));
   MPI_Comm_free(&node);
-}
-
-// MPI 4.1 can say so itself; of an older library, only its user knows.
-bool reads_device_memory() {
-  if (const char* stated = std::getenv("PARALLAX_GPU_AWARE_MPI"))
-    return std::string_view(stated) == "1";
-  MPI_Info info = MPI_INFO_NULL;
-  MPI_Comm_get_info(MPI_COMM_WORLD, &info);
-  std::array<char, MPI_MAX_INFO_VAL + 1> kinds{};
-  int found = 0;
-  MPI_Info_get(info, "mpi_memory_alloc_kinds", MPI_MAX_INFO_VAL, kinds.data(), &found);
-  MPI_Info_free(&info);
-  return found != 0 && std::string_view(kinds.data()).find("cuda") != std::string_view::npos;
 }
 
 std::string library_version() {

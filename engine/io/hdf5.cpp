@@ -35,6 +35,14 @@ Object timeless(hid_t property_class) {
   return properties;
 }
 
+// Some parallel file systems refuse locks. None is needed, since no HDF5 file is read while it is
+// being written.
+Object without_locks() {
+  Object properties(H5Pcreate(H5P_FILE_ACCESS), "make properties");
+  check(H5Pset_file_locking(properties.id(), false, true), "switch locks off");
+  return properties;
+}
+
 Object make_space(const std::vector<hsize_t>& shape) {
   return {shape.empty() ? H5Screate(H5S_SCALAR)
                         : H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr),
@@ -69,13 +77,14 @@ Rows select_rows(const Object& dataset, hsize_t first, hsize_t rows) {
 
 Object Object::open_file(const std::filesystem::path& path) {
   initialise();
-  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "open it as HDF5"};
+  const Object access = without_locks();
+  return {H5Fopen(path.c_str(), H5F_ACC_RDONLY, access.id()), "open it as HDF5"};
 }
 
 Object Object::create_file(const std::filesystem::path& path) {
   initialise();
-  const Object properties = timeless(H5P_FILE_CREATE);
-  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, properties.id(), H5P_DEFAULT), "create the file"};
+  const Object properties = timeless(H5P_FILE_CREATE), access = without_locks();
+  return {H5Fcreate(path.c_str(), H5F_ACC_TRUNC, properties.id(), access.id()), "create the file"};
 }
 
 Object::Object(hid_t id, const std::string& action) : id_(id) {

@@ -125,7 +125,7 @@ struct Run {
 
 void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInfo& device) {
   if (config.exact && !device.objection_to_exact.empty())
-    throw InputError("run.exact cannot hold on {}: {}", device.name, device.objection_to_exact);
+    throw InputError("{} {}: {}", kNoExactMode, device.name, device.objection_to_exact);
   exec::exact() = config.exact;
   Timers timers;
   CheckpointClock clock(config.checkpoints);

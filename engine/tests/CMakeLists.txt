@@ -22,6 +22,7 @@ set(device_tests
   gravity/tests/mesh_test.cpp
   halos/tests/halos_test.cpp
   ic/tests/generate_test.cpp
+  run/tests/refusal_test.cpp
   run/tests/simulation_test.cpp
   sph/tests/neighbours_test.cpp
   sph/tests/scheme_test.cpp

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "engine/core/errors.hpp"
+#include "engine/run/run.hpp"
 #include "suites/compare/differences.hpp"
+#include "suites/harness/not_applicable.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -32,16 +34,27 @@ double seconds_until(const RunOutput& run, double end) {
   return seconds;
 }
 
+/// A build that says it has no exact mode on its device cannot be compared, and has not failed.
+RunOutput run_exactly(const Engines& engines, Build build, const Problem& problem) {
+  Settings settings = problem.settings;
+  settings["run.exact"] = true;
+  try {
+    return engines.run(build, name_of(build) + "-exact", problem.ic, settings);
+  } catch (const RunError& error) {
+    const std::string_view words = error.what();
+    const std::size_t refusal = words.find(run::kNoExactMode);
+    if (refusal == std::string_view::npos) throw;
+    throw NotApplicable("{}", words.substr(refusal));
+  }
+}
+
 }  // namespace
 
 void check_exact_leg(const Engines& engines, const Problem& problem, SuiteResult& result) {
   result.attempt("gpu_vs_cpu.exact", [&] {
     engines.require_own("exact mode is the engine's own");
-    Settings settings = problem.settings;
-    settings["run.exact"] = true;
     PerBuild<RunOutput> runs;
-    for (const Build build : kBuilds)
-      runs[build] = engines.run(build, name_of(build) + "-exact", problem.ic, settings);
+    for (const Build build : kBuilds) runs[build] = run_exactly(engines, build, problem);
     result.add_check("gpu_vs_cpu.exact",
                      fmt::format("Values and logs that differ in any bit after {} steps in exact "
                                  "mode; parallax bisect runs/cpu-exact.toml finds the first",

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "engine/run/run.hpp"
 #include "suites/harness/common_checks.hpp"
+#include "suites/harness/exact_leg.hpp"
 #include "suites/harness/results_json.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/tests/fixtures.hpp"
@@ -16,16 +18,20 @@ class ImaginaryMachine : public Launcher {
  public:
   [[nodiscard]] ExitStatus run(const Command& command) const override {
     const bool gpu = command.program == "gpu";
+    if (gpu && !gpu_error.empty()) {
+      write_text_file(command.log, "error: " + gpu_error);
+      return {.code = 2};
+    }
     const double seconds = (gpu ? 1 : 4) * (1 + 0.01 * runs++);
     const auto folder = std::filesystem::path(command.arguments.back()).replace_extension();
     std::filesystem::create_directories(folder);
-    write_text_file(folder / "run.json",
-                    fmt::format(R"({{"format_version": 1, "status": "{3}",
+    write_text_file(folder / "run.json", fmt::format(R"({{"format_version": 1, "status": "{3}",
       "snapshots": [{{"file": "snapshot_000.hdf5"}}],
-      "provenance": {{"cpu": "Some CPU", "threads": 16, "device": {{"kind": "{0}", "name": "Some GPU"}}}},
+      "provenance": {{"cpu": "Some CPU", "threads": 16, "device": {{"kind": "{0}", "name": "{4}"}}}},
       "timers": {{"name": "run", "seconds": {1}, "children": [{{"name": "steps", "children": [
         {{"name": "mesh", "seconds": {1}}}, {{"name": "copy", "seconds": {2}}}]}}]}}}})",
-                                gpu ? device_kind : "host", seconds, gpu ? 0.1 : 0, status));
+                                                     gpu ? device_kind : "host", seconds,
+                                                     gpu ? 0.1 : 0, status, device_name));
     write_text_file(folder / "steps.csv",
                     fmt::format("# format_version 1\n"
                                 "time,active,seconds,launches,bytes_to_device,bytes_from_device,"
@@ -36,6 +42,8 @@ class ImaginaryMachine : public Launcher {
   }
 
   std::string device_kind = "gpu";
+  std::string device_name = "Some GPU";
+  std::string gpu_error;
   std::string status = "completed";
   mutable int runs = 0;
 };
@@ -43,8 +51,6 @@ class ImaginaryMachine : public Launcher {
 class Speedup : public testing::Test {
  protected:
   Performance measure(int repeats) {
-    const Engines engines{&machine, {"cpu", "gpu"}, folder.path(), 16};
-    const Problem problem{folder.path() / "ic.hdf5", {}};
     for (const Build build : kBuilds) {
       result.add_timed_run(build, engines.run(build, name_of(build), problem.ic, {}));
     }
@@ -61,6 +67,8 @@ class Speedup : public testing::Test {
 
   ScratchFolder folder;
   ImaginaryMachine machine;
+  const Engines engines{&machine, {"cpu", "gpu"}, folder.path(), 16};
+  const Problem problem{folder.path() / "ic.hdf5", {}};
   SuiteResult result;
 };
 
@@ -85,6 +93,26 @@ TEST_F(Speedup, IsWithheldOnTheVirtualDevice) {
   machine.device_kind = "virtual";
   expect_withheld(measure(3), "virtual device");
   EXPECT_TRUE(result.passed());
+}
+
+TEST_F(Speedup, IsWithheldOnTheInterpreter) {
+  machine.device_kind = "virtual";
+  machine.device_name = "PTX interpreter";
+  expect_withheld(measure(3), "PTX interpreter");
+}
+
+using ExactLeg = Speedup;
+
+TEST_F(ExactLeg, IsSkippedIfTheBuildRefusesAndFailsOnAnyOtherError) {
+  machine.gpu_error = fmt::format("{} Some GPU: it fuses", run::kNoExactMode);
+  check_exact_leg(engines, problem, result);
+  ASSERT_EQ(result.checks.size(), 1U);
+  EXPECT_EQ(result.checks[0].skipped, machine.gpu_error);
+  EXPECT_FALSE(result.checks[0].passed());
+
+  machine.gpu_error = "out of memory";
+  check_exact_leg(engines, problem, result);
+  EXPECT_TRUE(result.checks.back().failed());
 }
 
 TEST_F(Speedup, IsWithheldAndTheSuiteFailsOnAHostFallback) {

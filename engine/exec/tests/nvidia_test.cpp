@@ -3,6 +3,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/timers.hpp"
+#include "engine/domain/delivery_staging.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/tests/mock_cuda/mock_cuda.hpp"
 
@@ -124,6 +125,17 @@ TEST_F(Nvidia, UploadsBeyondTheStagingMemoryArrive) {
     for (int i = 0; i < 5; ++i) buffers[i] = Buffer(std::vector(count, i));
     for (int i = 0; i < 5; ++i) EXPECT_TRUE(download(buffers[i].view()) == std::vector(count, i));
   }
+}
+
+TEST_F(Nvidia, MessagesAreStagedInPinnedMemoryThatIsUsedAgain) {
+  Buffer<std::byte> values(1100);
+  for (const int bytes : {1000, 1100, 900}) {
+    const domain::Staging small(10), large(bytes);
+    raw::queue_to_host(large.data(), values.view().device_address(), bytes);
+  }
+  finish();
+  EXPECT_EQ(runtime().pageable_copies, 0);
+  EXPECT_EQ(runtime().pinned_allocations, 2);
 }
 
 }  // namespace

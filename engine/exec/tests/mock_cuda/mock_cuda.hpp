@@ -13,7 +13,7 @@ struct Runtime {
   std::string name = "Mock GPU";
   std::vector<int> contexts;
   std::vector<std::function<void()>> queue;
-  int events = 0, waits = 0, pageable_copies = 0;
+  int events = 0, waits = 0, pageable_copies = 0, pinned_allocations = 0;
   bool kernel_faulted = false;
 };
 

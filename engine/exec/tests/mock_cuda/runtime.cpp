@@ -61,6 +61,7 @@ cudaError_t cudaFree(void* devPtr) {
 
 cudaError_t cudaMallocHost(void** ptr, std::size_t size) {
   *ptr = std::malloc(size);
+  ++runtime().pinned_allocations;
   pinned_blocks[static_cast<char*>(*ptr)] = size;
   return cudaSuccess;
 }
