@@ -23,8 +23,7 @@ constexpr std::array<std::pair<const char*, const char*>, 10> kRemedies{{
      "Load the modules that the programs were built with, or name them in the site file."},
     {"finds no such device",
      "Ask the scheduler for a GPU, and check nvidia-smi, CUDA_VISIBLE_DEVICES and "
-     "OMP_TARGET_OFFLOAD. The runtime opens libcuda.so: with the driver alone, link that name to "
-     "libcuda.so.1 in a folder of LD_LIBRARY_PATH."},
+     "OMP_TARGET_OFFLOAD."},
     {"Illegal instruction",
      "The programs were built for a newer CPU: set PARALLAX_CPU_ARCH, and build again."},
     {"cannot start", "Build it with ci/build, or name it with --cpu-program or --gpu-program."},

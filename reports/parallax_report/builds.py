@@ -9,9 +9,10 @@ from xml.etree import ElementTree
 
 from parallax_report import tables
 from parallax_report.pages import render
-from parallax_report.results import Record, Results, ResultsError, read_results
+from parallax_report.results import Record, Results, ResultsError, Suite, read_results
 
-FILES = ("results.json", "tests.xml", "benchmarks.json")
+FILES = ("results.json", "tests.xml", "benchmarks*.json", "failed.txt", "not-run.txt")
+STATUSES = ("fail", "incomplete", "pending", "pass")
 SECONDS_PER = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1}
 
 Rows = list[list[str]]
@@ -20,43 +21,68 @@ Rows = list[list[str]]
 @dataclass(frozen=True)
 class Build:
     name: str
-    results: Results | None
+    results: dict[str, Results]  # By their folder within the build's; "" is that folder itself.
     tests: tuple[int, int] | None  # Passed, of all.
-    benchmarks: Record | None
+    benchmarks: list[Record]
     troubles: list[str]  # Programs that failed, and may have left no file.
+    not_run: list[str]
 
     @property
-    def status(self) -> str:
-        statuses = [self.results.status] if self.results else []
+    def status_so_far(self) -> str:
+        """Of what has run."""
+        statuses = [results.status for results in self.results.values()]
         if self.tests:
             statuses.append("pass" if 0 < self.tests[0] == self.tests[1] else "fail")
-        if self.troubles or not statuses or "fail" in statuses:
+        if self.troubles or "fail" in statuses:
             return "fail"
+        if not statuses:
+            return "incomplete" if self.not_run else "fail"
         return "pending" if "pending" in statuses else "pass"
 
     @property
+    def status(self) -> str:
+        return "incomplete" if self.not_run and self.status_so_far != "fail" else self.status_so_far
+
+    @property
+    def suites(self) -> dict[str, Suite]:
+        """Named with their size, since a build may have run one at two."""
+        return {
+            f"{suite.name}, {results.size}" if results.size else suite.name: suite
+            for results in self.results.values()
+            for suite in results.suites
+        }
+
+    @property
     def device(self) -> str:
-        for suite in self.results.suites if self.results else []:
+        for suite in self.suites.values():
             if "gpu" in suite.runs:
                 return tables.describe_provenance(suite.runs["gpu"]["provenance"])["device"]
-        return str(self.benchmarks["context"]["device"]) if self.benchmarks else tables.ABSENT
+        return str(self.benchmarks[0]["context"]["device"]) if self.benchmarks else tables.ABSENT
+
+
+def lines_of(path: Path) -> list[str]:
+    return path.read_text(encoding="utf-8").splitlines() if path.exists() else []
 
 
 def read_build(folder: Path) -> Build:
-    results, tests, benchmarks = (folder / name for name in FILES)
-    failed = folder / "failed.txt"
-    troubles = failed.read_text(encoding="utf-8").splitlines() if failed.exists() else []
+    tests = folder / "tests.xml"
+    not_run = lines_of(folder / "not-run.txt")
     try:
         tally = None
         if tests.exists():
             cases = ElementTree.parse(tests).getroot().iter("testcase")
             made = [case for case in cases if case.get("result") == "completed"]
             tally = (sum(case.find("failure") is None for case in made), len(made))
-        timed = json.loads(benchmarks.read_bytes()) if benchmarks.exists() else None
+        timed = [json.loads(path.read_bytes()) for path in sorted(folder.glob("benchmarks*.json"))]
     except (ElementTree.ParseError, ValueError) as error:
         raise ResultsError(f"{folder}: {error}") from error
-    suites = read_results(folder) if results.exists() else None
-    return Build(folder.name, suites, tally, timed, troubles)
+    parts = ["", *sorted(path.name for path in folder.iterdir() if path.name not in not_run)]
+    results = {
+        part: read_results(folder / part)
+        for part in parts
+        if (folder / part / "results.json").exists()
+    }
+    return Build(folder.name, results, tally, timed, lines_of(folder / "failed.txt"), not_run)
 
 
 def side_by_side(corner: str, columns: dict[str, dict[str, str]]) -> Rows:
@@ -71,35 +97,35 @@ def overview(build: Build) -> dict[str, str]:
     facts = {"device": build.device}
     if build.tests:
         facts["device tests"] = "{} of {} passed".format(*build.tests)
-    for suite in build.results.suites if build.results else []:
+    for name, suite in build.suites.items():
         passed = sum(check["status"] == "pass" for check in suite.checks)
         made = sum(check["status"] != "skipped" for check in suite.checks)
-        facts[suite.name] = f"{passed} of {made} passed"
-    return facts | ({"size": build.results.size} if build.results else {})
+        facts[name] = f"{passed} of {made} passed"
+    return facts
 
 
 def speedups(build: Build) -> dict[str, str]:
     found = {}
-    for suite in build.results.suites if build.results and build.status == "pass" else []:
+    for name, suite in build.suites.items() if build.status_so_far == "pass" else []:
         if suite.performance and not suite.performance["withheld"]:
             whole = {**suite.performance["total"], "name": "whole run"}
             for stage in [whole, *suite.performance["stages"]]:
-                found[f"{suite.name}: {stage['name']}"] = tables.speedup(stage["speedup"])
-            found[f"{suite.name}: what is divided"] = suite.performance["divides"]
+                found[f"{name}: {stage['name']}"] = tables.speedup(stage["speedup"])
+            found[f"{name}: what is divided"] = suite.performance["divides"]
     return found
 
 
 def stage_times(build: Build) -> dict[str, str]:
-    """Only of a build that has passed, and never of the virtual device."""
-    if not build.benchmarks or build.status != "pass":
-        return {}
-    if build.benchmarks["context"]["device"].startswith("virtual"):
+    """Only of a build that has passed all that it ran, and never of a virtual device."""
+    if build.status_so_far != "pass":
         return {}
     return {
         timed["name"].split("/iterations")[0]: tables.number(
             1e3 * timed["real_time"] * SECONDS_PER[timed["time_unit"]]
         )
-        for timed in build.benchmarks["benchmarks"]
+        for record in build.benchmarks
+        if not record["context"]["device"].startswith("virtual")
+        for timed in record["benchmarks"]
     }
 
 
@@ -111,13 +137,15 @@ def share_of_limit(check: Record) -> str:
 
 
 def checks(build: Build) -> dict[str, str]:
-    made = build.results.checks if build.results else []
-    return {f"{check['suite']}: {check['name']}": share_of_limit(check) for check in made}
+    return {
+        f"{name}: {check['name']}": share_of_limit(check)
+        for name, suite in build.suites.items()
+        for check in suite.checks
+    }
 
 
 def write_builds_page(folder: Path) -> None:
-    known = (*FILES, "failed.txt")
-    folders = [path for path in folder.iterdir() if any((path / name).exists() for name in known)]
+    folders = {path.parent for pattern in FILES for path in folder.glob(f"*/{pattern}")}
     builds = [read_build(path) for path in sorted(folders)]
     if not builds:
         raise ResultsError(
@@ -136,6 +164,6 @@ def write_builds_page(folder: Path) -> None:
         }
     except KeyError as error:
         raise ResultsError(f"the results in {folder} lack the field {error}") from error
-    status = min((build.status for build in builds), key=["fail", "pending", "pass"].index)
+    status = min((build.status for build in builds), key=STATUSES.index)
     page = render("builds.html", {"builds": builds, "sections": sections, "status": status})
     (folder / "report.html").write_text(page, encoding="utf-8")

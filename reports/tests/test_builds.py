@@ -59,6 +59,31 @@ def test_a_build_that_crashed_fails_the_page(tmp_path, add_build):
     assert "the suites ended with status 1" in page
 
 
+def test_what_was_not_run_is_named_and_never_passes(tmp_path, add_build):
+    folder = add_build("cuda")
+    (folder / "dmo-box").mkdir()
+    for name in ("results.json", "arrays.hdf5"):
+        (folder / name).rename(folder / "dmo-box" / name)
+    (folder / "benchmarks.json").rename(folder / "benchmarks-of-steps.json")
+    (folder / "hydro").mkdir()
+    (folder / "hydro/results.json").write_text("{")
+    (folder / "not-run.txt").write_text("hydro\nncu\n")
+    (tmp_path / "all/openmp").mkdir()
+    (tmp_path / "all/openmp/not-run.txt").write_text("kernel\n")
+    page = page_of(tmp_path)
+    assert page.count("INCOMPLETE") == 4
+    assert "PASSED" not in page
+    assert "Not run: hydro, ncu" in page
+    assert 'href="cuda/dmo-box/report.html"' in page
+    assert "8 (7.2 to 8.8)" in page
+    assert "4.25" in page
+
+    (folder / "failed.txt").write_text("memcheck ended with status 1\n")
+    page = page_of(tmp_path)
+    assert "builds: FAILED" in page
+    assert "4.25" not in page
+
+
 def test_a_damaged_file_or_an_empty_folder_is_named(tmp_path, add_build):
     (add_build("cut") / "benchmarks.json").write_text("{")
     with pytest.raises(ResultsError, match="cut"):
