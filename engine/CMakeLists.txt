@@ -82,7 +82,6 @@ set(engine_sources
   conduction/exchange.cpp
   conduction/solve.cpp
   domain/delivery.cpp
-  domain/delivery_staging.cpp
   domain/domains.cpp
   domain/fft.cpp
   domain/shipment.cpp
@@ -162,7 +161,8 @@ set(engine_sources
   tree/groups.cpp
   tree/hilbert.cpp
   tree/link.cpp
-  tree/tree.cpp)
+  tree/tree.cpp
+  domain/delivery_staging.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(variant IN LISTS PARALLAX_VARIANTS)
