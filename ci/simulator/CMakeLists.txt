@@ -50,3 +50,8 @@ add_stand_in(cuda 1 api/driver.cpp)
 add_stand_in(cudart ${CUDAToolkit_VERSION_MAJOR} api/runtime.cpp api/runtime_launch.cpp)
 add_stand_in(cufft ${cufft_version} api/cufft.cpp)
 target_link_libraries(cufft PRIVATE FFTW3::double)
+
+option(SIMULATOR_TESTS "Offer the target simulator_tests" OFF)
+if(SIMULATOR_TESTS)
+  add_subdirectory(tests EXCLUDE_FROM_ALL)
+endif()

@@ -73,9 +73,14 @@ T insert(T from, T into, u32 position, u32 length) {
 
 template <class T>
 T reverse(T a) {
-  T reversed = 0;
-  for (u32 bit = 0; bit < kBits<T>; ++bit) reversed = reversed << 1 | (a >> bit & 1);
-  return reversed;
+  // Swaps the halves, then their halves, and so on.
+  T low = ~T{0};
+#pragma GCC unroll 6
+  for (u32 width = kBits<T> / 2; width > 0; width /= 2) {
+    low ^= low << width;
+    a = (a >> width & low) | (a & low) << width;
+  }
+  return a;
 }
 
 template <class T, bool kAsShift>

@@ -117,7 +117,6 @@ void link_branches(Kernel& kernel) {
   const FlowGraph graph(code);
   const std::vector<u32> joins = post_dominators(graph);
   for (u32 pc = 0; pc < code.size(); ++pc) {
-    // Two ways meet only at a label.
     if (graph.successors[pc].size() == 2 && joins[pc] < code.size()) code[pc].join = joins[pc];
   }
 }

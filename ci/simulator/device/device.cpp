@@ -38,13 +38,14 @@ std::minstd_rand seeded_generator() {
   return std::minstd_rand(seed);
 }
 
+const char* counts_file() { return std::getenv("PARALLAX_SIMULATOR_COUNTS"); }
+
 // The device is never destroyed, since the program's destructors may still call it.
 Device* the_device = nullptr;
 pid_t owner = 0;
 
 [[gnu::destructor]] void save_counts() {
-  const char* path = std::getenv("PARALLAX_SIMULATOR_COUNTS");
-  if (path != nullptr && owner == getpid()) the_device->ledger.add_to_file(path);
+  if (counts_file() != nullptr && owner == getpid()) the_device->ledger.add_to_file(counts_file());
 }
 
 std::recursive_mutex the_mutex;
@@ -102,7 +103,8 @@ Status Device::launch(const Entry& entry, const Shape& shape, void* const* value
       std::memcpy(&packed[slot.offset], *values++, slot.bytes);
   }
   if (packed.size() < code.parameter_bytes) return kInvalidValue;
-  ledger.count_kernel(code.name, run_grid(code, shape, std::move(packed), memory, random_));
+  ledger.count_kernel(code.name, run_grid(code, shape, std::move(packed), memory, random_,
+                                          counts_file() != nullptr));
   queue_.add_work();
   return kSuccess;
 }

@@ -11,6 +11,7 @@
 #include <fstream>
 #include <vector>
 
+#include "ptx/lexer.hpp"
 #include "stop.hpp"
 
 namespace simulator {
@@ -113,12 +114,34 @@ std::string ptx_of_cubin(const void* cubin) {
       "its build folder or name that in PARALLAX_SIMULATOR_TEMPS");
 }
 
+bool same_code(std::string_view plain, std::string_view marked) {
+  Lexer first(plain), second(marked);
+  while (!second.done()) {
+    const std::string_view token = second.next();
+    if (!token.starts_with(Lexer::kPhase) && !first.accept(token)) return false;
+  }
+  return first.done();
+}
+
+/// A fatbin's PTX has lost its comments. The file that nvcc leaves with --keep has them.
+std::string with_phases(const std::string& ptx) {
+  for (const fs::path& folder : build_folders()) {
+    std::error_code ignored;
+    for (const fs::path& file : fs::directory_iterator(folder, ignored)) {
+      if (file.extension() != ".ptx" || fs::file_size(file) < ptx.size()) continue;
+      std::string kept = read_file(file);
+      if (kept.find(Lexer::kPhase) != std::string::npos && same_code(ptx, kept)) return kept;
+    }
+  }
+  return ptx;
+}
+
 }  // namespace
 
 std::string ptx_of_image(const void* image) {
   if (read_as<std::uint32_t>(image) == kWrapperMagic) image = read_as<Wrapper>(image).fatbin;
   const auto* bytes = static_cast<const char*>(image);
-  if (read_as<std::uint32_t>(image) == kFatbinMagic) return ptx_of_fatbin(bytes);
+  if (read_as<std::uint32_t>(image) == kFatbinMagic) return with_phases(ptx_of_fatbin(bytes));
   if (std::memcmp(image, ELFMAG, SELFMAG) == 0) return ptx_of_cubin(image);
   return bytes;
 }

@@ -113,6 +113,40 @@ Row offsets_of(const Warp& warp, Operand addresses, u64 shift) {
   return offsets;
 }
 
+/// Whether the active lanes all have the address of lane `first`.
+bool all_equal(const Warp& warp, Operand addresses, int first) {
+  const auto* vectors = warp.read<__m256i>(addresses);
+  __m256i differences = _mm256_setzero_si256();
+  if (addresses.is_wide()) {
+    const __m256i address = _mm256_set1_epi64x(warp.read<s64>(addresses)[first]);
+    const auto* masks = reinterpret_cast<const __m128i*>(&warp.mask_words);
+    for (int i = 0; i < 8; ++i)
+      differences |= (vectors[i] ^ address) & _mm256_cvtepi32_epi64(masks[i]);
+  } else {
+    const __m256i address = _mm256_set1_epi32(warp.read<s32>(addresses)[first]);
+    const auto* masks = reinterpret_cast<const __m256i*>(&warp.mask_words);
+    for (int i = 0; i < 4; ++i) differences |= (vectors[i] ^ address) & masks[i];
+  }
+  return _mm256_testz_si256(differences, differences) != 0;
+}
+
+/// Takes the lanes that are aligned and at most at `last`. The others are refused when they come
+/// first, unless they are in another region.
+void take_lanes(const Row& offsets, u32 lanes, u32 first, u32 last, u32 bytes, Access& access) {
+  const Row wanted = expand(lanes);
+  Row taken;
+#pragma omp simd
+  for (int lane = 0; lane < kLanes; ++lane) {
+    const u32 offset = offsets.words[lane];
+    const u32 take =
+        (offset <= last ? wanted.words[lane] : 0) & ((offset & (bytes - 1)) == 0 ? kAllLanes : 0);
+    taken.words[lane] = take;
+    access.offsets.words[lane] = (offset & take) | (first & ~take);
+  }
+  access.lanes = compress(taken);
+  access.uniform = false;
+}
+
 }  // namespace
 
 void locate(Warp& warp, const Instruction& instruction, u32 lanes, u32 bytes, Access& access) {
@@ -127,34 +161,25 @@ void locate(Warp& warp, const Instruction& instruction, u32 lanes, u32 bytes, Ac
       (address & (bytes - 1)) != 0)
     refuse(warp, instruction, first, address, bytes, region);
 
-  // Lanes that fail here are refused when they come first.
-  const Row offsets = offsets_of(warp, base, window + instruction.offset - region.address);
-  const auto last = static_cast<u32>(region.bytes - bytes);
-  const auto first_offset = static_cast<u32>(address - region.address);
-  const Row wanted = expand(lanes);
-  Row taken, differs;
-#pragma omp simd
-  for (int lane = 0; lane < kLanes; ++lane) {
-    const u32 offset = offsets.words[lane];
-    const u32 take = (offset <= last ? wanted.words[lane] : 0) &
-                     (((offset ^ first_offset) & (bytes - 1)) == 0 ? kAllLanes : 0);
-    const u32 difference = (offset ^ first_offset) & take;
-    taken.words[lane] = take;
-    differs.words[lane] = difference != 0 ? kAllLanes : 0;
-    access.offsets.words[lane] = first_offset ^ difference;
+  const auto offset = static_cast<u32>(address - region.address);
+  if (all_equal(warp, base, first)) {
+    access.offsets.words.fill(offset);
+    access.lanes = lanes;
+    access.uniform = true;
+  } else {
+    take_lanes(offsets_of(warp, base, window + instruction.offset - region.address), lanes, offset,
+               region.bytes - bytes, bytes, access);
   }
-  access.lanes = compress(taken);
-  access.uniform = compress(differs) == 0;
   access.data = region.data;
   access.written = region.written;
   access.space = region.space;
 
   if (region.space == Space::kGlobal) {
-    count_global_sectors(warp, access);
+    if (warp.launch->counts_sectors) count_global_sectors(warp, access);
   } else if (region.space == Space::kShared) {
     access.shared_offset = region.data - warp.block->shared.data();
   } else if (region.space == Space::kLocal) {
-    count_local_sectors(warp, access, bytes);
+    if (warp.launch->counts_sectors) count_local_sectors(warp, access, bytes);
     const u32 stride = warp.launch->kernel.local_bytes;
     for (u32 lane = 0; lane < kLanes; ++lane) access.offsets.words[lane] += lane * stride;
     access.uniform = false;

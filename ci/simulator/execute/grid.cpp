@@ -176,8 +176,8 @@ class Scheduler {
 }  // namespace
 
 KernelCounts run_grid(const Kernel& kernel, const Shape& shape, std::vector<u8> parameters,
-                      const Memory& memory, std::minstd_rand& random) {
-  Launch launch{kernel, memory, shape, random, std::move(parameters)};
+                      const Memory& memory, std::minstd_rand& random, bool counts_sectors) {
+  Launch launch{kernel, memory, shape, random, counts_sectors, std::move(parameters)};
   launch.parameters_written.assign(launch.parameters.size(), 0xff);
   launch.phases.resize(kernel.phases.size());
   // The host may have chosen another rounding, or to flush subnormal numbers.

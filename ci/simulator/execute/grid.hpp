@@ -7,8 +7,9 @@
 
 namespace simulator {
 
-/// Runs all blocks of a launch, a few at a time, in an order that `random` decides.
+/// Runs all blocks of a launch, a few at a time, in an order that `random` decides. Counting
+/// the sectors takes a tenth of the time, so it is left to the caller.
 KernelCounts run_grid(const Kernel& kernel, const Shape& shape, std::vector<u8> parameters,
-                      const Memory& memory, std::minstd_rand& random);
+                      const Memory& memory, std::minstd_rand& random, bool counts_sectors);
 
 }  // namespace simulator

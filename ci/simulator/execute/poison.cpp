@@ -23,8 +23,14 @@ u32 poisoned_inputs(const Warp& warp, const Instruction& instruction, std::size_
 }
 
 void poison_wholly(Warp& warp, Operand output, u32 lanes) {
-  if (!output.is_predicate())
-    for_each_lane(lanes, [&](int lane) { set_poisoned_bits(warp, output, lane, kAllBits); });
+  const Row mask = expand(lanes);
+  Row* bits = &warp.poisoned_bits[output.row()];
+  if (output.is_wide()) {
+    for (int lane = 0; lane < kLanes; ++lane)
+      reinterpret_cast<s64*>(bits)[lane] |= static_cast<s32>(mask.words[lane]);
+  } else {
+    for (int lane = 0; lane < kLanes; ++lane) bits->words[lane] |= mask.words[lane];
+  }
   warp.poisoned_lanes[output.row()] |= lanes;
 }
 

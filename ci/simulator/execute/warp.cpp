@@ -145,6 +145,11 @@ bool run_path(Warp& warp, u64 end_of_turn) {
     booked = next->ordinal;
     path.pc = next - code;
   };
+  const auto join = [&] {
+    book(at, at);
+    warp.paths.pop_back();
+    return true;
+  };
 
   while (true) {
     for (; at->flow == Flow::kPlain; ++at) {
@@ -154,12 +159,12 @@ bool run_path(Warp& warp, u64 end_of_turn) {
     const Instruction& instruction = *at++;
     switch (instruction.flow) {
       case Flow::kLabel:
-        if (&instruction - code != path.join) break;
-        book(at, at);
-        warp.paths.pop_back();
-        return true;
+        if (&instruction - code == path.join) return join();
+        break;
       case Flow::kBranch: {
         const u32 taken = guarded_lanes(warp, instruction);
+        // The way out of a loop may be a join without a label.
+        if (taken == 0 && at - code == path.join) return join();
         if (taken == 0) break;
         book(at, code + instruction.offset);
         if (taken != path.lanes) {

@@ -34,6 +34,7 @@ struct Launch {
   const Memory& memory;
   Shape shape;
   std::minstd_rand& random;
+  bool counts_sectors;
   std::vector<u8> parameters, parameters_written;
   std::vector<Work> phases;
   u64 idle_polls = 0;  ///< Since a warp last changed memory or ended.
