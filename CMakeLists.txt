@@ -24,6 +24,7 @@ add_subdirectory(reports)
 if(PARALLAX_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
+include(SharedCache)
 
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR}
         FILES_MATCHING PATTERN "*.md" PATTERN "*.png" PATTERN "*.toml"

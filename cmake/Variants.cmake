@@ -18,9 +18,14 @@ function(parallax_backend variant)
   set(PARALLAX_VARIANTS ${PARALLAX_VARIANTS} ${variant} PARENT_SCOPE)
 endfunction()
 
-# parallax_device_sources(TARGET VARIANT FILE...) adds files that may launch kernels. nvcc gets them
-# through .cu files, several at a time, because it takes long over the headers.
+# parallax_device_sources(TARGET VARIANT FILE...) adds files that may launch kernels. A GPU's compiler
+# reads the headers once for the host and once for the device, so it gets many files at a time: nvcc
+# through .cu files.
 function(parallax_device_sources target variant)
+  set(batch_size 16)
+  if(variant STREQUAL gpu AND gpu_arch MATCHES "^sm_" AND PARALLAX_GPU_BACKEND STREQUAL openmp)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE ${batch_size})
+  endif()
   if(NOT (variant STREQUAL gpu AND PARALLAX_GPU_BACKEND STREQUAL cuda))
     target_sources(${target} PRIVATE ${ARGN})
     return()
@@ -33,8 +38,8 @@ function(parallax_device_sources target variant)
   list(TRANSFORM files REPLACE "(.+)" "#include \"${CMAKE_CURRENT_SOURCE_DIR}/\\1\"\n")
   list(LENGTH files count)
   math(EXPR last "${count} - 1")
-  foreach(first RANGE 0 ${last} 16)
-    list(SUBLIST files ${first} 16 batch)
+  foreach(first RANGE 0 ${last} ${batch_size})
+    list(SUBLIST files ${first} ${batch_size} batch)
     list(JOIN batch "" includes)
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/${target}_${first}.cu)
     file(CONFIGURE OUTPUT ${unit} CONTENT "${includes}")
