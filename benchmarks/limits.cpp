@@ -25,6 +25,7 @@ struct IdealPairs {
   exec::View<Vec3f> results;
 
   PARALLAX_KERNEL static int members(Index /*group*/) { return exec::kGroupSize; }
+  PARALLAX_KERNEL static bool has_long_list(Index /*group*/) { return false; }
 
   template <class Team>
   PARALLAX_KERNEL static Anchor anchor(Team /*team*/, Index /*group*/) {

@@ -1,4 +1,4 @@
-"""Fails if a hot kernel spills registers, or an OpenMP kernel is not bare or has no launch bounds.
+"""Fails if a hot kernel has too many registers or spills, or an OpenMP kernel is not bare.
 
 Usage: check_kernels.py BUILD_FOLDER
 """
@@ -8,7 +8,8 @@ import sys
 from pathlib import Path
 
 # Parts of the mangled names of those that take most of a run.
-HOT = ("Walk", "SumPairs", "DepositClouds", "InterpolateGradient")
+HOT = ("WalkAndSum", "MaskNeighbours", "SumNeighbours", "DepositClouds", "InterpolateGradient")
+MOST_REGISTERS = 96
 USAGE = re.compile(
     r"Function properties for (\S+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores.*\n"
     r".*Used (\d+) registers"
@@ -29,6 +30,9 @@ def spills(report: str) -> list[str]:
         stack, registers = (max(int(kernel[column]) for kernel in hot) for column in (1, 3))
         print(f"{part}: {len(hot)} kernels, up to {registers} registers and {stack} bytes of stack")
         complaints += [f"{name} spills {size} bytes" for name, _, size, _ in hot if size != "0"]
+        complaints += [
+            f"{name} has {used} registers" for name, *_, used in hot if int(used) > MOST_REGISTERS
+        ]
     return complaints
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from check_kernels import HOT, spills, unfit_openmp_kernels
 
 
-def usage(name, spilled=0):
+def usage(name, spilled=0, registers=96):
     return (
         f"ptxas info    : Function properties for {name}\n"
         f"    8 bytes stack frame, {spilled} bytes spill stores, {spilled} bytes spill loads\n"
-        "ptxas info    : Used 40 registers\n"
+        f"ptxas info    : Used {registers} registers\n"
     )
 
 
@@ -18,8 +18,9 @@ def kernel(name, directives="", body=""):
 
 def test_only_a_hot_kernel_may_not_spill_and_none_may_be_missing():
     clean = "".join(map(usage, HOT))
-    assert spills(clean + usage("Rare", 16)) == []
-    assert spills(clean + usage("8SumPairs", 16)) == ["8SumPairs spills 16 bytes"]
+    assert spills(clean + usage("Rare", 16, 200)) == []
+    assert spills(clean + usage("10WalkAndSum", 16)) == ["10WalkAndSum spills 16 bytes"]
+    assert spills(clean + usage("10WalkAndSum", registers=97)) == ["10WalkAndSum has 97 registers"]
     assert len(spills("")) == len(HOT)
 
 

@@ -143,6 +143,7 @@ set(engine_sources
   sph/force.cpp
   sph/gradients.cpp
   sph/hydrodynamics.cpp
+  sph/margin.cpp
   sph/neighbourhood.cpp
   sph/supply.cpp
   sph/wake.cpp

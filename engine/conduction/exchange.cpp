@@ -61,6 +61,7 @@ struct ExchangeTask {
   exec::View<const float> energies;
   exec::View<Loss<float>> losses;
 
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {conductors[slot], energies[slot]};
   }

@@ -14,6 +14,7 @@ namespace parallax {
 class Settings;
 
 enum class KernelShape : std::uint8_t { kWendlandC2, kWendlandC4, kWendlandC6, kCubic, kQuintic };
+inline constexpr KernelShape kDefaultKernel = KernelShape::kWendlandC4;
 
 /// A kernel is norm w(r / H) / H^3, with the support H. The numbers are Dehnen & Aly's (2012).
 struct KernelFacts {
@@ -42,7 +43,7 @@ inline constexpr double kMonatomicGamma = 5.0 / 3;
 struct HydroConfig {
   double gamma = kMonatomicGamma;
   bool mhd = false;
-  KernelShape kernel = KernelShape::kWendlandC4;
+  KernelShape kernel = kDefaultKernel;
   double neighbours = facts().neighbours;
   double courant = 0.3;
   double viscosity = 0.85;  ///< The most that the switch gives.

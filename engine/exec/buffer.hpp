@@ -11,7 +11,7 @@
 
 namespace parallax::exec {
 
-/// Every byte that crosses between host and device goes through these two, and is counted.
+/// These two count the bytes that cross between host and device.
 template <class T>
 void upload(std::type_identity_t<std::span<const T>> from, View<T> to) {
   if (from.empty()) return;

@@ -31,13 +31,6 @@
 #define PARALLAX_UNROLL _Pragma("GCC unroll 8")
 #endif
 
-/// For a warp's inner loops, whose length varies.
-#if defined(__CUDA_ARCH__)
-#define PARALLAX_UNROLL_BY_FOUR _Pragma("unroll 4")
-#else
-#define PARALLAX_UNROLL_BY_FOUR
-#endif
-
 namespace parallax {
 
 using Index = std::int64_t;

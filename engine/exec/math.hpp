@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 #include "engine/exec/lanes.hpp"
 
@@ -21,6 +22,26 @@ PARALLAX_KERNEL To bit_cast(const From& value) {
 }
 
 PARALLAX_KERNEL float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+
+/// As `min` and `max`, where neither a NaN nor the sign of a zero matters: one instruction on an
+/// NVIDIA GPU, where those take two.
+template <class Real>
+PARALLAX_KERNEL Real smaller(Real a, Real b) {
+  if constexpr (kWarps && std::is_same_v<Real, float>) {
+    return __builtin_fminf(a, b);
+  } else {
+    return min(a, b);
+  }
+}
+template <class Real>
+PARALLAX_KERNEL Real larger(Real a, Real b) {
+  if constexpr (kWarps && std::is_same_v<Real, float>) {
+    return __builtin_fmaxf(a, b);
+  } else {
+    return max(a, b);
+  }
+}
+
 PARALLAX_KERNEL float abs(float x) { return __builtin_fabsf(x); }
 PARALLAX_KERNEL float sqrt(float x) { return __builtin_sqrtf(x); }
 PARALLAX_KERNEL double sqrt(double x) { return __builtin_sqrt(x); }

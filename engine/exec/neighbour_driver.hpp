@@ -13,14 +13,18 @@
 //   Target<float> target(index) and Source<float> source(index)
 //   pair(Target<Real>, Source<Real>, Separation<Real>, Sum<Real>&)
 //   store(index, Sum<float>)
+//   bool is_usual(): whether it has the settings for which a GPU should have code of its own
 //
-// After keep(search), and until forget(), all tasks must have that search, with unchanged radii. A
-// driver may then use one set of lists for all. Otherwise a run may lack room for its lists, and
-// store nothing: had_room() then makes room and returns false, and the caller runs it again.
+// Every member meets its neighbours in list order, itself among them. Outside exact mode it may
+// also meet others, so the pair function must add exactly nothing beyond its radius.
 //
-// Every member meets its neighbours in list order, itself among them. Outside exact mode, on a CPU
-// it also meets those of the other lanes, so the pair function must add exactly nothing beyond its
-// radius.
+// Warps store their lists, and the other drivers ignore what follows.
+//   had_room() says whether the lists of the last run fitted. If not, that run has stored nothing,
+//   there is room now, and the caller must repeat it.
+//   keep(search) lists mutually. Until forget(), all runs use those lists, and must have that
+//   search. run_ahead(task, wider) is a run whose lists are those of a wider search of the same
+//   groups. They outlast other runs, and can then be kept: as they are by keep_as_listed(), or by
+//   keep(search, stale), which renews those of the flagged groups.
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/neighbour_driver.hpp"
 #elif defined(PARALLAX_WARPS)

@@ -43,37 +43,22 @@ struct CandidateList {
   SourceList<Candidate> candidates;
 };
 
-/// What the drivers share that walk anew for each sum.
-class WalkingDriver {
- public:
+/// Whether a pair counts. `apart` is a difference of integers.
+template <class Task, class Search>
+PARALLAX_KERNEL bool within_radius(const Search& search, LocalIndex target, LocalIndex source,
+                                   const Vec3f& apart) {
+  const float own = search.radius(target);
+  const float radius = Task::kMutual ? max(own, search.radius(source)) : own;
+  return norm2(apart) < radius * radius;
+}
+
+/// The drivers that walk anew for each sum have no lists to look after.
+struct WithoutLists {
   static bool had_room() { return true; }
   template <class Search>
-  void keep(const Search& /*search*/) {
-    kept_ = true;
-  }
-  void forget() { kept_ = false; }
-
- protected:
-  /// Kept lists are mutual, and exact mode needs their order.
-  template <class Task>
-  [[nodiscard]] bool walks_mutually() const {
-    return Task::kMutual || (kept_ && exact());
-  }
-
-  template <class Task, class Search>
-  PARALLAX_KERNEL static SourceList<Candidate> walk(const Search& search, bool mutual, Index group,
-                                                    const SourceList<Candidate>& empty) {
-    CandidateList list{empty};
-    if (Task::kMutual || mutual) {
-      search.template walk<true>(group, list);
-    } else {
-      search.template walk<false>(group, list);
-    }
-    return list.candidates;
-  }
-
- private:
-  bool kept_ = false;
+  static void keep(const Search& /*search*/, View<const std::uint8_t> /*stale*/ = {}) {}
+  static void keep_as_listed() {}
+  static void forget() {}
 };
 
 }  // namespace parallax::exec

@@ -9,6 +9,7 @@
 // The task is a kernel with the types Anchor and Room, and the class templates Target and Sum, made
 // of `Real`: a float on a device, and a vector of lanes on a CPU. It has:
 //   int members(group)
+//   bool has_long_list(group), a cheap guess
 //   Anchor anchor(Team, group), all that the walk and the targets need to know of the group
 //   walk(Anchor, lists), which appends to lists.far and lists.near
 //   Target<float> target(group, member, Anchor)
@@ -19,7 +20,8 @@
 // If the `Team` of the lists is a warp, they also have a `room` of the task's type, and each lane
 // appends to each at most once between two calls of lists.commit().
 //
-// Every member meets the sources of each kind in list order, on every back end.
+// In exact mode every member meets the sources of each kind in list order, on every back end.
+// Otherwise a member may have several sums, which are added field by field.
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/pair_driver.hpp"
 #elif defined(PARALLAX_WARPS)

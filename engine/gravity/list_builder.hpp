@@ -42,9 +42,9 @@ struct ListBuilder {
     const Real mass = at.load(tree.mass.window(first));
     const Real distance2 = test.group.box.distance2(places);
     const std::uint8_t* const types = tree.type.window(first);
-    const Real larger =
-        exec::max(at.look_up(support, types), exec::constant<Real>(test.group.largest_support));
-    const std::uint32_t softened = lanes & exec::bits(distance2 < larger * larger);
+    const Real length =
+        exec::larger(at.look_up(support, types), exec::constant<Real>(test.group.largest_support));
+    const std::uint32_t softened = lanes & exec::bits(distance2 < length * length);
     const Real inverse = at.look_up(inverse_support, types);
     lists.far.append(lanes & exec::bits(distance2 < test.cut2) & ~softened, places.x, places.y,
                      places.z, mass);

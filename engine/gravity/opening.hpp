@@ -69,7 +69,7 @@ struct OpeningTest {
     const Real mass = at.load(block.mass);
     const Real gap2 = group.box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high);
     const Real d2 = group.box.distance2(nodes.centre);
-    const Real b2 = norm2(max(Vec3<Real>{} - nodes.low, nodes.high));
+    const Real b2 = norm2(larger(Vec3<Real>{} - nodes.low, nodes.high));
     const std::uint32_t matter = bits((gap2 < reach2) & (mass > 0));
     const std::uint32_t accurate =
         bits((mass * nodes.spread * nodes.spread <= group.tolerance * d2 * d2) &

@@ -86,7 +86,7 @@ struct ShortRangeForce {
     const Real inverse_r = gap.inverse_r;
     const Real inverse_r3 = inverse_r * inverse_r * inverse_r;
     const Real inverse_h =
-        exec::min(target.inverse_support, constant<Real>(source.inverse_support));
+        exec::smaller(target.inverse_support, constant<Real>(source.inverse_support));
     const Real inverse_h3 = inverse_h * inverse_h * inverse_h;
     const Real u = r2 * inverse_r * inverse_h;
 
@@ -97,7 +97,7 @@ struct ShortRangeForce {
             u, choose<Real>(inner, 32.0F / 3, 64.0F / 3));
     const Real softened = fma(inverse_h3, cubic, inner ? Real{} : inverse_r3 * (-1.0F / 15));
     const Real whole = u < 1 ? softened : inverse_r3;
-    const Real on_mesh = exec::min(split.force(r2), inverse_r3);
+    const Real on_mesh = exec::smaller(split.force(r2), inverse_r3);
     sum.acceleration = add_scaled(sum.acceleration, d, source.mass * (whole - on_mesh));
 
     if constexpr (kWithPotential) {

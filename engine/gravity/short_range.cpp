@@ -87,6 +87,15 @@ struct ShortRangeTask {
     return pass.own.groups.members(pass.chosen[j]);
   }
 
+  /// A group that is smaller than the softening is among hundreds of softened sources.
+  [[nodiscard]] PARALLAX_KERNEL bool has_long_list(Index j) const {
+    const Viewers& own = pass.own;
+    const LocalIndex first = own.groups.particle(pass.chosen[j], 0);
+    const LocalIndex last = own.groups.particle(pass.chosen[j], members(j) - 1);
+    const Vec3f apart = own.tree.template particle<false>(last, own.tree.narrow(first));
+    return largest(abs(apart)) < own.rules.support.of(own.tree.type[first]) / 2;
+  }
+
   template <class Team>
   [[nodiscard]] PARALLAX_KERNEL Anchor anchor(Team team, Index j) const {
     if (pass.viewpoints.size() > 0) return pass.viewpoints[pass.chosen[j]];

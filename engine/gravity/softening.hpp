@@ -50,7 +50,7 @@ struct Softening {
   [[nodiscard]] PARALLAX_KERNEL float largest(std::uint32_t types) const {
     float length = 0;
     for (int type = 0; type < kParticleTypes; ++type) {
-      length = exec::max(length, (types >> type & 1) != 0 ? lengths[type] : 0);
+      length = exec::larger(length, (types >> type & 1) != 0 ? lengths[type] : 0);
     }
     return length;
   }

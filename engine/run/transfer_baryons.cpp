@@ -1,5 +1,7 @@
 #include "engine/run/transfer_baryons.hpp"
 
+#include <algorithm>
+
 #include "engine/subgrid/scales.hpp"
 #include "engine/subgrid/yields.hpp"
 

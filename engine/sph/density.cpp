@@ -23,6 +23,9 @@ constexpr float kLeastOmega = 0.1F;
 /// begin to part would, and their force would then be far too great for the step that they are in.
 constexpr float kMostShrinking = 0.5F;
 
+/// With this share of the supports past the margin of their lists, too few lists are worth keeping.
+constexpr Index kListAnewFromOneIn = 16;
+
 struct Bracket {
   float low, high;
   float least;
@@ -136,6 +139,7 @@ struct DensityTask {
   exec::View<GasState> gas;
   exec::View<Bracket> brackets;
 
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {1 / support[slot]};
   }
@@ -186,12 +190,14 @@ struct DensityTask {
 
 struct Progress {
   std::int64_t searching = 0, outgrown = 0, wider = 0, narrower = 0;
+  std::int64_t past_margin = 0;  ///< Of those that are searching.
 
   PARALLAX_KERNEL void merge(const Progress& other) {
     searching += other.searching;
     outgrown += other.outgrown;
     wider += other.wider;
     narrower += other.narrower;
+    past_margin += other.past_margin;
   }
 };
 
@@ -203,13 +209,16 @@ struct CheckProgress {
   exec::View<const GasState> gas;
   exec::View<const Bracket> brackets;
   Limits limits;
+  exec::View<const float> support,
+      reach;  ///< By slot. Only lists that were made ahead have a reach.
 
   PARALLAX_KERNEL Progress operator()(Index j) const {
     const LocalIndex i = origin[searched[j]];
     if (gas[i].density != 0)
       return {0, 0, gas[i].support == limits.widest ? 1 : 0,
               gas[i].support == brackets[i].least ? 1 : 0};
-    return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0};
+    return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0,
+            reach.size() > 0 && support[searched[j]] > reach[searched[j]] ? 1 : 0};
   }
 };
 
@@ -234,11 +243,16 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
   exec::launch(step.active.count, BeginSearch{step.active, step.now, guess, frame_length, limits,
                                               particles.gas.view(), brackets.view()});
 
-  step.driver.forget();
   Clamped clamped;
   Progress own{.searching = step.active.count};
   Progress progress{.searching = 1, .outgrown = 1};
-  for (int sweep = 0; progress.searching > 0 && sweep < kMostSweeps; ++sweep) {
+  bool listed_ahead = false;
+  int sweep = 0;
+  for (; progress.searching > 0 && sweep < kMostSweeps; ++sweep) {
+    if (progress.outgrown > 0 || own.past_margin * kListAnewFromOneIn > step.active.count) {
+      step.driver.forget();
+      listed_ahead = false;
+    }
     if (progress.outgrown > 0) {
       const Timers::Scope scope(step.timers, "gather");
       near.gather(particles, where, step.active, step.now);
@@ -246,7 +260,12 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
         exec::launch(step.active.count,
                      NoteSupplied{step.active, particles.gas.view(), brackets.view()});
     }
-    const Search search = near.search_for(IsSearching{particles.gas.view()}, own.searching);
+    const Search search = sweep == 0
+                              ? near.search_for_active(step.now, own.searching)
+                              : near.search_for(IsSearching{particles.gas.view()}, own.searching);
+    std::optional<Search> wider;
+    if (exec::kWarps && sweep == 0) wider = step.margin.widen(near.tree(), search);
+    listed_ahead |= wider.has_value();
     own = step.sum_pairs(
         DensityTask{search, step.config.kernel, static_cast<float>(kernel.norm),
                     static_cast<float>(kernel.centre),
@@ -256,11 +275,21 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
                     quantum, limits.widest, sweep, near.origin(), near.mass(), near.support(),
                     particles.gas.view(), brackets.view()},
         CheckProgress{search.groups.active, near.origin(), particles.gas.view(), brackets.view(),
-                      limits});
+                      limits, search.support,
+                      listed_ahead ? step.margin.reach() : exec::View<const float>()},
+        wider);
     progress = domain::merged(own);
     clamped = {clamped.wider + progress.wider, clamped.narrower + progress.narrower};
   }
   near.update_supports(particles, where.tree, step.active, step.now);
+  const Search search = near.search_for_active(step.now, step.active.count);
+  if (!listed_ahead) {
+    step.driver.keep(search);
+  } else if (sweep > 1) {
+    step.driver.keep(search, step.margin.stale_groups(near.tree(), search));
+  } else {
+    step.driver.keep_as_listed();  // No support has changed by more than kSupportTolerance.
+  }
   if (floor > 0) clamped.narrower = 0;
   return clamped;
 }

@@ -48,6 +48,7 @@ struct FluidTask {
   exec::View<GasState> gas;
   exec::View<const Fluid<float>> samples;
 
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return pair.shape == kDefaultKernel; }
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }
@@ -121,6 +122,7 @@ struct PlasmaTask {
   exec::View<MagneticState> magnetism;
   exec::View<const Plasma<float>> samples;
 
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return fluid.is_usual(); }
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }

@@ -64,7 +64,7 @@ struct FluidPair {
     const Real heat = fma(mixing * shared, other.energy - own.energy, drag * closing);
     sum.dissipation = fma(heat, 0.5F, sum.dissipation);
     // Strong conduction keeps the energy only if giver and taker share a step that resolves it.
-    sum.signal = exec::max(sum.signal, shared > 0 ? exec::max(signal, 4 * mixing) : Real{});
+    sum.signal = exec::larger(sum.signal, shared > 0 ? exec::larger(signal, 4 * mixing) : Real{});
     return contact;
   }
 };

@@ -53,6 +53,7 @@ struct GradientTask {
   exec::View<GasState> gas;
   exec::View<float> energy_gradients;
 
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }

@@ -45,10 +45,9 @@ Clamped Hydrodynamics::density(Particles& particles, const Whereabouts& where, c
   exec::upload<Lag>(moment.lags, lags_.view());
   const Prediction now =
       Prediction::of(particles, lags_.view(), moment.mesh_lag, moment.level, moment.epoch);
-  step_.emplace(Step{config_, particles, active(), now, near_, driver_, timers});
+  step_.emplace(Step{config_, particles, active(), now, near_, driver_, margin_, timers});
   const Clamped clamped = find_densities(*step_, where, moment.least_support);
-  search_ = near_.search_for(IsActive{now.bin, now.level}, active_.size());
-  driver_.keep(search_);
+  search_ = near_.search_for_active(now, active_.size());
   return clamped;
 }
 

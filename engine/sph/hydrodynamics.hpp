@@ -53,6 +53,7 @@ class Hydrodynamics {
   HydroConfig config_;
   Neighbourhood near_;
   exec::NeighbourDriver driver_;
+  Margin margin_;
   Waker waker_;
   exec::Buffer<LocalIndex> active_;
   exec::Buffer<Lag> lags_;

@@ -81,6 +81,14 @@ struct FillSlots {
   }
 };
 
+struct IsActive {
+  static constexpr const char* kName = "pick active gas";
+  exec::View<const std::uint8_t> bin;
+  int level;
+
+  PARALLAX_KERNEL bool operator()(LocalIndex i) const { return bin[i] >= level; }
+};
+
 }  // namespace
 
 void Neighbourhood::gather(const Particles& particles, const Whereabouts& where, Selection active,
@@ -95,6 +103,7 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
   support_.reset(count);
   places_.reset(exec::kWarps ? count : 0);
   node_support_.forget();
+  active_picked_ = false;
   exec::launch(count, StartSlots{supply_.own(), origin_.view(), ghost_slots_.view()});
 
   const exec::Scratch<Point> points(count);
@@ -129,14 +138,19 @@ void Neighbourhood::update_supports(const Particles& particles, const tree::Tree
   node_support_.find(tree_, tree::StoredValue{support_.view()});
 }
 
-Search Neighbourhood::group_targets() {
-  const tree::TreeView view = tree_.view(mass());
-  return {view,
+Search Neighbourhood::search_for_active(const Prediction& now, Index count) {
+  if (!std::exchange(active_picked_, true)) pick(IsActive{now.bin, now.level}, count, active_);
+  return search_of(active_.view);
+}
+
+Search Neighbourhood::search_of(const tree::GroupsView& groups) const {
+  return {tree_.view(mass()),
           tree::Images::of(frame_),
-          groups_.form_uncounted(tree_, view, {targets_.view(), targets_.size()}, 1),
+          groups,
           support_.view(),
           node_support_.view(),
-          places_.view()};
+          places_.view(),
+          exec::exact() ? 1 : tree::SweepRoom::kRound};
 }
 
 }  // namespace parallax::sph

@@ -26,9 +26,12 @@ class Neighbourhood {
   /// search lasts until the next call.
   template <exec::Kernel Wanted>
   Search search_for(const Wanted& wanted, Index count) {
-    exec::select(size(), PickSlots<Wanted>{wanted, origin()}, count, targets_);
-    return group_targets();
+    pick(wanted, count, some_);
+    return search_of(some_.view);
   }
+
+  /// Likewise for the `count` active ones, whose groups last until the next `gather`.
+  Search search_for_active(const Prediction& now, Index count);
 
   [[nodiscard]] Index size() const { return origin_.size(); }
   [[nodiscard]] double quantum() const { return frame_.length * kNarrowQuantum; }
@@ -78,15 +81,28 @@ class Neighbourhood {
   };
 
  private:
-  Search group_targets();
+  struct Targets {
+    exec::Buffer<LocalIndex> slots;
+    tree::Groups groups;
+    tree::GroupsView view{};
+  };
+
+  template <class Wanted>
+  void pick(const Wanted& wanted, Index count, Targets& targets) {
+    exec::select(size(), PickSlots<Wanted>{wanted, origin()}, count, targets.slots);
+    targets.view = targets.groups.form_uncounted(tree_, tree_.view(mass()),
+                                                 {targets.slots.view(), targets.slots.size()}, 1);
+  }
+  [[nodiscard]] Search search_of(const tree::GroupsView& groups) const;
 
   Supply supply_;
   Frame frame_{};
   tree::CurveOrder curve_;
   tree::Tree tree_;
   tree::NodeMaxima node_support_;
-  tree::Groups groups_;
-  exec::Buffer<LocalIndex> origin_, ghost_slots_, targets_;
+  Targets active_, some_;
+  bool active_picked_ = false;
+  exec::Buffer<LocalIndex> origin_, ghost_slots_;
   exec::Buffer<float> mass_, support_;
   exec::Buffer<exec::Candidate> places_;
 };
@@ -105,14 +121,5 @@ void Neighbourhood::spread(const Value& value, exec::View<T> values) const {
   delivery.finish();
   exec::launch(ghost_slots_.size(), PlaceGhosts<T>{arriving.view(), ghost_slots(), values});
 }
-
-/// For `search_for`.
-struct IsActive {
-  static constexpr const char* kName = "pick active gas";
-  exec::View<const std::uint8_t> bin;
-  int level;
-
-  PARALLAX_KERNEL bool operator()(LocalIndex i) const { return bin[i] >= level; }
-};
 
 }  // namespace parallax::sph

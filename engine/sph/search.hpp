@@ -18,7 +18,7 @@ struct Surroundings {
   /// A bit for each lane whose distance is within the radius, or within its own `reach`.
   template <class Real>
   [[nodiscard]] PARALLAX_KERNEL std::uint32_t within(Real distance2, Real reach) const {
-    reach = exec::max(reach, exec::constant<Real>(radius));
+    reach = exec::larger(reach, exec::constant<Real>(radius));
     return exec::bits(distance2 <= 1.00002F * reach * reach);
   }
 
@@ -50,6 +50,7 @@ struct Search {
   exec::View<const float> support;           ///< By slot, in quanta.
   exec::View<const float> node_support;      ///< The greatest; for mutual searches.
   exec::View<const exec::Candidate> places;  ///< For warps, whose lanes each need another.
+  int round;  ///< Of its sweeps. In exact mode 1, so that lists of any reach have one order.
 
   using Room = tree::SweepRoom;
 
@@ -83,7 +84,7 @@ struct Search {
   /// How far the kernel of any particle reaches, in frame units.
   [[nodiscard]] PARALLAX_KERNEL float widest() const {
     float greatest = 0;
-    for (int k = 0; k < tree::kOctants; ++k) greatest = exec::max(greatest, node_support[k]);
+    for (int k = 0; k < tree::kOctants; ++k) greatest = exec::larger(greatest, node_support[k]);
     return greatest * kNarrowQuantum;
   }
 
@@ -91,7 +92,8 @@ struct Search {
   PARALLAX_KERNEL void walk(Index group, List& list) const {
     Lister<kMutual, List> lister{tree, support, node_support,
                                  surroundings(typename List::Team{}, group), list};
-    images.sweep(tree, lister.near.box, kMutual ? widest() : lister.near.radius, lister, list);
+    images.sweep(tree, lister.near.box, kMutual ? widest() : lister.near.radius, lister, list,
+                 round);
   }
 
   template <bool kMutual, class List>

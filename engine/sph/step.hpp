@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/core/hydro_config.hpp"
 #include "engine/exec/neighbour_driver.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/sph/margin.hpp"
 #include "engine/sph/neighbourhood.hpp"
 
 namespace parallax::sph {
@@ -17,6 +19,7 @@ struct Step {
   Prediction now;
   Neighbourhood& near;
   exec::NeighbourDriver& driver;
+  Margin& margin;
   Timers& timers;
   std::vector<exec::Pending<std::int64_t>> interactions{};  ///< Members times candidates, by pass.
 
@@ -27,11 +30,12 @@ struct Step {
   }
 
   /// For while they change. Returns the reduction of `check` over the task's targets, with which
-  /// the host also learns whether the lists had room.
+  /// the host also learns whether the lists had room. Given a `wider` search, they are made ahead.
   template <exec::Kernel Task, exec::Kernel Check>
-  auto sum_pairs(const Task& task, const Check& check) {
+  auto sum_pairs(const Task& task, const Check& check, const std::optional<Search>& wider) {
     for (;;) {
-      const exec::PairStatistics statistics = driver.run(task);
+      const exec::PairStatistics statistics =
+          wider ? driver.run_ahead(task, *wider) : driver.run(task);
       const auto outcome = exec::start_reduce(task.search.targets(), check);
       if (!driver.had_room()) continue;
       count(statistics);

@@ -83,7 +83,7 @@ void CurveOrder::sort(Particles& particles, exec::View<Key> keys,
   find_order(particles.position.view(), keys, order.view(), gone);
   std::vector<exec::Column> columns;
   particles.for_each_field([&]<class T>(const char* /*name*/, exec::Buffer<T>& field) {
-    static_assert(sizeof(T) == 1 || sizeof(T) % 4 == 0);
+    static_assert(sizeof(T) == 1 || (sizeof(T) % 4 == 0 && sizeof(T) <= exec::Column::kWidest));
     if (field.size() == 0) return;
     if constexpr (exec::kWarps) {
       columns.push_back({field.view().template as<std::byte>(), sizeof(T)});

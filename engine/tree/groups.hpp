@@ -52,7 +52,7 @@ struct GroupBox {
   template <class Real>
   [[nodiscard]] PARALLAX_KERNEL Real distance2(const Vec3<Real>& low,
                                                const Vec3<Real>& high) const {
-    return norm2(max(max(low, Vec3<Real>{} - high) - broadcast<Real>(half), Vec3<Real>{}));
+    return norm2(max(larger(low, Vec3<Real>{} - high) - broadcast<Real>(half), Vec3<Real>{}));
   }
 };
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstddef>
 
 #include "engine/exec/scan.hpp"
 #include "engine/tree/tree.hpp"
@@ -102,7 +103,9 @@ struct MakeBlocks {
         blocks[block.children[k]].parent = index * kOctants + k;
       }
       assign_patches(block);
-      block.types = 0;
+      // No types yet, and nothing unwritten in the padding behind them.
+      __builtin_memset(reinterpret_cast<char*>(&block) + offsetof(Block, types), 0,
+                       sizeof block - offsetof(Block, types));
       arrivals[index] = 0;
     }
   }

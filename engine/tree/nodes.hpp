@@ -31,7 +31,8 @@ struct Vec3Lanes {
 
 /// The eight children of a node, stored together so that a walk tests them at once. Node n is
 /// child n % 8 of block n / 8; block 0 holds the children of the root. Lengths are in frame units.
-struct Block {
+/// For warps it is padded, so that a row of eight values lies in one sector of the memory.
+struct alignas(exec::kWarps ? 32 : 4) Block {
   Vec3Lanes<std::int32_t> centre;  ///< Of mass, in narrow quanta.
   Vec3Lanes<float> low, high;      ///< The tight box, from the centre.
   float mass[kOctants];

@@ -13,7 +13,8 @@
 //   visitor.window(at, first, lanes, origin) gets particles, and a bit for each that counts.
 //
 // `at` is exec::EightLanes for one thread, and exec::OneLane for each thread of a warp. Both forms
-// show the visitor the same nodes and particles in the same order, on which exact mode rests.
+// show the visitor the same nodes and particles in the same order, on which exact mode rests. With
+// rounds of one block, that order also does not depend on which other nodes are opened.
 namespace parallax::tree {
 
 /// A bit for each lane of the window at `first` that lies before `end`.
@@ -31,9 +32,9 @@ struct SweepRoom {
   LocalIndex firsts[kRanges + kRound * kOctants / 2 + exec::kLanes];
   LocalIndex ends[kRanges + kRound * kOctants / 2 + exec::kLanes];
 
-  /// How many of the waiting blocks the next round takes.
-  PARALLAX_KERNEL static int round_of(int waiting) {
-    return exec::max(exec::min(exec::min(waiting, kRound), (kWide - waiting) / (kOctants - 1)), 1);
+  /// How many of the waiting blocks the next round takes, of at most `round`.
+  PARALLAX_KERNEL static int round_of(int waiting, int round) {
+    return exec::max(exec::min(exec::min(waiting, round), (kWide - waiting) / (kOctants - 1)), 1);
   }
 
   // Neighbouring leaves of a block make one range. These take a bit for each opened leaf, of up to
@@ -62,12 +63,12 @@ PARALLAX_KERNEL void visit_ranges(SweepRoom& room, int ranges, const Vec3i& orig
 
 /// By one thread, for which mispredicted branches would cost more than the tests.
 template <class Visitor>
-PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor) {
+PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor, int most) {
   SweepRoom room;
   room.stack[0] = 0;
   int ranges = 0;
   for (int waiting = 1; waiting > 0;) {
-    const int taken = SweepRoom::round_of(waiting);
+    const int taken = SweepRoom::round_of(waiting, most);
     waiting -= taken;
     LocalIndex round[SweepRoom::kRound];
     __builtin_memcpy(round, room.stack + waiting, sizeof round);

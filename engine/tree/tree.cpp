@@ -1,5 +1,7 @@
 #include "engine/tree/tree.hpp"
 
+#include <cstddef>
+
 #include "engine/core/archive_buffer.hpp"
 #include "engine/exec/atomic.hpp"
 #include "engine/exec/prefetch.hpp"
@@ -180,6 +182,29 @@ struct LabelAncestors {
   }
 };
 
+/// A checkpoint has blocks without padding, so that any build can go on from it.
+struct PackedBlock {
+  std::uint32_t words[offsetof(Block, types) / 4 + 1];
+};
+
+template <bool kPacking>
+struct PackBlocks {
+  static constexpr const char* kName = "pack blocks";
+  static constexpr Index kWords = sizeof(PackedBlock) / 4;
+  exec::View<std::uint32_t> blocks, packed;
+
+  PARALLAX_KERNEL void operator()(Index i) const {
+    std::uint32_t& padded = blocks[i / kWords * Index{sizeof(Block) / 4} + i % kWords];
+    (kPacking ? packed[i] : padded) = kPacking ? padded : packed[i];
+  }
+};
+
+template <bool kPacking>
+void pack_blocks(exec::View<Block> blocks, exec::View<PackedBlock> packed) {
+  const auto words = packed.as<std::uint32_t>();
+  exec::launch(words.size(), PackBlocks<kPacking>{blocks.as<std::uint32_t>(), words});
+}
+
 }  // namespace
 
 void Tree::relabel(const Particles& particles, Selection changed) {
@@ -232,14 +257,20 @@ void Tree::fit_nodes(const TreeView& view) {
 }
 
 void Tree::exchange(Archive& archive) {
-  exchange_buffer(archive, "tree.blocks", blocks_);
+  exec::Buffer<PackedBlock> packed(archive.loading() ? 0 : blocks_.size());
+  pack_blocks<true>(blocks_.view(), packed.view());
+  exchange_buffer(archive, "tree.blocks", packed);
+  if (archive.loading()) {
+    blocks_.reset(packed.size());
+    pack_blocks<false>(blocks_.view(), packed.view());
+    arrivals_.reset(blocks_.size());
+    exec::fill(arrivals_.view(), 0);
+  }
   exchange_buffer(archive, "tree.motion", motion_);
   exchange_buffer(archive, "tree.x", x_);
   exchange_buffer(archive, "tree.y", y_);
   exchange_buffer(archive, "tree.z", z_);
   exchange_buffer(archive, "tree.leaf_of", leaf_of_);
-  arrivals_.reset(blocks_.size());
-  exec::fill(arrivals_.view(), 0);
 }
 
 TreeView Tree::view(exec::View<const float> mass_of_points) const {

@@ -38,7 +38,7 @@ PARALLAX_KERNEL void visit_ranges(const SweepRoom& room, int ranges, const Vec3i
 
 /// `room` is shared memory of this warp's own.
 template <class Visitor, class Lists>
-PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor,
+PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor, int most,
                            SweepRoom& room, Lists& lists) {
   namespace warp = exec::warp;
   const int k = warp::lane() % kOctants;
@@ -76,7 +76,7 @@ PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& v
       ranges = 0;
     }
     if (waiting == 0) break;
-    taken = SweepRoom::round_of(waiting);
+    taken = SweepRoom::round_of(waiting, most);
     waiting -= taken;
     round = warp::lane() < taken ? room.stack[waiting + warp::lane()] : 0;
     warp::sync();

@@ -15,12 +15,11 @@ namespace parallax::exec {
 
 /// Members are vector lanes, eight or sixteen at a time. They first cull the group's list to the
 /// sources that any of them reaches, and then meet each of those.
-class NeighbourDriver : public WalkingDriver {
+class NeighbourDriver : public WithoutLists {
  public:
   template <Kernel Task>
   PairStatistics run(const Task& task) {
     const Index groups = task.search.groups.size();
-    const bool mutual = walks_mutually<Task>();
     ++counters().launches;
     const Stopwatch wall;
     rooms_.resize(omp_get_max_threads());
@@ -35,13 +34,18 @@ class NeighbourDriver : public WalkingDriver {
       const Stopwatch thread_time;
 #pragma omp for schedule(dynamic, chunk) nowait
       for (Index group = 0; group < groups; ++group) {
-        interactions += run_group(task, mutual, group, room, walking);
+        interactions += run_group(task, group, room, walking);
       }
       busy += thread_time.seconds();
     }
     const double seconds = wall.seconds();
     const double walk_share = busy > 0 ? walking / busy : 0;
     return {Pending(interactions), seconds * walk_share, seconds * (1 - walk_share)};
+  }
+
+  template <Kernel Task, class Search>
+  PairStatistics run_ahead(const Task& task, const Search& /*wider*/) {
+    return run(task);
   }
 
  private:
@@ -71,14 +75,16 @@ class NeighbourDriver : public WalkingDriver {
   };
 
   template <class Task>
-  static Index run_group(const Task task, bool mutual, Index group, Room& room, double& walking) {
+  static Index run_group(const Task task, Index group, Room& room, double& walking) {
     const Stopwatch walk_time;
-    const SourceList<Candidate> list = walk<Task>(task.search, mutual, group, {room.listed.view()});
+    CandidateList listed{{room.listed.view()}};
+    task.search.template walk<Task::kMutual>(group, listed);
+    const SourceList<Candidate> list = listed.candidates;
     walking += walk_time.seconds();
     if (!fits(list.size, room.listed.size())) {
 #pragma omp critical
       room.grow(list.size);
-      return run_group(task, mutual, group, room, walking);
+      return run_group(task, group, room, walking);
     }
     const int members = task.search.members(group);
     for (int first = 0; first < members; first += kVectorWidth) {

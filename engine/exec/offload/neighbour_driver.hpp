@@ -6,11 +6,16 @@
 namespace parallax::exec {
 
 /// The batches and warps of `PairDriver`. A thread passes over the candidates beyond its reach.
-class NeighbourDriver : public WalkingDriver {
+class NeighbourDriver : public WithoutLists {
  public:
   template <Kernel Task>
   PairStatistics run(const Task& task) {
-    return driver_.run(task.search.groups.count(), Culled<Task>{task, walks_mutually<Task>()});
+    return driver_.run(task.search.groups.count(), Culled<Task>{task});
+  }
+
+  template <Kernel Task, class Search>
+  PairStatistics run_ahead(const Task& task, const Search& /*wider*/) {
+    return run(task);
   }
 
  private:
@@ -22,13 +27,11 @@ class NeighbourDriver : public WalkingDriver {
     using Sum = typename Task::template Sum<Real>;
 
     struct Target {
-      Vec3i at;
-      float radius;
+      Candidate member;
       typename Task::template Target<float> fields;
     };
 
     Task task;
-    bool mutual;
 
     [[nodiscard]] PARALLAX_KERNEL int members(Index group) const {
       return task.search.members(group);
@@ -37,21 +40,21 @@ class NeighbourDriver : public WalkingDriver {
     PARALLAX_KERNEL static Anchor anchor(Solo /*team*/, Index group) { return group; }
 
     PARALLAX_KERNEL void walk(Anchor group, SourceLists<Candidate, Candidate>& lists) const {
-      lists.far.size = WalkingDriver::walk<Task>(task.search, mutual, group, lists.far).size;
+      CandidateList listed{lists.far};
+      task.search.template walk<Task::kMutual>(group, listed);
+      lists.far.size = listed.candidates.size;
     }
 
     [[nodiscard]] PARALLAX_KERNEL Target target(Index group, int k, Anchor /*unused*/) const {
       const Candidate member = task.search.member(group, k);
-      return {member.at, task.search.radius(member.index), task.target(member.index)};
+      return {member, task.target(member.index)};
     }
 
     template <class Math>
     PARALLAX_KERNEL void pair(Math /*policy*/, const Target& target, const Candidate& source,
                               Sum<float>& sum) const {
-      const Vec3f apart = (target.at - source.at).template as<float>();
-      const float radius =
-          Task::kMutual ? max(target.radius, task.search.radius(source.index)) : target.radius;
-      if (norm2(apart) < radius * radius)
+      const Vec3f apart = (target.member.at - source.at).template as<float>();
+      if (within_radius<Task>(task.search, target.member.index, source.index, apart))
         task.pair(target.fields, task.source(source.index), Separation<float>::of<Math>(apart),
                   sum);
     }

@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <random>
 
@@ -71,6 +72,10 @@ TEST(Select, KeepsTheOrder) {
     select(all.size(), KeepEven{all.view()}, chosen);
     std::erase_if(values, [](LocalIndex value) { return value % 2 != 0; });
     RC_ASSERT(download(chosen.view()) == values);
+
+    Buffer<LocalIndex> counted;
+    select(all.size(), KeepEven{all.view()}, chosen.size(), counted);
+    RC_ASSERT(download(counted.view()) == values);
   }));
 }
 
@@ -89,6 +94,65 @@ TEST(Reduce, VisitsEachItemOnce) {
     for (LocalIndex& value : values) ++value;
     RC_ASSERT(download(visited.view()) == values);
   }));
+}
+
+struct ReadFloats {
+  static constexpr const char* kName = "read floats";
+  View<const float> values;
+  PARALLAX_KERNEL Sum<float> operator()(Index i) const { return {values[i]}; }
+};
+
+// Rows of 128, in which each of 32 lanes adds four values, and neighbouring lanes then add in
+// pairs.
+float sum_as_warps(std::vector<float> values) {
+  do {
+    values.resize(divide_up(std::ssize(values), 128) * 128);
+    std::vector<float> rows;
+    for (std::size_t first = 0; first < values.size(); first += 128) {
+      std::vector<float> lanes(32);
+      for (int i = 0; i < 128; ++i) lanes[i % 32] += values[first + i];
+      for (; lanes.size() > 1; lanes.resize(lanes.size() / 2)) {
+        for (std::size_t k = 0; k < lanes.size() / 2; ++k)
+          lanes[k] = lanes[2 * k] + lanes[2 * k + 1];
+      }
+      rows.push_back(lanes[0]);
+    }
+    values = rows;
+  } while (values.size() > 1);
+  return values[0];
+}
+
+TEST(Reduce, HasOneOrderInExactMode) {
+  std::mt19937 random(1);
+  exact() = true;
+  for (const int count : {1, 33, 128, 129, 5000, 128 * 128, 128 * 128 + 1, 40000}) {
+    std::vector<float> values(count);
+    for (float& value : values) value = std::normal_distribution<float>()(random);
+    const Buffer<float> on_device(values);
+    EXPECT_EQ(reduce(count, ReadFloats{on_device.view()}).value, sum_as_warps(values)) << count;
+  }
+  exact() = false;
+}
+
+struct AddLarge {
+  static constexpr const char* kName = "add to a large result";
+  using Large = std::array<std::int64_t, 400>;
+  View<std::int64_t> result;
+  std::int64_t value;
+  PARALLAX_KERNEL void operator()(Index i) const { result[i] += value; }
+};
+
+TEST(Pending, StartsFromZeroAndOutlastsLaterValues) {
+  std::vector<Pending<AddLarge::Large>> all;
+  for (std::int64_t value = 0; value < 70; ++value) {  // Three times the mailbox.
+    all.push_back(Pending<AddLarge::Large>::from([&](View<AddLarge::Large> result) {
+      launch(400, AddLarge{result.as<std::int64_t>(), value});
+    }));
+    if (value % 31 != 0) continue;
+    ASSERT_THAT(all.back().get(), ::testing::Each(value));
+  }
+  for (std::int64_t value = 0; value < 70; ++value)
+    ASSERT_THAT(all[value].get(), ::testing::Each(value));
 }
 
 struct AddToTwoPlanes {

@@ -39,19 +39,22 @@ PARALLAX_KERNEL std::uint32_t lanes_below() {
 /// How many of `lanes` lie below this one.
 PARALLAX_KERNEL int count_below(std::uint32_t lanes) { return count_bits(lanes & lanes_below()); }
 
-// The next two are single instructions, which the compilers do not find.
-PARALLAX_KERNEL std::uint32_t highest_bit(std::uint32_t bits) {
-  PARALLAX_PTX("bfind.u32 %0, %0;" : "+r"(bits));
-  return bits;
-}
-PARALLAX_KERNEL void set_if_less([[maybe_unused]] std::uint32_t& bits,
-                                 [[maybe_unused]] std::uint32_t bit, [[maybe_unused]] float a,
-                                 [[maybe_unused]] float b) {
+/// Clears the highest bit that is set, and returns its number.
+PARALLAX_KERNEL std::uint32_t take_highest_bit([[maybe_unused]] std::uint32_t& bits) {
+  std::uint32_t highest = 0;
 #if defined(__CUDA_ARCH__)
-  asm("{ .reg .pred less;\nsetp.lt.f32 less, %2, %3;\n@less or.b32 %0, %0, %1; }"
-      : "+r"(bits)
-      : "r"(bit), "f"(a), "f"(b));
+  asm("{ .reg .b32 bit;\nbfind.u32 %0, %1;\nshl.b32 bit, 1, %0;\nxor.b32 %1, %1, bit; }"
+      : "=r"(highest), "+r"(bits));
 #endif
+  return highest;
+}
+
+/// Shifts `bits` up by one, and brings in the sign of `value`.
+PARALLAX_KERNEL std::uint32_t shift_in_sign(std::uint32_t bits, [[maybe_unused]] float value) {
+#if defined(__CUDA_ARCH__)
+  asm("shf.l.wrap.b32 %0, %1, %2, 1;" : "=r"(bits) : "f"(value), "r"(bits));
+#endif
+  return bits;
 }
 
 /// A bit for each lane whose `vote` is true.

@@ -1,35 +1,40 @@
 #pragma once
 
-#include <limits>
-
 #include "engine/core/errors.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/warp/neighbour_lists.hpp"
 
 namespace parallax::exec {
 
-/// A thread follows the list of one target, so it meets none but that target's neighbours.
+/// A thread follows the list of one target, so it meets hardly any but that target's neighbours.
 template <class Task, class Math>
 struct SumNeighbours {
   static constexpr const char* kName = Task::kName;
   static constexpr int kRegisters = kMostRegisters;
   Task task;
   NeighbourLists lists;
-  View<const ListTotals> totals;  ///< Of lists that may have lacked room; empty for kept ones.
+  View<const ListTotals> totals;  ///< Of lists that may have lacked room; otherwise empty.
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    if (totals.size() > 0 && totals[0].chunks > lists.room()) return;
+    if (totals.size() > 0 && lists.first_free + totals[0].chunks > lists.chunks.size()) return;
+    // Both branches are the same, but the compiler makes the first without the other cases.
+    if (!Math::kExact && task.is_usual()) {  // NOLINT(bugprone-branch-clone)
+      sum_for(j);
+    } else {
+      sum_for(j);
+    }
+  }
+
+  PARALLAX_KERNEL void sum_for(Index j) const {
     const Candidate own = task.search.target(j);
-    const float radius = task.search.radius(own.index);
     const auto target = task.target(own.index);
     typename Task::template Sum<float> sum{};
     NeighbourCursor cursor = NeighbourCursor::of(lists.heads[j]);
     PARALLAX_PHASE("pairs");
-    while (cursor.has_next(lists, task.search, own.at)) {
-      const LocalIndex source = cursor.take(lists);
+    for (LocalIndex left = lists.heads[j].neighbours; left > 0; --left) {
+      const LocalIndex source = cursor.take(lists, task.search, own.at);
       const Vec3f apart = (cursor.at - task.search.place(source)).template as<float>();
-      // Kept lists are mutual.
-      if (!Task::kMutual && totals.size() == 0 && !(norm2(apart) < radius * radius)) continue;
+      if (Math::kExact && !within_radius<Task>(task.search, own.index, source, apart)) continue;
       task.pair(target, task.source(source), Separation<float>::of<Math>(apart), sum);
     }
     PARALLAX_PHASE("store");
@@ -42,59 +47,85 @@ class NeighbourDriver {
  public:
   template <Kernel Task>
   PairStatistics run(const Task& task) {
-    if (task.search.targets() == 0) return {};
-    const View<const ListTotals> unchecked =
-        kept_ ? View<const ListTotals>() : list<Task::kMutual>(task.search);
-    if (exact()) {
-      launch(task.search.targets(), SumNeighbours<Task, ExactMath>{task, lists(), unchecked});
-    } else {
-      launch(task.search.targets(), SumNeighbours<Task, FastMath>{task, lists(), unchecked});
-    }
-    return {totals_.leading<std::int64_t>()};
+    if (kept_) return sum(task, kept_heads_, {}, kept_interactions_);
+    const auto totals = list<Task::kMutual>(task.search, passing_heads_, {});
+    return sum(task, passing_heads_, totals, totals_.leading<std::int64_t>());
+  }
+
+  template <Kernel Task, class Search>
+  PairStatistics run_ahead(const Task& task, const Search& wider) {
+    forget();
+    const auto totals = list<true>(wider, kept_heads_, {});
+    kept_interactions_ = totals_.leading<std::int64_t>();
+    ahead_ = totals_;
+    return sum(task, kept_heads_, totals, kept_interactions_);
   }
 
   bool had_room() {
-    const Index needed = totals_.get().chunks;
-    if (needed <= lists().room()) return true;
-    const Index entries = (needed + needed / 8) * kWarpSize;
-    if (entries > std::numeric_limits<std::uint32_t>::max())
-      throw RunError("the neighbour lists need {} entries on one rank: use more ranks", entries);
-    candidates_.reset(entries);
-    entries_.reset(entries);
+    const Index needed = first_free_ + totals_.get().chunks;
+    if (needed <= chunks_.size()) return true;
+    if (needed > NeighbourLink::kMostChunks) {
+      throw RunError("the neighbour lists need {} GiB on one rank: use more ranks",
+                     needed * sizeof(NeighbourChunk) >> 30);
+    }
+    if (first_free_ == 0) chunks_ = {};  // Nothing need be copied.
+    chunks_.resize(min<Index>(needed + needed / 16, NeighbourLink::kMostChunks));
     return false;
   }
 
   template <class Search>
-  void keep(const Search& search) {
-    kept_ = true;
-    if (search.targets() == 0) return;
+  void keep(const Search& search, View<const std::uint8_t> stale = {}) {
+    if (stale.size() == 0) forget();
     do {
-      list<true>(search);
+      list<true>(search, kept_heads_, stale);
     } while (!had_room());
+    if (stale.size() == 0) kept_interactions_ = totals_.leading<std::int64_t>();
+    kept_ = true;
   }
 
-  void forget() { kept_ = false; }
+  void keep_as_listed() { kept_ = true; }
+
+  void forget() {
+    kept_ = false;
+    ahead_ = {};
+  }
 
  private:
-  NeighbourLists lists() { return {candidates_.view(), entries_.view(), heads_.view()}; }
+  NeighbourLists lists(Buffer<NeighbourHead>& heads) {
+    return {chunks_.view(), heads.view(), first_free_};
+  }
 
-  /// Returns where the next launch finds their totals.
+  /// Behind the lists that were made ahead. Returns where the next launch finds the totals.
   template <bool kMutual, class Search>
-  View<const ListTotals> list(const Search& search) {
-    heads_.reset(search.targets());
+  View<const ListTotals> list(const Search& search, Buffer<NeighbourHead>& heads,
+                              View<const std::uint8_t> only) {
+    first_free_ = static_cast<LocalIndex>(ahead_.get().chunks);
+    heads.reset(search.targets());
     View<ListTotals> on_device;
     totals_ = Pending<ListTotals>::from([&](View<ListTotals> totals) {
       launch_groups(search.groups.count(),
-                    ListNeighbours<Search, kMutual>{search, lists(), totals});
+                    MaskNeighbours<Search, kMutual>{search, only, lists(heads), totals});
       on_device = totals;
     });
     return on_device;
   }
 
-  Buffer<LocalIndex> candidates_;
-  Buffer<NeighbourEntry> entries_;
-  Buffer<NeighbourHead> heads_;
-  Pending<ListTotals> totals_;
+  template <class Task>
+  PairStatistics sum(const Task& task, Buffer<NeighbourHead>& heads, View<const ListTotals> totals,
+                     const Pending<std::int64_t>& interactions) {
+    if (exact()) {
+      launch(task.search.targets(), SumNeighbours<Task, ExactMath>{task, lists(heads), totals});
+    } else {
+      launch(task.search.targets(), SumNeighbours<Task, FastMath>{task, lists(heads), totals});
+    }
+    return {interactions};
+  }
+
+  Buffer<NeighbourChunk> chunks_;
+  Buffer<NeighbourHead> kept_heads_, passing_heads_;
+  Pending<ListTotals> totals_, ahead_;  ///< Of the last lists, and of those that were made ahead.
+  Pending<std::int64_t> kept_interactions_;
+  LocalIndex first_free_ = 0;
   bool kept_ = false;
 };
 

@@ -9,27 +9,39 @@
 // has a bit for each candidate, and links the chunks in which it has a neighbour.
 namespace parallax::exec {
 
-/// What one member has of one chunk. Its place is 32 times the chunk's, plus the member's.
-struct alignas(8) NeighbourEntry {
-  /// The place of the member's next entry, less the member's, plus the number of that one's image.
-  using Link = std::uint32_t;
-  static constexpr Link kEnd = ~0U, kLowBits = kWarpSize - 1;
+/// Leads to the next chunk in which a member has a neighbour. It is that chunk's number, unless the
+/// periodic image changes there: then it is negative, and has the image above the number.
+struct NeighbourLink {
+  static constexpr int kChunkBits = 26;
+  static constexpr std::int32_t kMostChunks = 1 << kChunkBits;
+  std::int32_t bits;
 
-  std::uint32_t neighbours;  ///< From the highest bit down; never zero.
-  Link next;
+  PARALLAX_KERNEL static NeighbourLink into(int image, std::int32_t chunk) {
+    return {(image - kWarpSize) * kMostChunks + chunk};
+  }
+  [[nodiscard]] PARALLAX_KERNEL int image() const { return (bits >> kChunkBits) + kWarpSize; }
+};
+
+struct NeighbourChunk {
+  struct alignas(8) Entry {
+    std::uint32_t neighbours;  ///< From the highest bit down.
+    NeighbourLink next;
+  };
+
+  Entry entries[kWarpSize];  ///< By member; written only for those that have a neighbour here.
+  LocalIndex candidates[kWarpSize];  ///< In reverse, so that each is at the number of its bit.
 };
 
 struct NeighbourHead {
-  NeighbourEntry::Link first;
+  NeighbourLink first;
   std::uint32_t member;
+  LocalIndex neighbours;
 };
 
 struct NeighbourLists {
-  View<LocalIndex> candidates;  ///< Those of a chunk in reverse, so that a bit is at their place.
-  View<NeighbourEntry> entries;
+  View<NeighbourChunk> chunks;
   View<NeighbourHead> heads;  ///< By target.
-
-  [[nodiscard]] PARALLAX_KERNEL Index room() const { return entries.size() / kWarpSize; }
+  LocalIndex first_free;      ///< Of the chunks, for the lists that are being made.
 };
 
 struct ListTotals {
@@ -39,71 +51,84 @@ struct ListTotals {
 
 /// Follows one target's list.
 struct NeighbourCursor {
-  NeighbourEntry entry;
+  NeighbourChunk::Entry entry;
   std::uint32_t member;
-  Vec3i at;  ///< The target's image that is near the present chunk.
-  std::uint32_t chunk = 0;
-  std::uint32_t image = NeighbourEntry::kEnd;
+  Vec3i at{};  ///< The target's image that is near the present chunk.
+  const NeighbourChunk* chunk = nullptr;
 
   PARALLAX_KERNEL static NeighbourCursor of(const NeighbourHead& head) {
-    return {{0, head.first}, head.member, {}};
+    return {{0, head.first}, head.member};
   }
 
+  /// The next neighbour, of which there must be one.
   template <class Search>
-  PARALLAX_KERNEL bool has_next(const NeighbourLists& lists, const Search& search,
-                                const Vec3i& own) {
-    if (entry.neighbours != 0) return true;
-    if (entry.next == NeighbourEntry::kEnd) return false;
-    if ((entry.next & NeighbourEntry::kLowBits) != image) {
-      image = entry.next & NeighbourEntry::kLowBits;
-      at = search.images.shift(static_cast<int>(image), own);
+  PARALLAX_KERNEL LocalIndex take(const NeighbourLists& lists, const Search& search,
+                                  const Vec3i& own) {
+    if (entry.neighbours == 0) {
+      if (entry.next.bits < 0) [[unlikely]] {
+        at = search.images.shift(entry.next.image(), own);
+        entry.next.bits &= NeighbourLink::kMostChunks - 1;
+      }
+      chunk = lists.chunks.window(entry.next.bits);
+      entry = chunk->entries[member];
     }
-    chunk = entry.next - image;
-    entry = lists.entries[chunk + member];
-    return true;
-  }
-
-  PARALLAX_KERNEL LocalIndex take(const NeighbourLists& lists) {
-    const std::uint32_t bit = warp::highest_bit(entry.neighbours);
-    entry.neighbours ^= 1U << bit;
-    return lists.candidates[chunk + bit];
+    return chunk->candidates[warp::take_highest_bit(entry.neighbours)];
   }
 };
 
 /// A warp sweeps for its group, and each lane tests every candidate against one member.
 template <class Search, bool kMutual>
-struct ListNeighbours {
+struct MaskNeighbours {
   static constexpr const char* kName = "list neighbours";
   static constexpr int kQueueRoom = 2 * kWarpSize;
+  using Queue = SourceQueue<Candidate, kQueueRoom>;
   static constexpr int kChunksAtOnce = 4;  ///< All warps take theirs from one counter.
   Search search;
+  View<const std::uint8_t> only;  ///< Flags the groups to list; empty for all.
   NeighbourLists lists;
   View<ListTotals> totals;
 
-  /// As a candidate, with the squared radius for the index.
-  struct alignas(16) Reach {
-    Vec3i at;
-    float radius2;
+  /// A point from the group's first member. Two are near if the sum of their squares, less twice
+  /// their dot product, is below a squared radius, which takes half the work of a difference. The
+  /// squares are a little short, which covers all rounding, so no neighbour is missed.
+  struct alignas(16) Point {
+    Vec3f at;
+    float square;
+
+    PARALLAX_KERNEL static Point of(const Vec3i& at) {
+      return {at.as<float>(), (1 - 4e-6F) * norm2(at.as<float>())};
+    }
+  };
+
+  struct alignas(16) Radii {
+    float squared[4];
+  };
+
+  struct Chunk {
+    Point points[kWarpSize];
+    Radii radii[kWarpSize / 4];
   };
 
   struct Room {
-    Candidate queue[kQueueRoom];
-    Reach chunk[kWarpSize];
+    Queue::Slot queue[kQueueRoom];
+    Chunk chunk;
     typename Search::Room walk;
   };
 
   struct Writer {
     using Team = Warp;
-    const ListNeighbours& all;
+    const MaskNeighbours& all;
     typename Search::Room& room;
-    SourceQueue<Candidate, kQueueRoom> candidates;
-    Reach* chunk;
+    Queue candidates;
+    Chunk& chunk;
     bool is_member;
-    Reach own{};
-    NeighbourEntry::Link* link = nullptr;  ///< The member's last, which is yet to be written.
-    std::uint32_t image = 0;
-    Index next_chunk = 0;
-    LocalIndex listed = 0;
+    Vec3i origin;
+    Point own{};  ///< With -2 times its place.
+    float own_radius2 = 0;
+    NeighbourLink* link = nullptr;  ///< The member's last, which is yet to be written.
+    int image = 0, linked_image = -1;
+    LocalIndex next_chunk = 0;
+    LocalIndex listed = 0, found = 0;
 
     PARALLAX_KERNEL void commit() {
       candidates.commit();
@@ -117,60 +142,94 @@ struct ListNeighbours {
 
     PARALLAX_KERNEL void write_chunk(int count) {
       const Candidate candidate = candidates.pop(count);
-      const float radius = kMutual && warp::lane() < count ? all.search.radius(candidate.index) : 0;
-      chunk[warp::lane()] = {candidate.at, radius * radius};
+      chunk.points[warp::lane()] = Point::of(candidate.at - origin);
+      if constexpr (kMutual)
+        chunk.radii[warp::lane() >> 2].squared[warp::lane() & 3] = all.radius2(candidate.index);
       warp::sync();
       const std::uint32_t neighbours = is_member ? neighbours_among(count) : 0;
       warp::sync();
       listed += count;
+      found += count_bits(neighbours);
 
-      if (next_chunk % kChunksAtOnce == 0) {
-        if (warp::lane() == 0)
-          next_chunk = atomic::add(all.totals[0].chunks, std::int64_t{kChunksAtOnce});
+      if ((next_chunk & (kChunksAtOnce - 1)) == 0) {
+        if (warp::lane() == 0) next_chunk = all.take_chunks();
         next_chunk = warp::shuffle(next_chunk, 0);
       }
-      const auto place = static_cast<std::uint32_t>(next_chunk * kWarpSize);
-      if (next_chunk++ >= all.lists.room()) return;
-      all.lists.candidates[place + NeighbourEntry::kLowBits - warp::lane()] = candidate.index;
+      const LocalIndex number = next_chunk++;
+      if (number >= all.lists.chunks.size()) return;
+      NeighbourChunk& written = all.lists.chunks[number];
+      written.candidates[kWarpSize - 1 - warp::lane()] = candidate.index;
       if (neighbours == 0) return;
-      NeighbourEntry& entry = all.lists.entries[place + warp::lane()];
-      entry.neighbours = neighbours;
-      *link = place + image;
-      link = &entry.next;
+      written.entries[warp::lane()] = {neighbours, {0}};
+      *link = image == linked_image ? NeighbourLink{number} : NeighbourLink::into(image, number);
+      link = &written.entries[warp::lane()].next;
+      linked_image = image;
+    }
+
+    /// Of the squared distance over `radius2`.
+    [[nodiscard]] PARALLAX_KERNEL float excess(const Point other, float radius2) const {
+      const float partial = fma(own.at.y, other.at.y, fma(own.at.z, other.at.z, other.square));
+      return fma(own.at.x, other.at.x, partial) + (own.square - radius2);
     }
 
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t neighbours_among(int count) const {
       constexpr int kPart = 8;
       std::uint32_t neighbours = 0;
-      for (int first = 0; first < count; first += kPart) {
-        std::uint32_t part = 0;
+      int tested = 0;
+      PARALLAX_UNROLL
+      for (int first = 0; first < kWarpSize; first += kPart) {
+        if (first >= count) break;
         PARALLAX_UNROLL
-        for (int k = 0; k < kPart; ++k) {
-          const Reach other = chunk[first + k];
-          const float distance2 = norm2((own.at - other.at).template as<float>());
-          const float limit = kMutual ? __builtin_fmaxf(own.radius2, other.radius2) : own.radius2;
-          warp::set_if_less(part, 0x80000000U >> k, distance2, limit);
+        for (int quad = first / 4; quad < (first + kPart) / 4; ++quad) {
+          const Radii radii = kMutual ? chunk.radii[quad] : Radii{};
+          PARALLAX_UNROLL
+          for (int k = 0; k < 4; ++k) {
+            const float radius2 = kMutual ? larger(own_radius2, radii.squared[k]) : own_radius2;
+            neighbours =
+                warp::shift_in_sign(neighbours, excess(chunk.points[4 * quad + k], radius2));
+          }
         }
-        neighbours |= part >> first;
+        tested = first + kPart;
       }
-      return neighbours & ~0U << (kWarpSize - count);
+      return neighbours >> (tested - count) << (kWarpSize - count);
     }
   };
 
+  /// The first of them, or a number beyond all room.
+  [[nodiscard]] PARALLAX_KERNEL LocalIndex take_chunks() const {
+    const Index first =
+        lists.first_free + atomic::add(totals[0].chunks, std::int64_t{kChunksAtOnce});
+    return static_cast<LocalIndex>(min<Index>(first, NeighbourLink::kMostChunks));
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL float radius2(LocalIndex index) const {
+    return (1 + 4e-6F) * search.radius(index) * search.radius(index);
+  }
+
   PARALLAX_KERNEL void operator()(Index group, Room& room) const {
     PARALLAX_PHASE("walk");
+    if (only.size() > 0 && only[group] == 0) return;
     const int members = search.members(group);
-    Writer writer{*this, room.walk, {room.queue}, room.chunk, warp::lane() < members};
+    Writer writer{*this,
+                  room.walk,
+                  {room.queue},
+                  room.chunk,
+                  warp::lane() < members,
+                  search.member(group, 0).at};
+    const LocalIndex target = search.groups.starts[group] + warp::lane();
     if (writer.is_member) {
-      const Candidate member = search.member(group, warp::lane());
-      writer.own = {member.at, search.radius(member.index) * search.radius(member.index)};
-      NeighbourHead& head = lists.heads[search.groups.starts[group] + warp::lane()];
-      head.member = warp::lane();
-      writer.link = &head.first;
+      const Candidate member = search.target(target);
+      const Point own = Point::of(member.at - writer.origin);
+      writer.own = {own.at * -2, own.square};
+      writer.own_radius2 = radius2(member.index);
+      writer.link = &lists.heads[target].first;
     }
     search.template walk<kMutual>(group, writer);
     writer.begin_image(0);
-    if (writer.is_member) *writer.link = NeighbourEntry::kEnd;
+    if (writer.is_member) {
+      lists.heads[target].member = warp::lane();
+      lists.heads[target].neighbours = writer.found;
+    }
     if (warp::lane() == 0)
       atomic::add(totals[0].interactions, std::int64_t{members} * writer.listed);
   }

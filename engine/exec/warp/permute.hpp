@@ -10,6 +10,8 @@ namespace parallax::exec {
 
 /// An array whose elements are single bytes, or whole 32-bit words.
 struct Column {
+  static constexpr int kWidest = 45 * 4;  ///< As far as `per_words` is exact.
+
   View<std::byte> bytes;
   int width;  ///< Of an element, in bytes.
 };
@@ -23,37 +25,36 @@ struct MoveColumns {
   struct Move {
     const std::byte* from;
     std::byte* to;
-    int words;  ///< Of an element; zero for a byte.
+    int words;           ///< Of an element; zero for a byte.
+    unsigned per_words;  ///< 2^16 / words, rounded up.
   };
 
   Move moves[kMostColumns];
   int columns;
-  View<const LocalIndex> order;  ///< Empty for a plain copy.
-  Index count;
+  View<const LocalIndex> order;
 
   PARALLAX_KERNEL void operator()(Index thread) const {
+    const Index count = order.size();
     const Index first = thread - warp::lane();
     const auto elements = static_cast<int>(min<Index>(kWarpSize, count - first));
-    const Index own = min(thread, count - 1);
-    const auto source = order.size() > 0 ? order[own] : static_cast<LocalIndex>(own);
+    const LocalIndex source = order[min(thread, count - 1)];
     PARALLAX_UNROLL
     for (int c = 0; c < kMostColumns; ++c) {
       if (c >= columns) return;
       const int words = moves[c].words;
       if (words == 0 && thread < count) moves[c].to[thread] = moves[c].from[source];
       const auto* const from = reinterpret_cast<const std::uint32_t*>(moves[c].from);
-      auto* const to = reinterpret_cast<std::uint32_t*>(moves[c].to) + first * words;
-      for (int round = 0; round < words; ++round) {
-        const unsigned word = round * kWarpSize + warp::lane();
-        const unsigned element = word / words;
-        const Index origin = warp::shuffle(source, static_cast<int>(element));
-        if (static_cast<int>(element) < elements) to[word] = from[origin * words + word % words];
+      auto* to = reinterpret_cast<std::uint32_t*>(moves[c].to) + first * words + warp::lane();
+      for (int word = warp::lane(); word < words * kWarpSize; word += kWarpSize, to += kWarpSize) {
+        const auto element = static_cast<int>(word * moves[c].per_words >> 16);
+        const Index origin = warp::shuffle(source, element);
+        if (element < elements) *to = from[origin * words + (word - element * words)];
       }
     }
   }
 };
 
-/// `permute` for each column, in two launches for as many as fit a bounded work space.
+/// `permute` for each column, with one launch for as many as fit a bounded work space.
 inline void permute_columns(std::span<const Column> columns, View<const LocalIndex> order) {
   constexpr int kMostBytesPerElement = 80;
   const Index count = order.size();
@@ -65,15 +66,16 @@ inline void permute_columns(std::span<const Column> columns, View<const LocalInd
            width + columns[taken].width <= kMostBytesPerElement)
       width += columns[taken++].width;
     const Scratch<std::byte> ordered(padded * width);
-    MoveColumns there{{}, taken, order, count};
-    MoveColumns back{{}, taken, {}, count};
-    std::byte* room = ordered.view().device_address();
-    for (int c = 0; c < taken; room += padded * columns[c++].width) {
-      there.moves[c] = {columns[c].bytes.device_address(), room, columns[c].width / 4};
-      back.moves[c] = {room, columns[c].bytes.device_address(), columns[c].width / 4};
+    MoveColumns gather{{}, taken, order};
+    View<std::byte> rooms[MoveColumns::kMostColumns];
+    for (Index c = 0, used = 0; c < taken; used += padded * columns[c++].width) {
+      const int words = columns[c].width / 4;
+      rooms[c] = ordered.view().part(used, count * columns[c].width);
+      gather.moves[c] = {columns[c].bytes.device_address(), rooms[c].device_address(), words,
+                         static_cast<unsigned>(divide_up(1 << 16, max(words, 1)))};
     }
-    launch(padded, there);
-    launch(padded, back);
+    launch(padded, gather);
+    for (int c = 0; c < taken; ++c) copy_bytes(rooms[c], columns[c].bytes);
     columns = columns.subspan(taken);
   }
 }

@@ -7,7 +7,12 @@ namespace parallax::exec {
 /// The sources that a warp has listed and not yet used, in shared memory.
 template <class Source, int kRoom>
 struct SourceQueue {
-  Source* room;
+  /// Aligned for the widest loads.
+  struct alignas(16) Slot {
+    Source source;
+  };
+
+  Slot* room;
   int size = 0;
   bool chosen = false;  ///< Whether this lane has a source for the next `commit`.
   Source staged{};
@@ -21,7 +26,7 @@ struct SourceQueue {
   /// Takes in what the lanes have appended, in their order.
   PARALLAX_KERNEL void commit() {
     const std::uint32_t lanes = warp::ballot(chosen);
-    if (chosen) room[size + warp::count_below(lanes)] = staged;
+    if (chosen) room[size + warp::count_below(lanes)] = {staged};
     size += count_bits(lanes);
     chosen = false;
     staged = {};
@@ -34,7 +39,7 @@ struct SourceQueue {
   PARALLAX_KERNEL Source pop(int count) {
     warp::sync();
     size -= count;
-    const Source first = warp::lane() < count ? room[warp::lane()] : Source{};
+    const Source first = warp::lane() < count ? room[warp::lane()].source : Source{};
     if (warp::lane() < size) room[warp::lane()] = room[count + warp::lane()];
     warp::sync();
     return first;

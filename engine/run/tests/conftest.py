@@ -87,8 +87,8 @@ class Engine:
     def record(self):
         return json.loads((self.folder / "out/run.json").read_text())
 
-    def particles(self, field, kind="PartType1"):
-        with h5py.File(self.folder / "out/snapshot_000.hdf5") as snapshot:
+    def particles(self, field, kind="PartType1", number=0):
+        with h5py.File(self.folder / f"out/snapshot_{number:03}.hdf5") as snapshot:
             group = snapshot[kind]
             return group[field][:][np.argsort(group["ParticleIDs"][:])]
 

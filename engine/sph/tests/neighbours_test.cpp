@@ -50,6 +50,7 @@ struct DigestNeighbours {
   exec::View<const SetDigest<float>> digests;
   exec::View<SetDigest<float>> found;
 
+  PARALLAX_KERNEL static bool is_usual() { return true; }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
     return {search.radius(slot), digests[slot]};
   }
@@ -156,7 +157,7 @@ TEST(Ranks, NeighbourSetsEqualBruteForce) {
     Neighbourhood near;
     near.gather(particles, {tree, cloud.age, domains.owners(cloud.frame)}, active, now);
     near.update_supports(particles, tree, active, now);
-    const Search search = near.search_for(IsActive{now.bin, 1}, active.count);
+    const Search search = near.search_for_active(now, active.count);
     exec::Buffer<SetDigest<float>> digests(near.size()), found(particles.size());
     near.spread(DigestOfOne{particles.id.view()}, digests.view());
 

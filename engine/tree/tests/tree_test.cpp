@@ -22,6 +22,7 @@ using testing::length;
 struct Built {
   Particles particles;
   Tree tree;
+  std::vector<Key> sorted_keys;
 
   explicit Built(io::Snapshot system)
       : particles(run::upload_particles(system.particles, Frame::periodic_box(splat(1.0)), 1)) {
@@ -29,6 +30,7 @@ struct Built {
     const exec::Scratch<Key> keys(particles.size());
     CurveOrder().sort(particles, keys.view());
     tree.build(particles, keys.view());
+    sorted_keys = download(keys.view());
   }
 };
 
@@ -104,6 +106,47 @@ TEST(Tree, CoincidentParticlesShareAnOverfullLeaf) {
   std::map<LocalIndex, int> sizes;
   for (const LocalIndex leaf : download(built.tree.leaf_of())) ++sizes[leaf];
   EXPECT_EQ(std::ranges::count_if(sizes, [](auto leaf) { return leaf.second > kLeafSize; }), 1);
+}
+
+/// Follows the definition of the tree from the root down, and returns the number of blocks.
+int expect_shape(const std::vector<Block>& blocks, const std::vector<Key>& keys, LocalIndex index,
+                 LocalIndex patch) {
+  const Block& block = blocks.at(index);
+  const LocalIndex first = block.first[0], end = block.first[kOctants];
+  const int shift = exec::highest_bit((keys[first] ^ keys[end - 1]) | 1) / 3 * 3;
+  int count = 1;
+  for (int k = 0; k < kOctants; ++k) {
+    const LocalIndex from = block.first[k], to = block.first[k + 1];
+    EXPECT_EQ(to - first, std::count_if(&keys[first], &keys[first] + (end - first), [&](Key key) {
+                return static_cast<int>(key >> shift & 7) <= k;
+              }));
+    const bool divided = to - from > kLeafSize && keys[from] != keys[to - 1];
+    EXPECT_EQ(block.children[k] != kNone, divided);
+    EXPECT_EQ(block.patch[k] == kNone, divided && to - from > kPatchSize);
+    EXPECT_TRUE(patch == kNone || block.patch[k] == patch);
+    if (block.children[k] == kNone) continue;
+    const Block& child = blocks.at(block.children[k]);
+    EXPECT_EQ(std::tuple(child.parent, child.first[0], child.first[kOctants]),
+              std::tuple(index * kOctants + k, from, to));
+    count += expect_shape(blocks, keys, block.children[k], block.patch[k]);
+  }
+  return count;
+}
+
+TEST(Tree, DividesEveryCellThatIsTooFull) {
+  std::mt19937 random(7);
+  for (const int count : {1, 32, 33, 64, 65, 257, 700, 4000}) {
+    io::Snapshot system = testing::clumpy_box(count, splat(1.0), count);
+    if (count == 700) {  // Chains of nested cells, down to particles that share a key.
+      for (int i = 0; i < 900; ++i)
+        testing::add(system, splat(0.3 + std::ldexp(0.5, -static_cast<int>(random() % 25))), {}, 1);
+    }
+    const Built built(system);
+    const std::vector<Block> blocks = download(built.tree.blocks());
+    ASSERT_EQ(std::tuple(blocks[0].parent, blocks[0].first[0], blocks[0].first[kOctants]),
+              std::tuple(kNone, 0, built.particles.size()));
+    EXPECT_EQ(expect_shape(blocks, built.sorted_keys, 0, kNone), std::ssize(blocks));
+  }
 }
 
 exec::Buffer<LocalIndex> random_subset(Index count, double share, std::mt19937& random) {
