@@ -14,7 +14,8 @@ namespace parallax::gravity {
 struct ClearCells {
   static constexpr const char* kName = "clear cells";
   exec::View<exec::FourCells> cells;
-  PARALLAX_KERNEL void operator()(Index i) const { cells[i] = {}; }
+  std::int32_t zero = 0;  ///< Clang would store a constant in two halves.
+  PARALLAX_KERNEL void operator()(Index i) const { cells[i] = {{zero, zero, zero, zero}}; }
 };
 
 /// Meshes and patches both come in whole fours of cells.
