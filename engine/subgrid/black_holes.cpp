@@ -158,10 +158,10 @@ std::optional<Changes> BlackHoles::update(const Particles& particles, const Bary
 
   Visits<HoleGuest> visits(guests.view(), owners, vicinity.travel);
   const exec::Scratch<Survey> surveys(visits.guests().size());
-  exec::launch(visits.guests().size(),
-               SurveyHoles{vicinity, baryons, particles.short_acceleration.view(),
-                           particles.mesh_acceleration.view(), particles.bin.view(), hydro.kernel,
-                           core, visits.guests(), surveys.view()});
+  tree::launch_searches(visits.guests().size(),
+                        SurveyHoles{vicinity, baryons, particles.short_acceleration.view(),
+                                    particles.mesh_acceleration.view(), particles.bin.view(),
+                                    hydro.kernel, core, visits.guests(), surveys.view()});
   visits.collect(surveys.view());
   const exec::Scratch<BlackHoleState> next(holes.size());
   exec::launch(holes.size(), PlanGrowth{baryons, holes, surveys.view(),
@@ -171,8 +171,7 @@ std::optional<Changes> BlackHoles::update(const Particles& particles, const Bary
 
   visits.renew();
   const exec::Scratch<Meal> meals(visits.guests().size());
-  Changes changes =
-      feed(baryons, vicinity, hydro.kernel, core, visits.guests(), contacts_, meals.view());
+  Changes changes = feed(baryons, vicinity, hydro, core, visits.guests(), contacts_, meals.view());
   contacts_.list_particles(touched);
   visits.collect(meals.view());
   changes.merge(exec::reduce(holes.size(), Digest{baryons, holes, surveys.view(), meals.view(),

@@ -83,7 +83,7 @@ struct PopulationView {
   }
 };
 
-/// What a star has to give.
+/// What a star has to give. Its reach is zero if that is nothing.
 struct Donor {
   Probe probe;
   float per_weight;
@@ -141,26 +141,16 @@ struct ShedEjecta {
 struct FindHeirs {
   static constexpr const char* kName = "find gas for ejecta";
   static constexpr Index kWork = 512;
-  Vicinity vicinity;
+  static constexpr std::uint32_t kTypes = 1U << kGasType;
   KernelShape shape;
   exec::View<const Donor> donors;
 
-  struct Lister {
-    KernelShape shape;
-    LocalIndex guest;
-    float per_reach, per_weight;
-    exec::Emitter<Contact>& emit;
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return donors[guest].probe; }
 
-    PARALLAX_KERNEL void operator()(LocalIndex i, const Vec3f& /*offset*/, float distance) {
-      emit({i, guest, sph::kernel_at(shape, distance * per_reach).weight * per_weight, 0});
-    }
-  };
-
-  PARALLAX_KERNEL void operator()(Index g, exec::Emitter<Contact>& emit) const {
-    const Donor& donor = donors[g];
-    if (donor.per_weight == 0) return;
-    Lister lister{shape, static_cast<LocalIndex>(g), 1 / donor.probe.reach, donor.per_weight, emit};
-    vicinity.search(donor.probe, 1U << kGasType, lister);
+  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& gas) const {
+    const Donor& donor = donors[guest];
+    const float weight = sph::kernel_at(shape, gas.distance() * (1 / donor.probe.reach)).weight;
+    return {gas.particle, guest, weight * donor.per_weight, 0};
   }
 };
 
@@ -251,7 +241,8 @@ Enrichment::Outcome Enrichment::serve(const Baryons& baryons, const Vicinity& vi
                               vicinity.frame_length,
                               donors.view()});
   const Visits<Donor> visits(donors.view(), owners, vicinity.travel);
-  contacts_.find(visits.guests().size(), FindHeirs{vicinity, shape, visits.guests()});
+  contacts_.find(vicinity, visits.guests().size(), config.neighbours,
+                 FindHeirs{shape, visits.guests()});
   const Contacts::View contacts = contacts_.view();
   outcome.changes.kicks =
       exec::reduce(contacts.particles(), TakeEjecta{baryons, contacts, visits.guests()});

@@ -9,39 +9,31 @@ namespace {
 struct FindPrey {
   static constexpr const char* kName = "find neighbours of black holes";
   static constexpr Index kWork = 1024;
-  Vicinity vicinity;
+  static constexpr std::uint32_t kTypes = 1U << kGasType | 1U << kBlackHoleType;
   Baryons baryons;
   KernelShape shape;
   float core;
   exec::View<const HoleGuest> guests;
 
-  struct Hunter {
-    const FindPrey& all;
-    const HoleGuest& hole;
-    LocalIndex guest;
-    exec::Emitter<Contact>& emit;
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return guests[guest].probe; }
 
-    PARALLAX_KERNEL void operator()(LocalIndex i, const Vec3f& /*offset*/, float distance) {
-      const Baryons& baryons = all.baryons;
-      if (baryons.type[i] == kBlackHoleType) {
-        if (hole.merges != 0 && distance < all.core && baryons.is_hole(i) &&
-            hole.may_merge(baryons, i) && hole.standing.beats(HoleGuest::standing_of(baryons, i)))
-          emit({i, guest, 0, 1});
-        return;
-      }
-      if (distance >= hole.radius || (hole.heat == 0 && hole.hunger == 0)) return;
-      const float weight = sph::kernel_at(all.shape, distance / hole.radius).weight;
-      // The last of the four, which no other topic uses.
-      const bool claims =
-          hole.hunger > 0 &&
-          Draws::of(baryons.now, baryons.id(i), hole.standing.id).values[3] < hole.hunger * weight;
-      emit({i, guest, weight, claims ? 1 : 0});
+  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& neighbour) const {
+    const HoleGuest& hole = guests[guest];
+    const LocalIndex i = neighbour.particle;
+    const float distance = neighbour.distance();
+    if (baryons.type[i] == kBlackHoleType) {
+      const bool merges = hole.merges != 0 && distance < core && baryons.is_hole(i) &&
+                          hole.may_merge(baryons, i) &&
+                          hole.standing.beats(HoleGuest::standing_of(baryons, i));
+      return merges ? Contact{i, guest, 0, 1} : Contact::none();
     }
-  };
-
-  PARALLAX_KERNEL void operator()(Index g, exec::Emitter<Contact>& emit) const {
-    Hunter hunter{*this, guests[g], static_cast<LocalIndex>(g), emit};
-    vicinity.search(guests[g].probe, 1U << kGasType | 1U << kBlackHoleType, hunter);
+    if (distance >= hole.radius || (hole.heat == 0 && hole.hunger == 0)) return Contact::none();
+    const float weight = sph::kernel_at(shape, distance / hole.radius).weight;
+    // The last of the four, which no other topic uses.
+    const bool claims =
+        hole.hunger > 0 &&
+        Draws::of(baryons.now, baryons.id(i), hole.standing.id).values[3] < hole.hunger * weight;
+    return {i, guest, weight, claims ? 1 : 0};
   }
 };
 
@@ -125,9 +117,10 @@ struct Swallow {
 
 }  // namespace
 
-Changes feed(const Baryons& baryons, const Vicinity& vicinity, KernelShape shape, float core,
+Changes feed(const Baryons& baryons, const Vicinity& vicinity, const HydroConfig& hydro, float core,
              exec::View<const HoleGuest> guests, Contacts& contacts, exec::View<Meal> meals) {
-  contacts.find(guests.size(), FindPrey{vicinity, baryons, shape, core, guests});
+  contacts.find(vicinity, guests.size(), hydro.neighbours,
+                FindPrey{baryons, hydro.kernel, core, guests});
   const Contacts::View found = contacts.view();
   Changes changes = exec::reduce(found.particles(), HeatAndAward{baryons, found, guests});
   changes.merge(exec::reduce(guests.size(), Swallow{baryons, found.all, guests, meals}));

@@ -74,6 +74,7 @@ struct Survey {
 struct SurveyHoles {
   static constexpr const char* kName = "survey black holes";
   static constexpr Index kWork = 2048;
+  using Room = GuestRoom;
   Vicinity vicinity;
   Baryons baryons;
   exec::View<const Vec3f> short_acceleration, mesh_acceleration;
@@ -86,9 +87,10 @@ struct SurveyHoles {
   struct Surveyor {
     const SurveyHoles& all;
     const HoleGuest& hole;
-    Survey found{};
 
-    PARALLAX_KERNEL void operator()(LocalIndex i, const Vec3f& offset, float distance) {
+    PARALLAX_KERNEL void operator()(const Neighbour& neighbour, Survey& found) const {
+      const LocalIndex i = neighbour.particle;
+      const float distance = neighbour.distance();
       const Baryons& baryons = all.baryons;
       const float mass = baryons.mass[i];
       const Vec3f faster = baryons.velocity(i) - hole.velocity;
@@ -110,14 +112,14 @@ struct SurveyHoles {
       found.core_momentum += faster * mass;
       // Within a softening the potential is nearly a parabola, for which the trapezoid is exact.
       const Vec3f pull = all.short_acceleration[i] + all.mesh_acceleration[i] + hole.acceleration;
-      found.consider({dot(pull, offset) / 2, baryons.id(i)}, offset);
+      found.consider({dot(pull, neighbour.offset) / 2, baryons.id(i)}, neighbour.offset);
     }
   };
 
-  PARALLAX_KERNEL void operator()(Index g) const {
-    Surveyor surveyor{*this, guests[g]};
-    vicinity.search(guests[g].probe, ~0U, surveyor);
-    surveys[g] = surveyor.found;
+  PARALLAX_KERNEL void operator()(Index g, Room& room) const {
+    const HoleGuest& hole = guests[g];
+    const auto found = vicinity.sum<Survey>(room, hole.probe, ~0U, Surveyor{*this, hole});
+    if (exec::Team::rank() == 0) surveys[g] = found;
   }
 };
 

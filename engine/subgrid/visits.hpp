@@ -1,8 +1,10 @@
 #pragma once
 
 #include "engine/domain/owners.hpp"
+#include "engine/exec/team_sums.hpp"
 #include "engine/sph/supply.hpp"
 #include "engine/subgrid/scene.hpp"
+#include "engine/tree/team_search.hpp"
 
 // Stars and black holes are few, and act on neighbours that may sleep or lie on other ranks. So
 // they go to their neighbours as guests, and walk the tree of all particles wherever they arrive.
@@ -13,6 +15,17 @@ struct Probe {
   Vec3i at;
   float reach;
 };
+
+/// A particle within a guest's reach.
+struct Neighbour {
+  LocalIndex particle;
+  Vec3f offset;
+
+  [[nodiscard]] PARALLAX_KERNEL float distance() const { return exec::sqrt(norm2(offset)); }
+};
+
+/// The `Room` of a kernel in which a team searches for each guest.
+using GuestRoom = tree::SearchRoom<Neighbour>;
 
 /// This rank's particles as they are now. Kicks since the tree's last fit have not moved them.
 struct Vicinity {
@@ -43,35 +56,61 @@ struct Vicinity {
                      (tree.velocity[i].as<double>() * quanta_per_velocity).as<std::int64_t>());
   }
 
-  /// Calls meet(i, offset, distance) for each particle within reach whose type's bit is set.
-  template <class Meet>
-  PARALLAX_KERNEL void search(const Probe& probe, std::uint32_t types, Meet& meet) const {
-    Walker<Meet> walker{
-        *this, sph::Surroundings::of({probe.at, splat(1e-5F * travel)}, probe.reach), types, meet};
-    images.walk(tree, walker.near.box, probe.reach + travel, walker);
+  /// The whole team calls use(neighbour, exists), for the particles within reach whose type's bit
+  /// is set.
+  template <class Use>
+  PARALLAX_KERNEL void search(GuestRoom& room, const Probe& probe, std::uint32_t types,
+                              Use& use) const {
+    tree::Matches<Neighbour, Use> found(room, use);
+    Finder<Use> finder{*this, sph::Surroundings::of({probe.at, splat(1e-5F * travel)}, probe.reach),
+                       types, found};
+    images.sweep(tree, finder.near.box, probe.reach + travel, finder, found);
+    found.finish();
   }
 
-  template <class Meet>
-  struct Walker {
+  /// Gives every thread the sum of what pair(neighbour, Sum&) adds for those particles.
+  template <class Sum, class Pair>
+  PARALLAX_KERNEL Sum sum(GuestRoom& room, const Probe& probe, std::uint32_t types,
+                          const Pair& pair) const {
+    Adder<Sum, Pair> adder{pair, {}};
+    search(room, probe, types, adder);
+    return adder.sum.finish();
+  }
+
+  template <class Sum, class Pair>
+  struct Adder {
+    const Pair& pair;
+    exec::TeamSum<Sum> sum;
+
+    PARALLAX_KERNEL void operator()(const Neighbour& neighbour, bool exists) {
+      if (exists) pair(neighbour, sum.next());
+    }
+  };
+
+  template <class Use>
+  struct Finder {
     const Vicinity& all;
     sph::Surroundings near;
     std::uint32_t types;
-    Meet& meet;
+    tree::Matches<Neighbour, Use>& found;
 
-    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) const {
+    template <class At>
+    [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(At at, Index index,
+                                                     const Vec3i& origin) const {
       if ((all.tree.blocks[index].types & types) == 0) return 0;
-      return all.tree.drift > 0 ? near.nodes_within<true>(all.tree, index, origin, exec::Floats{})
-                                : near.nodes_within<false>(all.tree, index, origin, exec::Floats{});
+      return all.tree.drift > 0 ? near.nodes_within<true>(all.tree, index, origin, {}, at)
+                                : near.nodes_within<false>(all.tree, index, origin, {}, at);
     }
 
-    PARALLAX_KERNEL void leaf(LocalIndex first, LocalIndex end, const Vec3i& origin) {
-      for (LocalIndex i = first; i < end; ++i) {
+    template <class At>
+    PARALLAX_KERNEL void window(At /*at*/, LocalIndex first, std::uint32_t lanes,
+                                const Vec3i& origin) const {
+      for (LocalIndex i = first; lanes != 0; ++i, lanes >>= 1) {
         if ((types >> all.tree.type[i] & 1) == 0) continue;
         const Vec3f offset = (all.place(i).template as<std::int64_t>() - origin.as<std::int64_t>())
                                  .template as<float>() *
                              kNarrowQuantum;
-        const float distance2 = norm2(offset);
-        if (distance2 < near.radius * near.radius) meet(i, offset, exec::sqrt(distance2));
+        if (norm2(offset) < near.radius * near.radius) found.append({i, offset});
       }
     }
   };

@@ -26,6 +26,7 @@ set(device_tests
   run/tests/simulation_test.cpp
   sph/tests/neighbours_test.cpp
   sph/tests/scheme_test.cpp
+  subgrid/tests/contacts_test.cpp
   tests/device_main.cpp
   tests/systems.cpp
   tree/tests/tree_test.cpp)
