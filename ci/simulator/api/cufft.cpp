@@ -118,7 +118,6 @@ cufftResult execute(cufftHandle handle, cufftType type, const void* in, void* ou
 
 }  // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 cufftResult cufftGetVersion(int* version) {
   *version = CUFFT_VERSION;
   return CUFFT_SUCCESS;
@@ -184,4 +183,3 @@ cufftResult cufftExecR2C(cufftHandle handle, cufftReal* in, cufftComplex* out) {
 cufftResult cufftExecC2R(cufftHandle handle, cufftComplex* in, cufftReal* out) {
   return execute(handle, CUFFT_C2R, in, out, CUFFT_INVERSE);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -52,7 +52,6 @@ std::map<CUlimit, std::size_t>& limits() {
 
 }  // namespace
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 CUresult cuInit(unsigned) { return result(LockedDevice()->count() > 0 ? kSuccess : kNoDevice); }
 CUresult cuDriverGetVersion(int* version) { return give(version, CUDA_VERSION); }
 CUresult cuGetErrorString(CUresult error, const char** text) { return give(text, describe(error)); }
@@ -216,4 +215,3 @@ CUresult cuMemGetInfo(size_t* free, size_t* total) {
 // libomptarget looks this one up by its first name, which the header maps to the second version.
 #undef cuEventDestroy
 extern "C" CUresult cuEventDestroy(CUevent event) { return cuEventDestroy_v2(event); }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

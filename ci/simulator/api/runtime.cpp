@@ -32,7 +32,6 @@ cudaError_t simulator::result(Status status) {
   return error;
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 cudaError_t cudaPeekAtLastError() { return last_error; }
 const char* cudaGetErrorString(cudaError_t error) { return describe(error); }
@@ -129,4 +128,3 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return result(LockedDevice()->elapsed(*milliseconds, event_of(start), event_of(end)));
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)

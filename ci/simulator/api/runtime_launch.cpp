@@ -32,7 +32,7 @@ cudaError_t with_entry(const void* function, F use) {
 
 }  // namespace
 
-// NOLINTBEGIN(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(bugprone-reserved-identifier)
 extern "C" {
 
 void** __cudaRegisterFatBinary(void* fatbin) {
@@ -126,4 +126,4 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks,
 }
 
 }  // extern "C"
-// NOLINTEND(bugprone-reserved-identifier, readability-inconsistent-declaration-parameter-name)
+// NOLINTEND(bugprone-reserved-identifier)

@@ -25,13 +25,13 @@ double upper_word(double exact) {
 template <class T>
 T minimum(T a, T b) {
   if (a == b) return from_word<T>(to_word(a) | to_word(b));
-  return a < b || b != b ? a : b;
+  return a < b || std::isnan(b) ? a : b;
 }
 
 template <class T>
 T maximum(T a, T b) {
   if (a == b) return from_word<T>(to_word(a) & to_word(b));
-  return a > b || b != b ? a : b;
+  return a > b || std::isnan(b) ? a : b;
 }
 
 struct Operation {
