@@ -24,7 +24,8 @@ add_library(ptx_interpreter SHARED
   execute/access.cpp execute/grid.cpp execute/memory.cpp execute/poison.cpp execute/races.cpp
   execute/warp.cpp
   device/attributes.cpp device/device.cpp device/image.cpp device/ledger.cpp device/module.cpp
-  device/queue.cpp device/transfers.cpp api/nvtx.cpp)
+  device/queue.cpp device/transfers.cpp
+  api/annotations.cpp api/nvtx.cpp)
 target_include_directories(ptx_interpreter PUBLIC ${PROJECT_SOURCE_DIR})
 target_include_directories(ptx_interpreter SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 # The handlers read a register as whatever type an instruction names, and change the rounding mode

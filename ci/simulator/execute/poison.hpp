@@ -1,5 +1,6 @@
 // A value that comes from unwritten memory is poisoned, bit by bit. Poison may be copied, computed
-// with and masked away. It is a fault only where it decides a branch or an address.
+// with and masked away. It is a fault only where it decides a branch or an address, or
+// where it reaches the host.
 #pragma once
 
 #include "execute/warp.hpp"

@@ -1,6 +1,7 @@
 // A CUDA program for test_simulate.py. Its argument names what it does, and it prints the outcome.
 #include <cuda_runtime.h>
 #include <cufft.h>
+#include <dlfcn.h>
 #include <nvtx3/nvToolsExt.h>
 
 #include <cmath>
@@ -100,6 +101,16 @@ void unwritten_download() {
   download(data, 32);
 }
 
+void reuse() {
+  int* data = allocate<int>(32);
+  fill<<<1, 32>>>(data, 32, 1);
+  void* mark_unwritten = dlsym(RTLD_DEFAULT, "parallax_mark_unwritten");
+  reinterpret_cast<void (*)(const void*, std::size_t)>(mark_unwritten)(data + 8, 64);
+  download(data, 32);
+}
+
+void read_past_the_end() { count_carelessly<<<1, 1>>>(allocate<int>(32) + 32); }
+
 void use_after_free() {
   int* data = allocate<int>(32);
   cudaFree(data);
@@ -165,6 +176,8 @@ int main(int, char** arguments) {
                                                 {"early-read", early_read},
                                                 {"early-write", early_write},
                                                 {"unwritten-download", unwritten_download},
+                                                {"reuse", reuse},
+                                                {"read-past-the-end", read_past_the_end},
                                                 {"use-after-free", use_after_free},
                                                 {"scan", scan},
                                                 {"mathematics", mathematics},

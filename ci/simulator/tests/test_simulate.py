@@ -78,6 +78,8 @@ def test_a_download_and_its_events_are_not_done_before_a_wait():
     [
         ("early-write", "the host changed pinned memory"),
         ("unwritten-download", "unwritten memory reaches the host: from byte 80"),
+        ("reuse", "unwritten memory reaches the host: from byte 32"),
+        ("read-past-the-end", "out of bounds: 4 bytes at offset 128 of an allocation of 128"),
         ("use-after-free", "is in no memory of the device"),
     ],
 )
