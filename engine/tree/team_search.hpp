@@ -22,7 +22,7 @@ inline constexpr int kSavedMatches = 2 * exec::kWarpSize;
 template <class Match>
 struct WarpSearchRoom {
   SweepRoom sweep;
-  Match matches[kSavedMatches];
+  typename exec::SourceQueue<Match, kSavedMatches>::Slot matches[kSavedMatches];
 };
 struct NoSearchRoom {};
 
