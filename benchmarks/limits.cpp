@@ -13,7 +13,7 @@ constexpr int kTries = 4;
 /// Gravity's pair function without a tree.
 struct IdealPairs {
   static constexpr const char* kName = "ideal pairs";
-  static constexpr int kSources = 1000;
+  static constexpr int kSources = 1000, kCrew = 1;
   using Anchor = int;
   struct Room {};
   template <class Real>
@@ -25,7 +25,6 @@ struct IdealPairs {
   exec::View<Vec3f> results;
 
   PARALLAX_KERNEL static int members(Index /*group*/) { return exec::kGroupSize; }
-  PARALLAX_KERNEL static bool has_long_list(Index /*group*/) { return false; }
 
   template <class Team>
   PARALLAX_KERNEL static Anchor anchor(Team /*team*/, Index /*group*/) {

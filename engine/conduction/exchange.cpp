@@ -62,6 +62,12 @@ struct ExchangeTask {
   exec::View<Loss<float>> losses;
 
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL ExchangeTask as_usual() const {
+    ExchangeTask usual = *this;
+    usual.shape = kDefaultKernel;
+    return usual;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {conductors[slot], energies[slot]};
   }

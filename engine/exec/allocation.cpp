@@ -34,6 +34,7 @@ Allocation::Allocation(Index bytes) {
     throw RunError("out of memory: {} MiB are in use, and {} MiB more are needed",
                    totals.device_bytes >> 20, bytes >> 20);
   }
+  if constexpr (kWarps) raw::mark_unwritten(memory, bytes + kWindowPadding);
   bytes_ = {static_cast<std::byte*>(memory), bytes};
   totals.device_bytes += bytes;
   totals.peak_device_bytes = std::max(totals.peak_device_bytes, totals.device_bytes);
@@ -56,6 +57,7 @@ Lease::Lease(Index bytes) : start_(stack().used) {
   }
   if (end <= shared.memory.bytes().size()) {
     bytes_ = shared.memory.bytes().part(start_, bytes);
+    if constexpr (kWarps) raw::mark_unwritten(bytes_.device_address(), bytes);
   } else {
     overflow_ = Allocation(bytes);
     bytes_ = overflow_.bytes();

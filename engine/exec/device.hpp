@@ -61,6 +61,10 @@ namespace raw {
 
 void* allocate(std::size_t bytes);  ///< Null if memory has run out.
 void release(void* memory, std::size_t bytes);
+
+/// Lets the PTX interpreter treat memory that is used again as unwritten. Only where kWarps holds.
+void mark_unwritten(void* memory, std::size_t bytes);
+
 void copy_to_device(void* to, const void* from, std::size_t bytes);
 void copy_on_device(void* to, const void* from, std::size_t bytes);
 void copy_to_host(void* to, const void* from, std::size_t bytes);

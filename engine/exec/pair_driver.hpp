@@ -9,7 +9,7 @@
 // The task is a kernel with the types Anchor and Room, and the class templates Target and Sum, made
 // of `Real`: a float on a device, and a vector of lanes on a CPU. It has:
 //   int members(group)
-//   bool has_long_list(group), a cheap guess
+//   int kCrew: how many warps should share the sums of a group, while groups are few
 //   Anchor anchor(Team, group), all that the walk and the targets need to know of the group
 //   walk(Anchor, lists), which appends to lists.far and lists.near
 //   Target<float> target(group, member, Anchor)

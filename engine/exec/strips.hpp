@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/exec/kernel.hpp"
-#include "engine/exec/warp/block.hpp"
 
 /// Keeps a GPU's compiler from unrolling a loop that each thread passes only a few times.
 #if defined(__CUDA_ARCH__)

@@ -73,6 +73,7 @@ struct ViewGroups {
 template <bool kMoving, bool kWithPotential>
 struct ShortRangeTask {
   static constexpr const char* kName = "short-range pairs";
+  static constexpr int kCrew = kWithPotential ? 4 : 2;
   using Anchor = Viewpoint;
   using Room = tree::SweepRoom;
   template <class Real>
@@ -85,15 +86,6 @@ struct ShortRangeTask {
 
   [[nodiscard]] PARALLAX_KERNEL int members(Index j) const {
     return pass.own.groups.members(pass.chosen[j]);
-  }
-
-  /// A group that is smaller than the softening is among hundreds of softened sources.
-  [[nodiscard]] PARALLAX_KERNEL bool has_long_list(Index j) const {
-    const Viewers& own = pass.own;
-    const LocalIndex first = own.groups.particle(pass.chosen[j], 0);
-    const LocalIndex last = own.groups.particle(pass.chosen[j], members(j) - 1);
-    const Vec3f apart = own.tree.template particle<false>(last, own.tree.narrow(first));
-    return largest(abs(apart)) < own.rules.support.of(own.tree.type[first]) / 2;
   }
 
   template <class Team>

@@ -134,16 +134,23 @@ struct DensityTask {
   float quantum, widest;
   int sweep;
   exec::View<const LocalIndex> origin;
-  exec::View<const float> mass;
   exec::View<float> support;
   exec::View<GasState> gas;
   exec::View<Bracket> brackets;
 
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL DensityTask as_usual() const {
+    DensityTask usual = *this;
+    usual.shape = kDefaultKernel;
+    return usual;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {1 / support[slot]};
   }
-  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const { return {mass[slot]}; }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
+    return {search.mass(slot)};
+  }
 
   template <class Real>
   PARALLAX_KERNEL void pair(const Target<Real>& own, const Source<Real>& other,
@@ -160,7 +167,7 @@ struct DensityTask {
     GasState& own = gas[origin[slot]];
     Bracket& bracket = brackets[origin[slot]];
     const Limits limits{bracket.least, widest};
-    const float m = mass[slot];
+    const float m = search.mass(slot);
     const float lack = m * (wanted - centre) - sum.weight;
     const float change =
         exec::min(exec::max(lack / exec::max(sum.response, 1e-6F * m), -1.0F / 3), 10.0F);
@@ -272,7 +279,7 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
                     static_cast<float>(kernel.centre * neighbours / kernel.own_neighbours()),
                     static_cast<float>(kernel.centre * kernel.bias *
                                        std::pow(100 / neighbours, kernel.bias_power)),
-                    quantum, limits.widest, sweep, near.origin(), near.mass(), near.support(),
+                    quantum, limits.widest, sweep, near.origin(), near.support(),
                     particles.gas.view(), brackets.view()},
         CheckProgress{search.groups.active, near.origin(), particles.gas.view(), brackets.view(),
                       limits, search.support,

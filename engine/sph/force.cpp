@@ -49,6 +49,12 @@ struct FluidTask {
   exec::View<const Fluid<float>> samples;
 
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return pair.shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL FluidTask as_usual() const {
+    FluidTask usual = *this;
+    usual.pair.shape = kDefaultKernel;
+    return usual;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }
@@ -123,6 +129,12 @@ struct PlasmaTask {
   exec::View<const Plasma<float>> samples;
 
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return fluid.is_usual(); }
+  [[nodiscard]] PARALLAX_KERNEL PlasmaTask as_usual() const {
+    PlasmaTask usual = *this;
+    usual.fluid.pair.shape = kDefaultKernel;
+    return usual;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }

@@ -54,6 +54,12 @@ struct GradientTask {
   exec::View<float> energy_gradients;
 
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL GradientTask as_usual() const {
+    GradientTask usual = *this;
+    usual.shape = kDefaultKernel;
+    return usual;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
   }

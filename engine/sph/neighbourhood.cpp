@@ -67,7 +67,7 @@ struct FillSlots {
   exec::View<LocalIndex> origin, ghost_slots;
   exec::View<Vec3i> at;
   exec::View<float> mass, support;
-  exec::View<exec::Candidate> places;
+  exec::View<PointMass> point_masses;
 
   PARALLAX_KERNEL void operator()(Index slot) const {
     const LocalIndex before = order[slot];
@@ -75,7 +75,7 @@ struct FillSlots {
     origin[slot] = ghost < 0 ? own[before] : ~ghost;
     if (ghost >= 0) ghost_slots[ghost] = static_cast<LocalIndex>(slot);
     at[slot] = points[before].at;
-    if (exec::kWarps) places[slot] = {points[before].at, static_cast<LocalIndex>(slot)};
+    if (exec::kWarps) point_masses[slot] = {points[before].at, points[before].mass};
     mass[slot] = points[before].mass;
     support[slot] = points[before].support;
   }
@@ -101,7 +101,7 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
   origin_.reset(count);
   mass_.reset(count);
   support_.reset(count);
-  places_.reset(exec::kWarps ? count : 0);
+  point_masses_.reset(exec::kWarps ? count : 0);
   node_support_.forget();
   active_picked_ = false;
   exec::launch(count, StartSlots{supply_.own(), origin_.view(), ghost_slots_.view()});
@@ -127,7 +127,7 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
                                 at.view(),
                                 mass_.view(),
                                 support_.view(),
-                                places_.view()});
+                                point_masses_.view()});
   tree_.build(at.view(), mass(), keys.view());
 }
 
@@ -149,7 +149,7 @@ Search Neighbourhood::search_of(const tree::GroupsView& groups) const {
           groups,
           support_.view(),
           node_support_.view(),
-          places_.view(),
+          point_masses_.view(),
           exec::exact() ? 1 : tree::SweepRoom::kRound};
 }
 

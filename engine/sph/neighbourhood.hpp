@@ -104,7 +104,7 @@ class Neighbourhood {
   bool active_picked_ = false;
   exec::Buffer<LocalIndex> origin_, ghost_slots_;
   exec::Buffer<float> mass_, support_;
-  exec::Buffer<exec::Candidate> places_;
+  exec::Buffer<PointMass> point_masses_;
 };
 
 template <exec::Kernel Value, class T>

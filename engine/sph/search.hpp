@@ -42,14 +42,20 @@ PARALLAX_KERNEL typename At::Real of_block(exec::View<const float> by_node, Inde
   return at.load(by_node.window(index * tree::kOctants));
 }
 
+/// For warps, whose lanes each need another particle, and get this much of it in one load.
+struct alignas(16) PointMass {
+  Vec3i at;
+  float mass;
+};
+
 /// Finds the candidates for the neighbours of groups in a `Neighbourhood`.
 struct Search {
   tree::TreeView tree;
   tree::Images images;
   tree::GroupsView groups;
-  exec::View<const float> support;           ///< By slot, in quanta.
-  exec::View<const float> node_support;      ///< The greatest; for mutual searches.
-  exec::View<const exec::Candidate> places;  ///< For warps, whose lanes each need another.
+  exec::View<const float> support;       ///< By slot, in quanta.
+  exec::View<const float> node_support;  ///< The greatest; for mutual searches.
+  exec::View<const PointMass> points;    ///< By slot, where kWarps holds.
   int round;  ///< Of its sweeps. In exact mode 1, so that lists of any reach have one order.
 
   using Room = tree::SweepRoom;
@@ -67,8 +73,13 @@ struct Search {
 
   [[nodiscard]] PARALLAX_KERNEL Vec3i place(LocalIndex slot) const {
     if constexpr (!exec::kWarps) return tree.narrow(slot);
-    const exec::Candidate whole = places[slot];
+    const PointMass whole = points[slot];
     return whole.at;
+  }
+  [[nodiscard]] PARALLAX_KERNEL float mass(LocalIndex slot) const {
+    if constexpr (!exec::kWarps) return tree.mass[slot];
+    const PointMass whole = points[slot];
+    return whole.mass;
   }
   [[nodiscard]] PARALLAX_KERNEL float radius(LocalIndex slot) const { return support[slot]; }
 

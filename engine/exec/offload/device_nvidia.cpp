@@ -1,3 +1,4 @@
+#include <dlfcn.h>
 #include <omp.h>
 #include <strings.h>
 
@@ -75,6 +76,12 @@ void* allocate(std::size_t bytes) {
 }
 
 void release(void* memory, std::size_t /*bytes*/) { cudaFree(memory); }
+
+void mark_unwritten(void* memory, std::size_t bytes) {
+  static const auto mark = reinterpret_cast<void (*)(void*, std::size_t)>(
+      dlsym(RTLD_DEFAULT, "parallax_mark_unwritten"));
+  if (mark != nullptr && bytes > 0) mark(memory, bytes);
+}
 
 void copy_to_device(void* to, const void* from, std::size_t bytes) {
   nvidia::upload(to, from, bytes);

@@ -11,11 +11,13 @@ namespace parallax::exec {
 inline constexpr int kBlockThreads = 128;
 
 /// How many blocks must fit on a multiprocessor, which is how a compiler is told of that limit.
+/// Each quarter of a multiprocessor has registers of its own, for whole warps.
 template <class K>
 constexpr int least_blocks_of() {
-  constexpr int kRegisterFile = 65536;
-  if constexpr (requires { K::kRegisters; }) return kRegisterFile / (K::kRegisters * K::kThreads);
-  return kRegisterFile / (kMostRegisters * K::kThreads);
+  constexpr int kQuarterRegisters = 16384;
+  int registers = kMostRegisters;
+  if constexpr (requires { K::kRegisters; }) registers = K::kRegisters;
+  return 4 * (kQuarterRegisters / (registers * kWarpSize)) * kWarpSize / K::kThreads;
 }
 
 template <class K>

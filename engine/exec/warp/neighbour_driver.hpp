@@ -17,28 +17,24 @@ struct SumNeighbours {
 
   PARALLAX_KERNEL void operator()(Index j) const {
     if (totals.size() > 0 && lists.first_free + totals[0].chunks > lists.chunks.size()) return;
-    // Both branches are the same, but the compiler makes the first without the other cases.
-    if (!Math::kExact && task.is_usual()) {  // NOLINT(bugprone-branch-clone)
-      sum_for(j);
-    } else {
-      sum_for(j);
-    }
+    if (!Math::kExact && task.is_usual()) return sum_for(task.as_usual(), j);
+    sum_for(task, j);
   }
 
-  PARALLAX_KERNEL void sum_for(Index j) const {
-    const Candidate own = task.search.target(j);
-    const auto target = task.target(own.index);
+  PARALLAX_KERNEL void sum_for(const Task& chosen, Index j) const {
+    const Candidate own = chosen.search.target(j);
+    const auto target = chosen.target(own.index);
     typename Task::template Sum<float> sum{};
     NeighbourCursor cursor = NeighbourCursor::of(lists.heads[j]);
     PARALLAX_PHASE("pairs");
     for (LocalIndex left = lists.heads[j].neighbours; left > 0; --left) {
-      const LocalIndex source = cursor.take(lists, task.search, own.at);
-      const Vec3f apart = (cursor.at - task.search.place(source)).template as<float>();
-      if (Math::kExact && !within_radius<Task>(task.search, own.index, source, apart)) continue;
-      task.pair(target, task.source(source), Separation<float>::of<Math>(apart), sum);
+      const LocalIndex source = cursor.take(lists, chosen.search, own.at);
+      const Vec3f apart = (cursor.at - chosen.search.place(source)).template as<float>();
+      if (Math::kExact && !within_radius<Task>(chosen.search, own.index, source, apart)) continue;
+      chosen.pair(target, chosen.source(source), Separation<float>::of<Math>(apart), sum);
     }
     PARALLAX_PHASE("store");
-    task.store(own.index, sum);
+    chosen.store(own.index, sum);
   }
 };
 

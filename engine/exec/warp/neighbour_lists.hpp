@@ -107,6 +107,10 @@ struct MaskNeighbours {
   struct Chunk {
     Point points[kWarpSize];
     Radii radii[kWarpSize / 4];
+
+    // The members rest here, which leaves the walk their registers. Each has -2 times its place.
+    Point members[kWarpSize];
+    float member_radius2[kWarpSize];
   };
 
   struct Room {
@@ -123,8 +127,6 @@ struct MaskNeighbours {
     Chunk& chunk;
     bool is_member;
     Vec3i origin;
-    Point own{};  ///< With -2 times its place.
-    float own_radius2 = 0;
     NeighbourLink* link = nullptr;  ///< The member's last, which is yet to be written.
     int image = 0, linked_image = -1;
     LocalIndex next_chunk = 0;
@@ -167,13 +169,15 @@ struct MaskNeighbours {
     }
 
     /// Of the squared distance over `radius2`.
-    [[nodiscard]] PARALLAX_KERNEL float excess(const Point other, float radius2) const {
+    PARALLAX_KERNEL static float excess(const Point& own, const Point other, float radius2) {
       const float partial = fma(own.at.y, other.at.y, fma(own.at.z, other.at.z, other.square));
       return fma(own.at.x, other.at.x, partial) + (own.square - radius2);
     }
 
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t neighbours_among(int count) const {
       constexpr int kPart = 8;
+      const Point own = chunk.members[warp::lane()];
+      const float own_radius2 = chunk.member_radius2[warp::lane()];
       std::uint32_t neighbours = 0;
       int tested = 0;
       PARALLAX_UNROLL
@@ -186,7 +190,7 @@ struct MaskNeighbours {
           for (int k = 0; k < 4; ++k) {
             const float radius2 = kMutual ? larger(own_radius2, radii.squared[k]) : own_radius2;
             neighbours =
-                warp::shift_in_sign(neighbours, excess(chunk.points[4 * quad + k], radius2));
+                warp::shift_in_sign(neighbours, excess(own, chunk.points[4 * quad + k], radius2));
           }
         }
         tested = first + kPart;
@@ -220,8 +224,8 @@ struct MaskNeighbours {
     if (writer.is_member) {
       const Candidate member = search.target(target);
       const Point own = Point::of(member.at - writer.origin);
-      writer.own = {own.at * -2, own.square};
-      writer.own_radius2 = radius2(member.index);
+      room.chunk.members[warp::lane()] = {own.at * -2, own.square};
+      room.chunk.member_radius2[warp::lane()] = radius2(member.index);
       writer.link = &lists.heads[target].first;
     }
     search.template walk<kMutual>(group, writer);

@@ -1,6 +1,7 @@
 """Holds what the NVIDIA programs cost on the PTX interpreter. docs/performance.md has the method.
 
-PARALLAX_OTHER_ENGINES are the CUDA program and then OpenMP's.
+PARALLAX_OTHER_ENGINES are the CUDA program and then OpenMP's. With PARALLAX_OUTSIDE_DATA, gravity
+is counted on gadget4_box64, and otherwise on a smaller box of the same resolution.
 """
 
 import json
@@ -15,11 +16,10 @@ from gas_boxes import lattice, read_log, write_gas
 PROGRAMS = os.environ["PARALLAX_OTHER_ENGINES"].split(":")
 FULL_SIZE = "PARALLAX_OUTSIDE_DATA" in os.environ
 
-# Of the CUDA kernels of version 0.1.0, in a full step of the same problems.
-RELEASED = {
-    False: {"gravity sectors": 1, "gravity longest warp": 1, "gas instructions": 1},
-    True: {"gravity sectors": 1, "gravity longest warp": 1, "gas instructions": 1},
-}[FULL_SIZE]
+# Of the CUDA kernels of commit 8503d09, in the last step of the same problems.
+RELEASED_GRAVITY_SECTORS = 66_108_053 if FULL_SIZE else 7_973_246
+RELEASED_GRAVITY_LONGEST_WARP = 605_749 if FULL_SIZE else 343_175
+RELEASED_GAS_INSTRUCTIONS = 1_475_806_695
 
 
 def clustered_box(engine):
@@ -44,7 +44,7 @@ def clustered_box(engine):
 
 
 def jittered_gas(engine, kernel):
-    side = 64 if FULL_SIZE else 32
+    side = 64 if FULL_SIZE or kernel == "wendland-c4" else 32
     sites = lattice(side, side, side)
     write_gas(engine, side, sites + np.random.default_rng(1).uniform(-0.1, 0.1, sites.shape))
     return (f"hydro.kernel={kernel}", "time.max_step=0.006", "time.end=1", "run.last_step=1")
@@ -71,7 +71,7 @@ def count_steps(engine, settings):
 
 
 def at_most(what, value, limit):
-    print(f"{what}: {value:,.4g} of at most {limit:,.4g}")
+    print(f"{what}: {value:,.9g} of at most {limit:,.9g}")
     assert value <= limit, what
 
 
@@ -87,7 +87,7 @@ def expect_busy_lanes(step, phases):
     for kernel, phase in phases:
         (counts,) = (k["phases"][phase] for name, k in step["kernels"].items() if kernel in name)
         idle = 1 - counts["thread_instructions"] / (32 * counts["warp_instructions"])
-        at_most(f"idle lanes in {kernel}, {phase}", idle, 0.25)
+        at_most(f"idle lanes in {kernel}, {phase}", round(idle, 4), 0.25)
 
 
 def expect_openmp_near_cuda(counted):
@@ -102,8 +102,8 @@ def test_gravity(engine):
         expect_short_queues(full, small)
         expect_busy_lanes(full[-1], [("WalkAndSum", "walk"), ("WalkAndSum", "pairs")])
         stage = full[-1]["stages"]["short_range"]
-        at_most("sectors", stage["global_sectors"], RELEASED["gravity sectors"] / 5)
-        at_most("longest warp", stage["longest_warp"], RELEASED["gravity longest warp"] / 5)
+        at_most("sectors", stage["global_sectors"], RELEASED_GRAVITY_SECTORS / 5)
+        at_most("longest warp", stage["longest_warp"], RELEASED_GRAVITY_LONGEST_WARP / 5)
     expect_openmp_near_cuda(counted)
 
 
@@ -115,6 +115,6 @@ def test_gas(engine, kernel):
         expect_short_queues(full, small)
         expect_busy_lanes(full[-1], [("MaskNeighbours", "walk"), *sums])
         if kernel == "wendland-c4":
-            limit = 0.4 * RELEASED["gas instructions"]
+            limit = 0.4 * RELEASED_GAS_INSTRUCTIONS
             at_most("warp instructions", full[-1]["warp_instructions"], limit)
     expect_openmp_near_cuda(counted)

@@ -50,7 +50,8 @@ struct DigestNeighbours {
   exec::View<const SetDigest<float>> digests;
   exec::View<SetDigest<float>> found;
 
-  PARALLAX_KERNEL static bool is_usual() { return true; }
+  PARALLAX_KERNEL static bool is_usual() { return false; }
+  [[nodiscard]] PARALLAX_KERNEL DigestNeighbours as_usual() const { return *this; }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
     return {search.radius(slot), digests[slot]};
   }
