@@ -47,13 +47,17 @@ std::vector<Part> gas_parts() {
 }
 
 std::vector<Part> parts() {
-  return {{"sort", {{"sort"}}, 188},
-          {"build", {{"build"}}, 64},
-          {"walk", {{"short_range", "groups"}, {"short_range", "walk"}}, 0, 1},
-          {"pairs", {{"short_range", "pairs"}}, 0, 0, true},
-          {"mesh", {{"mesh"}}, 448},
-          {"force", {{"sort"}, {"build"}, {"mesh"}, {"short_range"}}},
-          whole_step()};
+  std::vector<Part> all{{"sort", {{"sort"}}, 188},
+                        {"build", {{"build"}}, 64},
+                        {"short_range", {{"short_range"}}, 0, 1, true},
+                        {"mesh", {{"mesh"}}, 448},
+                        {"force", {{"sort"}, {"build"}, {"mesh"}, {"short_range"}}},
+                        whole_step()};
+  if (!exec::kWarps) {  // Warps walk and sum in one kernel.
+    all.push_back({"walk", {{"short_range", "groups"}, {"short_range", "walk"}}, 0, 1});
+    all.push_back({"pairs", {{"short_range", "pairs"}}, 0, 0, true});
+  }
+  return all;
 }
 
 double seconds_in(Timers& timers, const Part& part) {

@@ -169,3 +169,15 @@ def test_the_launcher_finds_cuda_in_python_packages(tmp_path):
     usual = [str(tmp_path / "lib"), "/toolkit/lib64"]
     assert searched("python3")[:4] == [*usual, *map(str, packages)]
     assert searched("no-such-python") == usual
+
+
+def test_a_step_that_outlasts_a_whole_call_makes_way(node):
+    assert node.check("cpu", seconds=0) == 3
+    assert node.check("cpu", when="xml", then="sleep 600", seconds=2) == 3
+    assert node.lines("out/cpu/not-run.txt")[-1] == "tests"
+
+
+def test_a_profiler_without_permission_is_not_run(node):
+    assert node.check("cuda", when="^ncu", then="echo ERR_NVGPUCTRPERM; exit 1") == 3
+    assert node.lines("out/cuda/not-run.txt") == ["ncu"]
+    assert not (node.out / "cuda/failed.txt").exists()

@@ -31,6 +31,13 @@
 #define PARALLAX_UNROLL _Pragma("GCC unroll 8")
 #endif
 
+/// Keeps a GPU's compiler from unrolling a loop that each thread passes only a few times.
+#if defined(__CUDA_ARCH__)
+#define PARALLAX_ROLLED _Pragma("unroll 1")
+#else
+#define PARALLAX_ROLLED
+#endif
+
 namespace parallax {
 
 using Index = std::int64_t;

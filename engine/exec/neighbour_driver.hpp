@@ -19,13 +19,16 @@
 // Every member meets its neighbours in list order, itself among them. Outside exact mode it may
 // also meet others, so the pair function must add exactly nothing beyond its radius.
 //
-// Warps store their lists, and the other drivers ignore what follows.
-//   had_room() says whether the lists of the last run fitted. If not, that run has stored nothing,
-//   there is room now, and the caller must repeat it.
-//   keep(search) lists mutually. Until forget(), all runs use those lists, and must have that
-//   search. run_ahead(task, wider) is a run whose lists are those of a wider search of the same
-//   groups. They outlast other runs, and can then be kept: as they are by keep_as_listed(), or by
-//   keep(search, stale), which renews those of the flagged groups.
+// Warps store their lists, and the other drivers ignore these calls:
+//   run_ahead(task, wider)  is a run on the lists of a wider search of the same groups, which
+//                           outlast other runs.
+//   had_room()              must follow every run on lists that are not kept. If it is false, the
+//                           run has stored nothing, there is room now, and the caller repeats it.
+//   keep_as_listed()        keeps the lists that were made ahead.
+//   keep(search, stale)     keeps them after renewing those of the flagged groups. Without flags,
+//                           it makes all anew.
+//   forget()                ends the time in which all runs use the kept lists, and so must have
+//                           their search.
 #if defined(PARALLAX_BACKEND_HOST)
 #include "engine/exec/host/neighbour_driver.hpp"
 #elif defined(PARALLAX_WARPS)

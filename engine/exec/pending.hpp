@@ -51,11 +51,12 @@ class Pending {
     return value;
   }
 
-  /// The first member of a value that a kernel writes.
+  /// The first member of the value.
   template <class Member>
   [[nodiscard]] Pending<Member> leading() const {
     Pending<Member> member;
     member.slot_ = slot_;
+    std::memcpy(&member.known_, &known_, sizeof(Member));
     return member;
   }
 
@@ -80,7 +81,11 @@ struct Count {
   View<const LocalIndex> on_device{};
 
   [[nodiscard]] PARALLAX_KERNEL Index get() const {
-    return kWarps && on_device.size() > 0 ? on_device[0] : most;
+    if (!kWarps || on_device.size() == 0) return most;
+#if !defined(__CUDA_ARCH__)
+    __builtin_trap();  // The host cannot read it.
+#endif
+    return on_device[0];
   }
 };
 

@@ -3,6 +3,7 @@
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/math.hpp"
 #include "engine/exec/pending.hpp"
+#include "engine/exec/team.hpp"
 #include "engine/exec/warp/reduce.hpp"
 
 namespace parallax::exec {
@@ -46,7 +47,7 @@ struct ReducePass {
   }
 };
 
-/// Merges the `lanes` partial results of a row in place, in the order of `warp::fold`.
+/// Merges the `lanes` partial results of a row.
 template <class Result>
 struct FoldRow {
   static constexpr const char* kName = "merge partial results";
@@ -54,12 +55,7 @@ struct FoldRow {
   Index lanes;
 
   PARALLAX_KERNEL Result operator()(Index row) const {
-    Result* const values = partials.window(row * lanes);
-    for (Index stride = 1; stride < lanes; stride *= 2) {
-      for (Index lane = 0; lane < lanes; lane += 2 * stride)
-        values[lane].merge(values[lane + stride]);
-    }
-    return values[0];
+    return exec::fold(partials.window(row * lanes), lanes);
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/core/errors.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/math.hpp"
 #include "engine/exec/pending.hpp"
@@ -43,20 +44,23 @@ void select(Index count, const K& kernel, Buffer<LocalIndex>& chosen) {
   compact(values.view(), chosen);
 }
 
-/// Likewise for a caller that knows how many there are, and so spares a GPU a wait.
+/// Likewise for a caller that knows how many there are, which spares warps a wait. The other back
+/// ends check that number.
 template <Kernel K>
 void select(Index count, const K& kernel, Index expected, Buffer<LocalIndex>& chosen) {
-  if (expected == count || expected == 0) {
+  if constexpr (!kWarps) {
+    select(count, kernel, chosen);
+    if (chosen.size() != expected)
+      throw RunError("kernel '{}' chose {} items, not {}", K::kName, chosen.size(), expected);
+  } else if (expected == count || expected == 0) {
     chosen.reset(expected);
     launch(expected, Choose<K>{kernel, chosen.view()});
-  } else if constexpr (kWarps) {
+  } else {
     const Scratch<LocalIndex> values(count);
     const Scratch<LocalIndex> found(1);
     launch(count, Choose<K>{kernel, values.view()});
     compact_in_place(values.view(), found.view());
     keep_first(values.view(), expected, chosen);
-  } else {
-    select(count, kernel, chosen);
   }
 }
 

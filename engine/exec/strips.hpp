@@ -2,13 +2,6 @@
 
 #include "engine/exec/kernel.hpp"
 
-/// Keeps a GPU's compiler from unrolling a loop that each thread passes only a few times.
-#if defined(__CUDA_ARCH__)
-#define PARALLAX_ROLLED _Pragma("unroll 1")
-#else
-#define PARALLAX_ROLLED
-#endif
-
 /// Marks the loop over a strip, whose iterations must be independent.
 #define PARALLAX_STRIP PARALLAX_LANES PARALLAX_ROLLED
 

@@ -34,7 +34,17 @@ struct Warp {
   PARALLAX_KERNEL static Vec3f max(const Vec3f& a) { return {max(a.x), max(a.y), max(a.z)}; }
 };
 
-/// The largest that this back end has.
+/// Merges a power of two of values in place, as a balanced tree over neighbours. That is how one
+/// thread repeats the order of `warp::fold`.
+template <class T>
+PARALLAX_KERNEL T fold(T* values, Index count) {
+  for (Index stride = 1; stride < count; stride *= 2) {
+    for (Index k = 0; k < count; k += 2 * stride) values[k].merge(values[k + stride]);
+  }
+  return values[0];
+}
+
+/// The largest team that this back end has.
 using Team = std::conditional_t<kWarps, Warp, Solo>;
 
 template <class K>

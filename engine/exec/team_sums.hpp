@@ -17,22 +17,12 @@ class TeamSum {
 
   /// For every thread, all of which must call it.
   PARALLAX_KERNEL Sum finish() {
-    if constexpr (kWarps) return warp::shuffle(warp::fold(partials_[0], Merge{}), 0);
-    for (unsigned stride = 1; stride < kOwn; stride *= 2) {
-      for (unsigned k = 0; k < kOwn; k += 2 * stride) partials_[k].merge(partials_[k + stride]);
-    }
-    return partials_[0];
+    if constexpr (kWarps) return warp::shuffle(warp::fold(partials_[0]), 0);
+    return fold(partials_, kOwn);
   }
 
  private:
   static constexpr unsigned kOwn = kWarpSize / Team::kSize;
-
-  struct Merge {
-    PARALLAX_KERNEL Sum operator()(Sum lower, const Sum& higher) const {
-      lower.merge(higher);
-      return lower;
-    }
-  };
 
   Sum partials_[kOwn]{};
   unsigned terms_ = 0;

@@ -42,6 +42,10 @@ PARALLAX_KERNEL Vec3<T> max(const Vec3<T>& a, const Vec3<T>& b) {
   return {exec::max(a.x, b.x), exec::max(a.y, b.y), exec::max(a.z, b.z)};
 }
 template <class T>
+PARALLAX_KERNEL Vec3<T> smaller(const Vec3<T>& a, const Vec3<T>& b) {
+  return {exec::smaller(a.x, b.x), exec::smaller(a.y, b.y), exec::smaller(a.z, b.z)};
+}
+template <class T>
 PARALLAX_KERNEL Vec3<T> larger(const Vec3<T>& a, const Vec3<T>& b) {
   return {exec::larger(a.x, b.x), exec::larger(a.y, b.y), exec::larger(a.z, b.z)};
 }

@@ -180,6 +180,7 @@ class Simulation {
   struct UncheckedKick {
     exec::Pending<KickResult> result;
     const char *force_stage, *stage;
+    bool by_mesh = false;
   };
   std::vector<UncheckedKick> kicks_;
   std::optional<exec::Pending<exec::Max<float>>> drifted_speed2_;

@@ -64,7 +64,7 @@ void Simulation::kick_due(double (TimeLine::*half_step)(int, Force) const, const
     factors.fill(static_cast<float>((time_line_.*half_step)(mesh_bin_, Force::kGravity)));
     kicks_.push_back({kick(particles_, Selection::all(particles_.size()),
                            particles_.mesh_acceleration.view(), factors, drifted),
-                      "mesh", stage});
+                      "mesh", stage, true});
   }
   const auto by_bin = [&](Force force) {
     for (int bin = time_line_.level(); bin <= deepest_bin_; ++bin)
@@ -88,8 +88,7 @@ void Simulation::check_kicks() {
   for (const UncheckedKick& kick : std::exchange(kicks_, {})) {
     const KickResult result = domain::merged(kick.result.get());
     note_kick(result, kick.force_stage, kick.stage);
-    if (std::string_view(kick.force_stage) == "mesh")
-      mesh_acceleration_ = std::sqrt(result.acceleration2);
+    if (kick.by_mesh) mesh_acceleration_ = std::sqrt(result.acceleration2);
   }
 }
 

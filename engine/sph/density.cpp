@@ -23,8 +23,7 @@ constexpr float kLeastOmega = 0.1F;
 /// begin to part would, and their force would then be far too great for the step that they are in.
 constexpr float kMostShrinking = 0.5F;
 
-/// With this share of the supports past the margin of their lists, too few lists are worth keeping.
-constexpr Index kListAnewFromOneIn = 16;
+static_assert(Margin::kReach > 1 + 2 * kSupportTolerance, "one sweep must stay within the lists");
 
 struct Bracket {
   float low, high;
@@ -197,14 +196,12 @@ struct DensityTask {
 
 struct Progress {
   std::int64_t searching = 0, outgrown = 0, wider = 0, narrower = 0;
-  std::int64_t past_margin = 0;  ///< Of those that are searching.
 
   PARALLAX_KERNEL void merge(const Progress& other) {
     searching += other.searching;
     outgrown += other.outgrown;
     wider += other.wider;
     narrower += other.narrower;
-    past_margin += other.past_margin;
   }
 };
 
@@ -216,16 +213,13 @@ struct CheckProgress {
   exec::View<const GasState> gas;
   exec::View<const Bracket> brackets;
   Limits limits;
-  exec::View<const float> support,
-      reach;  ///< By slot. Only lists that were made ahead have a reach.
 
   PARALLAX_KERNEL Progress operator()(Index j) const {
     const LocalIndex i = origin[searched[j]];
     if (gas[i].density != 0)
       return {0, 0, gas[i].support == limits.widest ? 1 : 0,
               gas[i].support == brackets[i].least ? 1 : 0};
-    return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0,
-            reach.size() > 0 && support[searched[j]] > reach[searched[j]] ? 1 : 0};
+    return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0};
   }
 };
 
@@ -256,7 +250,7 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
   bool listed_ahead = false;
   int sweep = 0;
   for (; progress.searching > 0 && sweep < kMostSweeps; ++sweep) {
-    if (progress.outgrown > 0 || own.past_margin * kListAnewFromOneIn > step.active.count) {
+    if (progress.outgrown > 0 || own.searching * Margin::kFew > step.active.count) {
       step.driver.forget();
       listed_ahead = false;
     }
@@ -282,8 +276,7 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
                     quantum, limits.widest, sweep, near.origin(), near.support(),
                     particles.gas.view(), brackets.view()},
         CheckProgress{search.groups.active, near.origin(), particles.gas.view(), brackets.view(),
-                      limits, search.support,
-                      listed_ahead ? step.margin.reach() : exec::View<const float>()},
+                      limits},
         wider);
     progress = domain::merged(own);
     clamped = {clamped.wider + progress.wider, clamped.narrower + progress.narrower};

@@ -3,16 +3,13 @@
 namespace parallax::sph {
 namespace {
 
-/// Lists 1.5% more pairs than are needed.
-constexpr float kListedMargin = 1.005F;
-
 struct WidenSupport {
   static constexpr const char* kName = "widen supports";
   exec::View<const float> support;
   exec::View<float> reach;
 
   PARALLAX_KERNEL float operator()(Index slot) const {
-    return reach[slot] = kListedMargin * support[slot];
+    return reach[slot] = Margin::kReach * support[slot];
   }
 };
 
@@ -34,6 +31,7 @@ struct FindStaleGroups {
   Search search;
   exec::View<const float> outgrown, node_outgrown;
   exec::View<std::uint8_t> stale;
+  exec::View<LocalIndex> stale_targets;
 
   struct Finder {
     const FindStaleGroups& all;
@@ -62,7 +60,9 @@ struct FindStaleGroups {
     Finder finder{*this, {search.surroundings(Team{}, group).box, 0}};
     search.images.sweep(search.tree, finder.near.box, search.widest(), finder, lists);
     const bool found = Team::max(finder.found ? 1.0F : 0.0F) > 0;
-    if (Team::rank() == 0) stale[group] = found ? 1 : 0;
+    if (Team::rank() != 0) return;
+    stale[group] = found ? 1 : 0;
+    if (found) exec::atomic::add(stale_targets[0], search.members(group));
   }
 };
 
@@ -72,7 +72,7 @@ Search Margin::widen(const tree::Tree& tree, const Search& search) {
   reach_.reset(search.support.size());
   node_reach_.find(tree, WidenSupport{search.support, reach_.view()});
   Search wider = search;
-  wider.support = reach();
+  wider.support = reach_.view();
   wider.node_support = node_reach_.view();
   return wider;
 }
@@ -80,9 +80,12 @@ Search Margin::widen(const tree::Tree& tree, const Search& search) {
 exec::View<const std::uint8_t> Margin::stale_groups(const tree::Tree& tree, const Search& search) {
   node_reach_.find(tree, KeepOutgrown{search.support, reach_.view()});
   stale_.reset(search.groups.count().most);
-  tree::launch_sweeps(search.groups.count(),
-                      FindStaleGroups{search, reach(), node_reach_.view(), stale_.view()});
-  return stale_.view();
+  const auto stale_targets = exec::Pending<LocalIndex>::from([&](exec::View<LocalIndex> count) {
+    tree::launch_sweeps(
+        search.groups.count(),
+        FindStaleGroups{search, reach_.view(), node_reach_.view(), stale_.view(), count});
+  });
+  return stale_.view().part(0, stale_targets.get() * kFew > search.targets() ? 0 : stale_.size());
 }
 
 }  // namespace parallax::sph

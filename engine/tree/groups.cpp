@@ -92,8 +92,8 @@ struct CutPatchesAsWarp {
       PARALLAX_UNROLL
       for (int stride = 1; stride < exec::kWarpSize; stride *= 2) {
         const int below = exec::max(warp::lane() - stride, 0);
-        low = min(low, warp::shuffle(low, below));
-        high = max(high, warp::shuffle(high, below));
+        low = smaller(low, warp::shuffle(low, below));
+        high = larger(high, warp::shuffle(high, below));
       }
       const std::uint32_t cuts =
           warp::ballot(j > first && (starts_patch(j) || largest(high - low) > widest));

@@ -32,8 +32,8 @@ class Tree {
   void build(exec::View<const Vec3i> points, exec::View<const float> mass,
              exec::View<const Key> sorted_keys);
 
-  /// Takes in the new velocities of `kicked`, at a cost in proportion to their number. The first
-  /// call after a build takes in all particles.
+  /// Takes in the new velocities of `kicked`, which must ascend, at a cost in proportion to their
+  /// number. The first call after a build takes in all particles.
   void refit(const Particles& particles, Selection kicked, double drift);
 
   /// Takes in the new types of `changed`. A node keeps those that it had.

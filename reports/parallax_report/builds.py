@@ -100,7 +100,8 @@ def overview(build: Build) -> dict[str, str]:
     for name, suite in build.suites.items():
         passed = sum(check["status"] == "pass" for check in suite.checks)
         made = sum(check["status"] != "skipped" for check in suite.checks)
-        facts[name] = f"{passed} of {made} passed"
+        skipped = len(suite.checks) - made
+        facts[name] = f"{passed} of {made} passed" + (f", {skipped} skipped" if skipped else "")
     return facts
 
 

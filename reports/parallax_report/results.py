@@ -49,7 +49,7 @@ def read_arrays(path: Path) -> dict[str, Array]:
         if isinstance(item, h5py.Dataset):
             arrays[name] = np.asarray(item)
 
-    with h5py.File(path, "r") as file:
+    with h5py.File(path, "r", locking=False) as file:
         file.visititems(keep)
     return arrays
 

@@ -102,7 +102,7 @@ Status Device::launch(const Entry& entry, const Shape& shape, void* const* value
     for (const Slot& slot : code.parameters)
       std::memcpy(&packed[slot.offset], *values++, slot.bytes);
   }
-  if (packed.size() < code.parameter_bytes) return kInvalidValue;
+  if (packed.size() != code.parameter_bytes) return kInvalidValue;
   ledger.count_kernel(code.name, run_grid(code, shape, std::move(packed), memory, random_,
                                           counts_file() != nullptr));
   queue_.add_work();

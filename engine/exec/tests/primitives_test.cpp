@@ -247,7 +247,9 @@ TEST(FastMath, ReciprocalRootIsWithinFourUlpAndInexactOnTheVirtualDevice) {
     differing += results[i] != 1 / std::sqrt(inputs[i]) ? 1 : 0;
   }
   if (open_device().kind == "virtual") {
-    EXPECT_GT(differing, 7000);  // Four of its five offsets are not zero.
+    // Four of the virtual device's five offsets are not zero. The interpreter rounds to odd, which
+    // is another float than the nearest half of the time.
+    EXPECT_GT(differing, kWarps ? 4500 : 7000);
   }
 }
 

@@ -75,6 +75,9 @@ PARALLAX_KERNEL void sync() { PARALLAX_PTX("bar.warp.sync 0xffffffff;" : : : "me
 /// Likewise for all threads of the block.
 PARALLAX_KERNEL void sync_block() { PARALLAX_PTX("bar.sync 0;" : : : "memory"); }
 
+/// Likewise where the block's warps come to it from different places in the code.
+PARALLAX_KERNEL void sync_warps() { PARALLAX_PTX("barrier.sync 0;" : : : "memory"); }
+
 /// The `value` of lane `from`.
 template <class T>
 PARALLAX_KERNEL T shuffle(const T& value, [[maybe_unused]] int from) {
@@ -92,13 +95,12 @@ PARALLAX_KERNEL T shuffle(const T& value, [[maybe_unused]] int from) {
   return result;
 }
 
-/// Combines the values of all lanes as a balanced tree over neighbours: combine(lower, higher).
-/// Only lane 0 gets the whole.
-template <class T, class Combine>
-PARALLAX_KERNEL T fold(T value, const Combine& combine) {
+/// Merges the values of all lanes as `exec::fold` does. Only lane 0 gets the whole.
+template <class T>
+PARALLAX_KERNEL T fold(T value) {
   PARALLAX_UNROLL
   for (int stride = 1; stride < kWarpSize; stride *= 2)
-    value = combine(value, shuffle(value, lane() + stride));
+    value.merge(shuffle(value, lane() + stride));
   return value;
 }
 

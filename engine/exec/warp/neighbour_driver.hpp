@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "engine/core/errors.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/warp/neighbour_lists.hpp"
@@ -25,7 +27,7 @@ struct SumNeighbours {
     const Candidate own = chosen.search.target(j);
     const auto target = chosen.target(own.index);
     typename Task::template Sum<float> sum{};
-    NeighbourCursor cursor = NeighbourCursor::of(lists.heads[j]);
+    NeighbourCursor cursor = NeighbourCursor::of(lists, j);
     PARALLAX_PHASE("pairs");
     for (LocalIndex left = lists.heads[j].neighbours; left > 0; --left) {
       const LocalIndex source = cursor.take(lists, chosen.search, own.at);
@@ -65,7 +67,10 @@ class NeighbourDriver {
                      needed * sizeof(NeighbourChunk) >> 30);
     }
     if (first_free_ == 0) chunks_ = {};  // Nothing need be copied.
-    chunks_.resize(min<Index>(needed + needed / 16, NeighbourLink::kMostChunks));
+    Buffer<NeighbourChunk> larger(min<Index>(needed + needed / 8, NeighbourLink::kMostChunks));
+    copy_bytes(chunks_.view().part(0, first_free_).as<const std::byte>(),
+               larger.view().as<std::byte>());
+    chunks_ = std::move(larger);
     return false;
   }
 

@@ -51,28 +51,30 @@ struct ListTotals {
 
 /// Follows one target's list.
 struct NeighbourCursor {
-  NeighbourChunk::Entry entry;
+  std::uint32_t neighbours;  ///< Those of the present chunk that are yet to come.
+  NeighbourLink next;
   std::uint32_t member;
-  Vec3i at{};  ///< The target's image that is near the present chunk.
-  const NeighbourChunk* chunk = nullptr;
+  const NeighbourChunk* chunk;
+  Vec3i at{};  ///< The target's image that is near that chunk.
 
-  PARALLAX_KERNEL static NeighbourCursor of(const NeighbourHead& head) {
-    return {{0, head.first}, head.member};
+  PARALLAX_KERNEL static NeighbourCursor of(const NeighbourLists& lists, Index target) {
+    return {0, lists.heads[target].first, lists.heads[target].member, lists.chunks.window(0)};
   }
 
   /// The next neighbour, of which there must be one.
   template <class Search>
   PARALLAX_KERNEL LocalIndex take(const NeighbourLists& lists, const Search& search,
                                   const Vec3i& own) {
-    if (entry.neighbours == 0) {
-      if (entry.next.bits < 0) [[unlikely]] {
-        at = search.images.shift(entry.next.image(), own);
-        entry.next.bits &= NeighbourLink::kMostChunks - 1;
+    if (neighbours == 0) {
+      if (next.bits < 0) [[unlikely]] {
+        at = search.images.shift(next.image(), own);
+        next.bits &= NeighbourLink::kMostChunks - 1;
       }
-      chunk = lists.chunks.window(entry.next.bits);
-      entry = chunk->entries[member];
+      chunk = lists.chunks.window(next.bits);
+      neighbours = chunk->entries[member].neighbours;
+      next.bits = chunk->entries[member].next.bits;
     }
-    return chunk->candidates[warp::take_highest_bit(entry.neighbours)];
+    return chunk->candidates[warp::take_highest_bit(neighbours)];
   }
 };
 
@@ -104,18 +106,28 @@ struct MaskNeighbours {
     float squared[4];
   };
 
-  struct Chunk {
+  /// The end of a member's list so far.
+  struct alignas(16) Tail {
+    NeighbourLink* link;  ///< Yet to be written.
+    int image;
+    LocalIndex neighbours;
+  };
+
+  /// The chunk that is being tested, and the members.
+  struct Tests {
     Point points[kWarpSize];
     Radii radii[kWarpSize / 4];
 
     // The members rest here, which leaves the walk their registers. Each has -2 times its place.
     Point members[kWarpSize];
     float member_radius2[kWarpSize];
+    Tail tails[kWarpSize];
+    Vec3i origin;
   };
 
   struct Room {
     Queue::Slot queue[kQueueRoom];
-    Chunk chunk;
+    Tests tests;
     typename Search::Room walk;
   };
 
@@ -124,13 +136,10 @@ struct MaskNeighbours {
     const MaskNeighbours& all;
     typename Search::Room& room;
     Queue candidates;
-    Chunk& chunk;
+    Tests& tests;
     bool is_member;
-    Vec3i origin;
-    NeighbourLink* link = nullptr;  ///< The member's last, which is yet to be written.
-    int image = 0, linked_image = -1;
-    LocalIndex next_chunk = 0;
-    LocalIndex listed = 0, found = 0;
+    int image = 0;
+    LocalIndex next_chunk = 0, listed = 0;
 
     PARALLAX_KERNEL void commit() {
       candidates.commit();
@@ -143,29 +152,30 @@ struct MaskNeighbours {
     }
 
     PARALLAX_KERNEL void write_chunk(int count) {
+      const int lane = warp::lane();
       const Candidate candidate = candidates.pop(count);
-      chunk.points[warp::lane()] = Point::of(candidate.at - origin);
+      tests.points[lane] = Point::of(candidate.at - tests.origin);
       if constexpr (kMutual)
-        chunk.radii[warp::lane() >> 2].squared[warp::lane() & 3] = all.radius2(candidate.index);
+        tests.radii[lane >> 2].squared[lane & 3] = all.radius2(candidate.index);
       warp::sync();
-      const std::uint32_t neighbours = is_member ? neighbours_among(count) : 0;
+      const std::uint32_t neighbours = is_member ? neighbours_among(lane, count) : 0;
       warp::sync();
       listed += count;
-      found += count_bits(neighbours);
 
       if ((next_chunk & (kChunksAtOnce - 1)) == 0) {
-        if (warp::lane() == 0) next_chunk = all.take_chunks();
+        if (lane == 0) next_chunk = all.take_chunks();
         next_chunk = warp::shuffle(next_chunk, 0);
       }
       const LocalIndex number = next_chunk++;
       if (number >= all.lists.chunks.size()) return;
       NeighbourChunk& written = all.lists.chunks[number];
-      written.candidates[kWarpSize - 1 - warp::lane()] = candidate.index;
+      written.candidates[kWarpSize - 1 - lane] = candidate.index;
       if (neighbours == 0) return;
-      written.entries[warp::lane()] = {neighbours, {0}};
-      *link = image == linked_image ? NeighbourLink{number} : NeighbourLink::into(image, number);
-      link = &written.entries[warp::lane()].next;
-      linked_image = image;
+      written.entries[lane] = {neighbours, {0}};
+      const Tail tail = tests.tails[lane];
+      *tail.link = image == tail.image ? NeighbourLink{number} : NeighbourLink::into(image, number);
+      tests.tails[lane] = {&written.entries[lane].next, image,
+                           tail.neighbours + count_bits(neighbours)};
     }
 
     /// Of the squared distance over `radius2`.
@@ -174,26 +184,26 @@ struct MaskNeighbours {
       return fma(own.at.x, other.at.x, partial) + (own.square - radius2);
     }
 
-    [[nodiscard]] PARALLAX_KERNEL std::uint32_t neighbours_among(int count) const {
-      constexpr int kPart = 8;
-      const Point own = chunk.members[warp::lane()];
-      const float own_radius2 = chunk.member_radius2[warp::lane()];
+    [[nodiscard]] PARALLAX_KERNEL std::uint32_t neighbours_among(int lane, int count) const {
+      constexpr int kPart = 16;
+      const Point own = tests.members[lane];
+      const float own_radius2 = tests.member_radius2[lane];
       std::uint32_t neighbours = 0;
       int tested = 0;
-      PARALLAX_UNROLL
-      for (int first = 0; first < kWarpSize; first += kPart) {
-        if (first >= count) break;
+      PARALLAX_ROLLED
+      for (; tested < count; tested += kPart) {
+        const Point* const points = tests.points + tested;
+        const Radii* const quads = tests.radii + (tested >> 2);
         PARALLAX_UNROLL
-        for (int quad = first / 4; quad < (first + kPart) / 4; ++quad) {
-          const Radii radii = kMutual ? chunk.radii[quad] : Radii{};
+        for (int quad = 0; quad < kPart / 4; ++quad) {
+          const Radii radii = kMutual ? quads[quad] : Radii{};
           PARALLAX_UNROLL
           for (int k = 0; k < 4; ++k) {
             const float radius2 = kMutual ? larger(own_radius2, radii.squared[k]) : own_radius2;
             neighbours =
-                warp::shift_in_sign(neighbours, excess(own, chunk.points[4 * quad + k], radius2));
+                warp::shift_in_sign(neighbours, excess(own, points[4 * quad + k], radius2));
           }
         }
-        tested = first + kPart;
       }
       return neighbours >> (tested - count) << (kWarpSize - count);
     }
@@ -214,26 +224,22 @@ struct MaskNeighbours {
     PARALLAX_PHASE("walk");
     if (only.size() > 0 && only[group] == 0) return;
     const int members = search.members(group);
-    Writer writer{*this,
-                  room.walk,
-                  {room.queue},
-                  room.chunk,
-                  warp::lane() < members,
-                  search.member(group, 0).at};
+    Writer writer{*this, room.walk, {room.queue}, room.tests, warp::lane() < members};
+    const Vec3i origin = search.member(group, 0).at;
+    if (warp::lane() == 0) room.tests.origin = origin;
     const LocalIndex target = search.groups.starts[group] + warp::lane();
     if (writer.is_member) {
       const Candidate member = search.target(target);
-      const Point own = Point::of(member.at - writer.origin);
-      room.chunk.members[warp::lane()] = {own.at * -2, own.square};
-      room.chunk.member_radius2[warp::lane()] = radius2(member.index);
-      writer.link = &lists.heads[target].first;
+      const Point own = Point::of(member.at - origin);
+      room.tests.members[warp::lane()] = {own.at * -2, own.square};
+      room.tests.member_radius2[warp::lane()] = radius2(member.index);
+      room.tests.tails[warp::lane()] = {&lists.heads[target].first, -1, 0};
+      lists.heads[target].member = warp::lane();
     }
     search.template walk<kMutual>(group, writer);
     writer.begin_image(0);
-    if (writer.is_member) {
-      lists.heads[target].member = warp::lane();
-      lists.heads[target].neighbours = writer.found;
-    }
+    if (writer.is_member)
+      lists.heads[target].neighbours = room.tests.tails[warp::lane()].neighbours;
     if (warp::lane() == 0)
       atomic::add(totals[0].interactions, std::int64_t{members} * writer.listed);
   }

@@ -42,7 +42,7 @@ struct WalkAndSum {
     if constexpr (kCrew == 1) {
       warp::sync();
     } else {
-      warp::sync_block();
+      warp::sync_warps();
     }
   }
 

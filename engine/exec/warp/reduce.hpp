@@ -22,19 +22,12 @@ struct ReduceRows {
   View<LocalIndex> arrivals;  ///< By row of `partials`; zero before and after.
   View<Result> result;
 
-  struct Merge {
-    PARALLAX_KERNEL Result operator()(Result lower, const Result& higher) const {
-      lower.merge(higher);
-      return lower;
-    }
-  };
-
   template <class Values>
   PARALLAX_KERNEL static Result merge_row(const Values& values, Index row, Index length) {
     const Index end = min((row + 1) * kRowLength, length);
     Result own{};
     for (Index i = row * kRowLength + warp::lane(); i < end; i += kWarpSize) own.merge(values(i));
-    return warp::fold(own, Merge{});
+    return warp::fold(own);
   }
 
   struct Stored {

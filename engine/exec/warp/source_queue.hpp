@@ -37,10 +37,11 @@ struct SourceQueue {
 
   /// Removes the first `count`, of which each lane gets one. No more than that may remain.
   PARALLAX_KERNEL Source pop(int count) {
+    const int lane = warp::lane();
     warp::sync();
     size -= count;
-    const Source first = warp::lane() < count ? room[warp::lane()].source : Source{};
-    if (warp::lane() < size) room[warp::lane()] = room[count + warp::lane()];
+    const Source first = lane < count ? room[lane].source : Source{};
+    if (lane < size) room[lane] = room[count + lane];
     warp::sync();
     return first;
   }

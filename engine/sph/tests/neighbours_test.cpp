@@ -5,6 +5,7 @@
 #include "engine/domain/domains.hpp"
 #include "engine/exec/neighbour_driver.hpp"
 #include "engine/run/transfer.hpp"
+#include "engine/sph/margin.hpp"
 #include "engine/sph/neighbourhood.hpp"
 #include "engine/tests/systems.hpp"
 
@@ -185,6 +186,63 @@ TEST(Ranks, NeighbourSetsEqualBruteForce) {
   }
   EXPECT_GT(domain::total(compared), 8000);
   EXPECT_GT(domain::total(pairs), 100000);
+}
+
+TEST(Margin, ListsMadeAheadAreRenewedWhereSupportsOutgrowThem) {
+  GasCloud cloud(2);
+  cloud.age = {};
+  std::mt19937 random(2);
+  std::uniform_real_distribution<float> uniform;
+  for (auto& point : cloud.all.coordinates)
+    point = {uniform(random), uniform(random), uniform(random)};
+  std::ranges::fill(cloud.all.types, kGasType);
+  std::ranges::fill(cloud.bins, 1);
+  std::ranges::fill(cloud.supports, 0.1F);
+  cloud.all.coordinates[0] = {0.01, 0.4, 0.4};  // Its kernel will cross the box's face.
+  Particles particles = cloud.own_share();
+  tree::Tree tree;
+  {
+    const exec::Scratch<tree::Key> keys(particles.size());
+    tree::CurveOrder().sort(particles, keys.view());
+    tree.build(particles, keys.view());
+  }
+  const Selection all = Selection::all(particles.size());
+  const exec::Buffer<Lag> lags(std::vector<Lag>(2));
+  const Prediction now = Prediction::of(particles, lags.view(), 0, 1, {1, 1, 1, 0});
+  Neighbourhood near;
+  near.gather(particles, {tree, cloud.age, {}}, all, now);
+  exec::Buffer<SetDigest<float>> digests(near.size()), found(particles.size());
+  near.spread(DigestOfOne{particles.id.view()}, digests.view());
+
+  Margin margin;
+  exec::NeighbourDriver driver;
+  Search search = near.search_for_active(now, all.count);
+  const Search wider = margin.widen(near.tree(), search);
+  do {
+    driver.run_ahead(DigestNeighbours<false>{search, near.origin(), digests.view(), found.view()},
+                     wider);
+  } while (!driver.had_room());
+
+  const std::vector<std::uint64_t> ids = exec::download(particles.id.view());
+  std::vector<GasState> gas = exec::download(particles.gas.view());
+  for (std::size_t i = 0; i < gas.size(); ++i)
+    gas[i].support = cloud.supports[ids[i]] *= ids[i] == 0 ? 1.7F : 1.004F;
+  exec::upload<GasState>(gas, particles.gas.view());
+  near.update_supports(particles, tree, all, now);
+  search = near.search_for_active(now, all.count);
+  const exec::View<const std::uint8_t> stale = margin.stale_groups(near.tree(), search);
+  ASSERT_GT(stale.size(), 0) << "most groups should keep their lists";
+  driver.keep(search, stale);
+  driver.run(DigestNeighbours<true>{search, near.origin(), digests.view(), found.view()});
+
+  const std::vector<SetDigest<float>> sets = exec::download(found.view());
+  int right = 0, wrong = 0;
+  for (std::size_t i = 0; i < sets.size(); ++i) {
+    if (const auto expected = cloud.brute_force(ids[i], true))
+      ++(sets[i] == *expected ? right : wrong);
+  }
+  EXPECT_EQ(wrong, 0);
+  EXPECT_GT(right, 1400);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ class Snapshot:
     def products(self) -> Iterator[Any]:
         path = self.folder / self.record["products"]
         try:
-            with h5py.File(path, "r") as file:
+            with h5py.File(path, "r", locking=False) as file:
                 yield file
         except OSError as error:
             raise ResultsError(f"{path}: {error}") from error
