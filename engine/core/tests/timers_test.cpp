@@ -8,7 +8,7 @@ namespace parallax {
 namespace {
 
 /// A device whose work takes hours, beside which the host's own time is nothing.
-class SlowQueue : public testing::Test {
+class SlowQueue : public ::testing::Test {
  protected:
   SlowQueue() {
     marks.clear();

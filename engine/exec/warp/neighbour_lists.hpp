@@ -185,15 +185,21 @@ struct MaskNeighbours {
     }
 
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t neighbours_among(int lane, int count) const {
-      constexpr int kPart = 16;
+      constexpr int kPart = 8;
       const Point own = tests.members[lane];
       const float own_radius2 = tests.member_radius2[lane];
       std::uint32_t neighbours = 0;
       int tested = 0;
-      PARALLAX_ROLLED
-      for (; tested < count; tested += kPart) {
+#if defined(__CUDACC__)
+      PARALLAX_UNROLL
+#else
+      PARALLAX_ROLLED  // Clang's code would spill.
+#endif
+      for (int part = 0; part < kWarpSize / kPart; ++part) {
+        if (tested >= count) break;
         const Point* const points = tests.points + tested;
-        const Radii* const quads = tests.radii + (tested >> 2);
+        const Radii* const quads = tests.radii + part * (kPart / 4);
+        tested += kPart;
         PARALLAX_UNROLL
         for (int quad = 0; quad < kPart / 4; ++quad) {
           const Radii radii = kMutual ? quads[quad] : Radii{};

@@ -14,6 +14,7 @@ struct SourceQueue {
 
   Slot* room;
   int size = 0;
+  int head = 0;         ///< The half of the room in which the first lies, which `pop` changes.
   bool chosen = false;  ///< Whether this lane has a source for the next `commit`.
   Source staged{};
 
@@ -26,7 +27,7 @@ struct SourceQueue {
   /// Takes in what the lanes have appended, in their order.
   PARALLAX_KERNEL void commit() {
     const std::uint32_t lanes = warp::ballot(chosen);
-    if (chosen) room[size + warp::count_below(lanes)] = {staged};
+    if (chosen) room[(size + warp::count_below(lanes)) ^ head] = {staged};
     size += count_bits(lanes);
     chosen = false;
     staged = {};
@@ -35,15 +36,15 @@ struct SourceQueue {
   /// Whether the next `commit` might not fit.
   [[nodiscard]] PARALLAX_KERNEL bool nearly_full() const { return size > kRoom - kWarpSize; }
 
-  /// Removes the first `count`, of which each lane gets one. No more than that may remain.
+  /// Removes the first 32, or all if `count` is less, of which each lane gets one.
   PARALLAX_KERNEL Source pop(int count) {
-    const int lane = warp::lane();
+    static_assert(kRoom == 2 * kWarpSize);
+    warp::sync();
+    const Slot first = warp::lane() < count ? room[warp::lane() ^ head] : Slot{};
     warp::sync();
     size -= count;
-    const Source first = lane < count ? room[lane].source : Source{};
-    if (lane < size) room[lane] = room[count + lane];
-    warp::sync();
-    return first;
+    head ^= kWarpSize;
+    return first.source;
   }
 };
 

@@ -118,3 +118,9 @@ def test_gas(engine, kernel):
             limit = 0.4 * RELEASED_GAS_INSTRUCTIONS
             at_most("warp instructions", full[-1]["warp_instructions"], limit)
     expect_openmp_near_cuda(counted)
+
+
+def test_mhd_and_conduction(engine):
+    physics = ("hydro.mhd=true", "hydro.initial_field=[0.3, 0.2, 0.1]", "conduction.conductivity=1")
+    for full, _ in count_steps(engine, (*jittered_gas(engine, "cubic"), *physics)):
+        expect_busy_lanes(full[-1], [("PlasmaTask", "pairs"), ("ExchangeTask", "pairs")])
