@@ -150,7 +150,7 @@ Search Neighbourhood::search_of(const tree::GroupsView& groups) const {
           support_.view(),
           node_support_.view(),
           point_masses_.view(),
-          exec::exact() ? 1 : tree::SweepRoom::kRound};
+          exec::exact() ? 0 : tree::SweepRoom::kBreadth};
 }
 
 }  // namespace parallax::sph

@@ -56,7 +56,7 @@ struct Search {
   exec::View<const float> support;       ///< By slot, in quanta.
   exec::View<const float> node_support;  ///< The greatest; for mutual searches.
   exec::View<const PointMass> points;    ///< By slot, where kWarps holds.
-  int round;  ///< Of its sweeps. In exact mode 1, so that lists of any reach have one order.
+  int breadth;  ///< Of its sweeps. In exact mode 0, so that lists of any reach have one order.
 
   using Room = tree::SweepRoom;
 
@@ -104,7 +104,7 @@ struct Search {
     Lister<kMutual, List> lister{tree, support, node_support,
                                  surroundings(typename List::Team{}, group), list};
     images.sweep(tree, lister.near.box, kMutual ? widest() : lister.near.radius, lister, list,
-                 round);
+                 breadth);
   }
 
   template <bool kMutual, class List>

@@ -5,8 +5,9 @@
 #include "engine/tree/hilbert.hpp"
 #include "engine/tree/nodes.hpp"
 
-// The walk of a visitor that makes a long list. It takes blocks off a stack in rounds, so that none
-// waits for the verdict on the last, and saves up the opened leaves as ranges of particles.
+// The walk of a visitor that makes a long list. It goes breadth first, so that no block waits for
+// the verdict on the last, and saves up the opened leaves as ranges of particles. While `breadth`
+// blocks or more are waiting, it goes depth first.
 //
 //   visitor.open(at, block, origin) tests nodes against a group centred on `origin`, and returns a
 //   bit for each that must be opened.
@@ -14,7 +15,7 @@
 //
 // `at` is exec::EightLanes for one thread, and exec::OneLane for each thread of a warp. Both forms
 // show the visitor the same nodes and particles in the same order, on which exact mode rests. With
-// rounds of one block, that order also does not depend on which other nodes are opened.
+// a breadth of zero, that order also does not depend on which other nodes are opened.
 namespace parallax::tree {
 
 /// A bit for each lane of the window at `first` that lies before `end`.
@@ -23,19 +24,19 @@ PARALLAX_KERNEL std::uint32_t lanes_before(LocalIndex first, LocalIndex end) {
 }
 
 struct SweepRoom {
-  static constexpr int kRound = 16;   ///< The most blocks of a round.
-  static constexpr int kWide = 160;   ///< Rounds of several blocks fill the stack no further.
-  static constexpr int kRanges = 64;  ///< With this many, the saved leaves are visited.
+  static constexpr int kBreadth = 88;
 
-  // Beyond kWide the sweep goes depth first, which adds at most seven blocks for each level.
-  LocalIndex stack[kWide + (kKeyLevels + 1) * (kOctants - 1) + exec::kLanes];
-  LocalIndex firsts[kRanges + kRound * kOctants / 2 + exec::kLanes];
-  LocalIndex ends[kRanges + kRound * kOctants / 2 + exec::kLanes];
+  /// Going depth first adds at most seven blocks for each level.
+  static constexpr int kMostWaiting = 256;
+  static_assert(kBreadth + (kKeyLevels + 2) * (kOctants - 1) <= kMostWaiting);
 
-  /// How many of the waiting blocks the next round takes, of at most `round`.
-  PARALLAX_KERNEL static int round_of(int waiting, int round) {
-    return exec::max(exec::min(exec::min(waiting, round), (kWide - waiting) / (kOctants - 1)), 1);
-  }
+  /// The saved leaves are visited when there are this many ranges, or when this many blocks have
+  /// left the queue's head.
+  static constexpr int kRanges = 128, kBlocks = 256;
+
+  LocalIndex firsts[kRanges + kOctants / 2 + exec::kLanes];
+  LocalIndex ends[kRanges + kOctants / 2 + exec::kLanes];
+  LocalIndex ring[exec::kWarps ? kMostWaiting : 1];  ///< A warp's queue.
 
   // Neighbouring leaves of a block make one range. These take a bit for each opened leaf, of up to
   // four blocks.
@@ -63,22 +64,29 @@ PARALLAX_KERNEL void visit_ranges(SweepRoom& room, int ranges, const Vec3i& orig
 
 /// By one thread, for which mispredicted branches would cost more than the tests.
 template <class Visitor>
-PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor, int most) {
+PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor,
+                           int breadth) {
   SweepRoom room;
-  room.stack[0] = 0;
-  int ranges = 0;
-  for (int waiting = 1; waiting > 0;) {
-    const int taken = SweepRoom::round_of(waiting, most);
-    waiting -= taken;
-    LocalIndex round[SweepRoom::kRound];
-    __builtin_memcpy(round, room.stack + waiting, sizeof round);
-    for (int k = 0; k < taken; ++k) {
-      const Block& block = tree.blocks[round[k]];
-      const std::uint32_t opened = visitor.open(exec::EightLanes{}, round[k], origin);
+  LocalIndex queue[SweepRoom::kBlocks + SweepRoom::kMostWaiting + exec::kLanes];
+  int head = 0;
+  int tail = 0;
+  queue[tail++] = 0;
+  while (head < tail) {
+    int ranges = 0;
+    while (head < exec::min(tail, SweepRoom::kBlocks) && ranges < SweepRoom::kRanges) {
+      int next = head;
+      if (tail - head < breadth) [[likely]] {
+        ++head;
+      } else {
+        next = --tail;
+      }
+      const LocalIndex index = queue[next];
+      const Block& block = tree.blocks[index];
+      const std::uint32_t opened = visitor.open(exec::EightLanes{}, index, origin);
       const auto children = exec::load<exec::Ints>(block.children);
       const std::uint32_t leaves = opened & exec::bits(children == kNone);
-      exec::pack(children, opened & ~leaves, room.stack + waiting);
-      waiting += exec::count_bits(opened & ~leaves);
+      exec::pack(children, opened & ~leaves, queue + tail);
+      tail += exec::count_bits(opened & ~leaves);
 
       const std::uint32_t starts = SweepRoom::range_starts(leaves);
       exec::pack(exec::load<exec::Ints>(block.first), starts, room.firsts + ranges);
@@ -86,9 +94,10 @@ PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& v
                  room.ends + ranges);
       ranges += exec::count_bits(starts);
     }
-    if (waiting > 0 && ranges < SweepRoom::kRanges) continue;
     visit_ranges(room, ranges, origin, visitor);
-    ranges = 0;
+    for (int k = head; k < tail; ++k) queue[k - head] = queue[k];
+    tail -= head;
+    head = 0;
   }
 }
 

@@ -73,13 +73,14 @@ struct Images {
   /// Likewise sweeps, by the team of the lists to which the visitor appends.
   template <class Visitor, class Lists>
   PARALLAX_KERNEL void sweep(const TreeView& tree, const GroupBox& box, float reach,
-                             Visitor& visitor, Lists& lists, int round = SweepRoom::kRound) const {
+                             Visitor& visitor, Lists& lists,
+                             int breadth = SweepRoom::kBreadth) const {
     for (std::uint32_t rest = within(box, reach); rest != 0; rest &= rest - 1) {
       if constexpr (Lists::Team::kSize == 1) {
-        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor, round);
+        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor, breadth);
       } else {
         if constexpr (requires { lists.begin_image(0); }) lists.begin_image(exec::lowest_bit(rest));
-        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor, round, lists.room,
+        tree::sweep(tree, shift(exec::lowest_bit(rest), box.centre), visitor, breadth, lists.room,
                     lists);
       }
     }

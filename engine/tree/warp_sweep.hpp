@@ -38,48 +38,58 @@ PARALLAX_KERNEL void visit_ranges(const SweepRoom& room, int ranges, const Vec3i
 
 /// `room` is shared memory of this warp's own.
 template <class Visitor, class Lists>
-PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor, int most,
+PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& visitor, int breadth,
                            SweepRoom& room, Lists& lists) {
   namespace warp = exec::warp;
-  const int k = warp::lane() % kOctants;
+  constexpr int kAtOnce = exec::kWarpSize / kOctants;
+  constexpr int kWrap = SweepRoom::kMostWaiting - 1;
+  const int k = warp::lane() & (kOctants - 1);
+  const auto place = static_cast<int>(static_cast<unsigned>(warp::lane()) / kOctants);
   const std::uint32_t self = warp::lanes_below() + 1;
-  int ranges = 0;
-  int waiting = 0;
-  LocalIndex round = 0;  // A block in each lane. The first round has the root's.
-  for (int taken = 1;;) {
-    for (int done = 0; done < taken; done += exec::kWarpSize / kOctants) {
-      const int place = done + warp::lane() / kOctants;
-      const LocalIndex index = warp::shuffle(round, place);
-      const Block& block = tree.blocks[index];
+  if (warp::lane() == 0) room.ring[0] = 0;
+  for (int head = 0, tail = 1; head < tail;) {
+    int ranges = 0;
+    const int last_head = head + SweepRoom::kBlocks;
+    do {
+      // It takes several blocks only if one thread would surely take those next.
+      int next = head;
+      int taken = 1;
+      if (tail - head < breadth - (kAtOnce - 1) * (kOctants - 1) &&
+          ranges < SweepRoom::kRanges - (kAtOnce - 1) * kOctants / 2) [[likely]] {
+        taken = exec::min(exec::min(tail, last_head) - head, kAtOnce);
+        head += taken;
+      } else if (tail - head < breadth) {
+        ++head;
+      } else {
+        next = --tail;
+      }
+      warp::sync();
       bool opened = false;
-      LocalIndex child = kNone;
+      LocalIndex child = kNone, first = 0, end = 0;
       if (place < taken) {
+        const LocalIndex index = room.ring[(next + place) & kWrap];
+        const Block& block = tree.blocks[index];
         child = block.children[k];
+        first = block.first[k];
+        end = block.first[k + 1];
         opened = visitor.open(exec::OneLane{k}, index, origin) != 0;
       }
+      warp::sync();
       const std::uint32_t inner = warp::ballot(opened && child != kNone);
-      if ((inner & self) != 0) room.stack[waiting + warp::count_below(inner)] = child;
-      waiting += exec::count_bits(inner);
+      if ((inner & self) != 0) room.ring[(tail + warp::count_below(inner)) & kWrap] = child;
+      tail += exec::count_bits(inner);
 
       if (const std::uint32_t leaves = warp::ballot(opened && child == kNone); leaves != 0) {
         const std::uint32_t starts = SweepRoom::range_starts(leaves);
         const std::uint32_t ends = SweepRoom::range_ends(leaves);
-        if ((starts & self) != 0) room.firsts[ranges + warp::count_below(starts)] = block.first[k];
-        if ((ends & self) != 0) room.ends[ranges + warp::count_below(ends)] = block.first[k + 1];
+        if ((starts & self) != 0) room.firsts[ranges + warp::count_below(starts)] = first;
+        if ((ends & self) != 0) room.ends[ranges + warp::count_below(ends)] = end;
         ranges += exec::count_bits(starts);
       }
       lists.commit();
-    }
+    } while (head < exec::min(tail, last_head) && ranges < SweepRoom::kRanges);
     warp::sync();
-    if (waiting == 0 || ranges >= SweepRoom::kRanges) {
-      visit_ranges(room, ranges, origin, visitor, lists);
-      ranges = 0;
-    }
-    if (waiting == 0) break;
-    taken = SweepRoom::round_of(waiting, most);
-    waiting -= taken;
-    round = warp::lane() < taken ? room.stack[waiting + warp::lane()] : 0;
-    warp::sync();
+    visit_ranges(room, ranges, origin, visitor, lists);
   }
   warp::sync();
 }
