@@ -257,11 +257,12 @@ void Tree::fit_nodes(const TreeView& view) {
 }
 
 void Tree::exchange(Archive& archive) {
-  exec::Buffer<PackedBlock> packed(archive.loading() ? 0 : blocks_.size());
-  pack_blocks<true>(blocks_.view(), packed.view());
-  exchange_buffer(archive, "tree.blocks", packed);
+  const std::size_t bytes = archive.begin("tree.blocks", blocks_.size() * sizeof(PackedBlock));
+  blocks_.reset(static_cast<Index>(bytes / sizeof(PackedBlock)));
+  const exec::Scratch<PackedBlock> packed(blocks_.size());
+  if (!archive.loading()) pack_blocks<true>(blocks_.view(), packed.view());
+  exchange_bytes(archive, "tree.blocks", packed.view().as<std::byte>());
   if (archive.loading()) {
-    blocks_.reset(packed.size());
     pack_blocks<false>(blocks_.view(), packed.view());
     arrivals_.reset(blocks_.size());
     exec::fill(arrivals_.view(), 0);

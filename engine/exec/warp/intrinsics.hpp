@@ -116,13 +116,9 @@ PARALLAX_KERNEL T fold(T value) {
   PARALLAX_PTX("redux.sync." operation " %0, %0, 0xffffffff;" : "+r"(value))
 #endif
 
-/// These four give every lane the result.
+/// These three give every lane the result.
 PARALLAX_KERNEL std::uint32_t bitwise_or(std::uint32_t value) {
   PARALLAX_REDUX("or.b32", value, value | other);
-  return value;
-}
-PARALLAX_KERNEL std::int32_t sum(std::int32_t value) {
-  PARALLAX_REDUX("add.s32", value, value + other);
   return value;
 }
 PARALLAX_KERNEL std::int32_t min(std::int32_t value) {
