@@ -9,7 +9,7 @@ if(BUILD_TESTING)
   add_test(NAME ci_scripts_test COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci)
   set(tests ${PROJECT_SOURCE_DIR}/suites/tests)
   add_test(NAME command_line_test COMMAND ${pytest} ${tests} --ignore=${tests}/slurm)
-  set_tests_properties(command_line_test PROPERTIES ENVIRONMENT
+  set_tests_properties(command_line_test PROPERTIES COST 500 ENVIRONMENT
     "PARALLAX_PROGRAM=$<TARGET_FILE:parallax>;PARALLAX_BUILD=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND}")
   parallax_allow_ranks(command_line_test)
   if(PARALLAX_MPI)

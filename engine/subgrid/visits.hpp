@@ -98,8 +98,9 @@ struct Vicinity {
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(At at, Index index,
                                                      const Vec3i& origin) const {
       if ((all.tree.blocks[index].types & types) == 0) return 0;
-      return all.tree.drift > 0 ? near.nodes_within<true>(all.tree, index, origin, {}, at)
-                                : near.nodes_within<false>(all.tree, index, origin, {}, at);
+      const typename At::Real no_reach{};
+      return all.tree.drift > 0 ? near.nodes_within<true>(all.tree, index, origin, no_reach, at)
+                                : near.nodes_within<false>(all.tree, index, origin, no_reach, at);
     }
 
     template <class At>

@@ -196,12 +196,11 @@ std::optional<Space> space_named(std::string_view word) {
 
 Outline parse_outline(std::string_view module) {
   Outline outline;
-  const char* const end = module.data() + module.size();
   for (Lexer lexer(module); !lexer.done();) {
     const std::string_view word = lexer.peek();
     if (word == ".entry" || word == ".func") {
       lexer.next();
-      std::string_view rest(lexer.peek().data(), end);
+      std::string_view rest(lexer.peek().begin(), module.end());
       parse_parameters(lexer);
       const std::string_view function = take_function(rest);
       if (function.ends_with('}')) outline.functions[lexer.peek()] = function;
