@@ -110,11 +110,10 @@ struct TransformLines {
 };
 
 /// The elements that one launch transforms. A CPU keeps their work space in its cache. A GPU needs
-/// tens of thousands of lines to be busy, and takes more if the scratch stack has the room.
-Index batch_elements() {
-  if (kStripsPerRow < kWarpSize) return Index{1} << 17;
-  return std::max(Index{1} << 24, Lease::spare() / Index{2 * sizeof(Wave)});
-}
+/// tens of thousands of lines to be busy. It always leases the 512 MiB that the pair lists take
+/// next, so that the scratch stack grows once.
+constexpr bool kOnGpu = kStripsPerRow == kWarpSize;
+constexpr Index kBatchElements = Index{1} << (kOnGpu ? 25 : 17);
 
 void transform(View<Complex> mesh, const Lines& lines, const Buffer<Complex>& roots,
                Direction direction) {
@@ -123,9 +122,9 @@ void transform(View<Complex> mesh, const Lines& lines, const Buffer<Complex>& ro
   if (warp::transform_in_tiles(mesh, lines, roots.view(), sign)) return;
 #endif
   const Index items = divide_up(lines.count, kLinesAtOnce);
-  const Index batch = strips(std::clamp<Index>(
-      batch_elements() / strips(kLinesAtOnce * roots.size()), 1, divide_up(items, kStripsPerRow)));
-  const Scratch<Wave> work(2 * batch * roots.size());
+  const Index batch = strips(std::clamp<Index>(kBatchElements / strips(kLinesAtOnce * roots.size()),
+                                               1, divide_up(items, kStripsPerRow)));
+  const Scratch<Wave> work(2 * std::max(batch * roots.size(), kOnGpu ? kBatchElements : 0));
   for (Index first = 0; first < items; first += batch) {
     launch(std::min(batch, items - first),
            TransformLines{mesh, lines, first * kLinesAtOnce, roots.view(), work.view(), sign});
