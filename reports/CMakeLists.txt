@@ -6,7 +6,9 @@ install(DIRECTORY parallax_report DESTINATION ${PARALLAX_SHARE_DESTINATION}/repo
 if(BUILD_TESTING)
   set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)
   add_test(NAME report_test COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/tests)
-  add_test(NAME ci_scripts_test COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci)
+  # The interpreter's tests need the CUDA Toolkit, and ci/simulator/test runs them.
+  add_test(NAME ci_scripts_test
+           COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci --ignore=${PROJECT_SOURCE_DIR}/ci/simulator)
   set(tests ${PROJECT_SOURCE_DIR}/suites/tests)
   add_test(NAME command_line_test COMMAND ${pytest} ${tests} --ignore=${tests}/slurm)
   set_tests_properties(command_line_test PROPERTIES COST 500 ENVIRONMENT
