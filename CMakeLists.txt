@@ -17,6 +17,7 @@ include(BackEnds)
 include(Packaging)
 include(Testing)
 
+add_subdirectory(base)
 add_subdirectory(engine)
 add_subdirectory(reference)
 add_subdirectory(suites)

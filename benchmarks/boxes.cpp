@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/run/transfer.hpp"
 
@@ -12,9 +12,9 @@ namespace parallax::benchmarks {
 
 namespace {
 
-io::Snapshot tiled(const io::Snapshot& tile, int copies) {
+io::ParticleSet tiled(const io::ParticleSet& tile, int copies) {
   const io::ParticleArrays& own = tile.particles;
-  io::Snapshot whole{tile.header, {}, {}};
+  io::ParticleSet whole{tile.header, {}, {}};
   for (double& side : whole.header.box) side *= copies;
   io::ParticleArrays& all = whole.particles;
   for (int copy = 0; copy < copies * copies * copies; ++copy) {
@@ -33,7 +33,7 @@ io::Snapshot tiled(const io::Snapshot& tile, int copies) {
 
 }  // namespace
 
-const io::Snapshot& Boxes::early() {
+const io::ParticleSet& Boxes::early() {
   if (early_) return *early_;
   if (!options_.early.empty()) return early_.emplace(io::read_snapshot(options_.early));
   ic::Recipe recipe;
@@ -45,7 +45,7 @@ const io::Snapshot& Boxes::early() {
   return early_.emplace(ic::generate(recipe));
 }
 
-const io::Snapshot& Boxes::clustered() {
+const io::ParticleSet& Boxes::clustered() {
   if (clustered_) return *clustered_;
   if (!options_.clustered.empty()) return clustered_.emplace(io::read_snapshot(options_.clustered));
   if (options_.copies_of > 0 && options_.early.empty()) {
@@ -56,17 +56,17 @@ const io::Snapshot& Boxes::clustered() {
   }
   RunConfig config = config_for(early());
   config.time.end = 1;
-  io::Snapshot ic = early();
+  io::ParticleSet ic = early();
   const run::Problem problem = run::resolve(config, ic);
   const io::SnapshotHeader header{1, *problem.config.box, config.cosmology, kEngineUnits, false};
   LastSnapshot last;
   Timers timers;
   run::Simulation simulation(problem, std::move(ic.particles), last, timers);
   while (!simulation.finished()) simulation.step();
-  return clustered_.emplace(io::Snapshot{header, std::move(last.particles), {}});
+  return clustered_.emplace(io::ParticleSet{header, std::move(last.particles), {}});
 }
 
-RunConfig Boxes::config_for(const io::Snapshot& box) const {
+RunConfig Boxes::config_for(const io::ParticleSet& box) const {
   if (!box.header.cosmology) throw InputError("a benchmark's snapshot must state its cosmology");
   RunConfig config;
   config.cosmology = box.header.cosmology;
@@ -77,7 +77,7 @@ RunConfig Boxes::config_for(const io::Snapshot& box) const {
   return config;
 }
 
-RunConfig Boxes::full_steps(const io::Snapshot& box) const {
+RunConfig Boxes::full_steps(const io::ParticleSet& box) const {
   RunConfig config = config_for(box);
   config.time.max_step = 1e-4;
   config.time.end = box.header.time * std::exp(10.0);

@@ -13,20 +13,20 @@ class Boxes {
   explicit Boxes(Options options) : options_(std::move(options)) {}
 
   /// At z = 63, with the resolution of 64^3 particles in 50 Mpc/h.
-  const io::Snapshot& early();
+  const io::ParticleSet& early();
 
   /// The early box, evolved to z = 0.
-  const io::Snapshot& clustered();
+  const io::ParticleSet& clustered();
 
   /// Default settings, but steps so short that all particles are active in each, and the state
   /// barely changes while they are timed.
-  [[nodiscard]] RunConfig full_steps(const io::Snapshot& box) const;
+  [[nodiscard]] RunConfig full_steps(const io::ParticleSet& box) const;
 
  private:
-  [[nodiscard]] RunConfig config_for(const io::Snapshot& box) const;
+  [[nodiscard]] RunConfig config_for(const io::ParticleSet& box) const;
 
   Options options_;
-  std::optional<io::Snapshot> early_, clustered_;
+  std::optional<io::ParticleSet> early_, clustered_;
 };
 
 /// Keeps the last snapshot of a run.

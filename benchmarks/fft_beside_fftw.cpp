@@ -6,8 +6,8 @@
 #include <memory>
 #include <random>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/domain/fft.hpp"
 
 // Checks the distributed transform against FFTW-MPI, and times both. FFTW gets its best case: in

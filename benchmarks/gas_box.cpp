@@ -5,14 +5,14 @@
 
 namespace parallax::benchmarks {
 
-io::Snapshot gas_box(int side) {
+io::ParticleSet gas_box(int side) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> within_cell(0.4, 0.6);
   const auto place = [&](std::size_t cell) {
     return (static_cast<double>(cell % side) + within_cell(random)) / side;
   };
   const std::size_t count = std::size_t{1} * side * side * side;
-  io::Snapshot box;
+  io::ParticleSet box;
   box.header.box = {1, 1, 1};
   io::ParticleArrays& gas = box.particles;
   for (std::size_t i = 0; i < count; ++i) {

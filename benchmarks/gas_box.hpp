@@ -6,7 +6,7 @@
 namespace parallax::benchmarks {
 
 /// A jittered lattice of gas in a unit box.
-io::Snapshot gas_box(int side);
+io::ParticleSet gas_box(int side);
 
 /// Steps in which all of that gas is active, and hardly moves.
 RunConfig gas_steps(KernelShape kernel, bool mhd);

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
+#include "base/errors.hpp"
 #include "benchmarks/boxes.hpp"
 #include "benchmarks/gas_box.hpp"
 #include "benchmarks/limits.hpp"
 #include "benchmarks/small_steps.hpp"
-#include "engine/core/errors.hpp"
 
 namespace parallax::benchmarks {
 namespace {
@@ -72,7 +72,7 @@ double seconds_in(Timers& timers, const Part& part) {
 
 /// Times a part inside real steps, so that it meets the caches and the order that it meets in a
 /// run.
-void time_part(benchmark::State& state, const RunConfig& config, io::Snapshot box,
+void time_part(benchmark::State& state, const RunConfig& config, io::ParticleSet box,
                const Part& part) {
   const run::Problem problem = run::resolve(config, box);
   LastSnapshot unused;

@@ -17,14 +17,14 @@ constexpr float kBinaryMass = 1e-4F;  // Of each member.
 
 /// A third of the mass is in Hernquist (1990) halos, and the rest is uniform. The first particles
 /// form tight, circular binaries in the halos, and alone need the deepest bins.
-io::Snapshot halo_box(std::int64_t count) {
+io::ParticleSet halo_box(std::int64_t count) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> uniform;
   std::normal_distribution<double> normal;
   const auto anywhere = [&] { return Vec3d{uniform(random), uniform(random), uniform(random)}; };
   std::array<Vec3d, kHalos> centres{};
   for (Vec3d& centre : centres) centre = anywhere();
-  io::Snapshot box;
+  io::ParticleSet box;
   box.header.box = {1, 1, 1};
   for (std::int64_t i = 0; i < count; ++i) {
     const Vec3d way{normal(random), normal(random), normal(random)};
@@ -66,7 +66,7 @@ RunConfig steps_of_two_lengths() {
 }  // namespace
 
 void time_small_steps(benchmark::State& state) {
-  io::Snapshot box = halo_box(state.range(0));
+  io::ParticleSet box = halo_box(state.range(0));
   const run::Problem problem = run::resolve(steps_of_two_lengths(), box);
   LastSnapshot unused;
   Timers timers;

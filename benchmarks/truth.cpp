@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/force_errors.hpp"
 #include "suites/gas/gas_file.hpp"
 #include "suites/gas/tube_checks.hpp"

@@ -11,7 +11,6 @@ add_library(parallax_host STATIC
   core/cosmology.cpp
   core/gas_units.cpp
   core/hydro_config.cpp
-  core/log.cpp
   core/run_config.cpp
   core/settings.cpp
   core/subgrid_config.cpp
@@ -33,7 +32,6 @@ add_library(parallax_host STATIC
   io/folders.cpp
   io/gadget_binary.cpp
   io/gadget_hdf5.cpp
-  io/hdf5.cpp
   io/pending_file.cpp
   io/pinned_ic.cpp
   io/sha256.cpp
@@ -60,7 +58,7 @@ add_library(parallax_host STATIC
   subgrid/yields.cpp)
 add_dependencies(parallax_host parallax_version)
 target_link_libraries(parallax_host
-  PUBLIC parallax_options fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json GSL::gsl HDF5::HDF5
+  PUBLIC parallax_base nlohmann_json::nlohmann_json GSL::gsl
          OpenSSL::Crypto
   PRIVATE tomlplusplus::tomlplusplus CLI11::CLI11)
 

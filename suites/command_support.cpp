@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/harness/array_file.hpp"
 #include "suites/harness/junit.hpp"
 #include "suites/harness/report.hpp"

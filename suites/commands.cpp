@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analyse/results.hpp"
 #include "suites/command_support.hpp"
 #include "suites/harness/folder_lock.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/run_config.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/bisect/search.hpp"

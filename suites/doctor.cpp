@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/snapshot.hpp"
 #include "suites/harness/report.hpp"
 #include "suites/launch/site_launcher.hpp"

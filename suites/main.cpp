@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/commands.hpp"
 #include "suites/diagnostic_commands.hpp"
 #include "suites/regression/baseline.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/cluster/full_physics.hpp"
 #include "suites/cluster/nonradiative.hpp"
 #include "suites/dmo_box/dmo_box.hpp"

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/command_support.hpp"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/units.hpp"
 #include "engine/analysis/catalogue_file.hpp"
-#include "engine/core/units.hpp"
 #include "engine/fields/density.hpp"
 #include "engine/fields/image.hpp"
 #include "engine/fields/power_spectrum.hpp"
@@ -14,8 +14,8 @@ namespace {
 
 constexpr std::int32_t kAnalysisFormatVersion = 1;
 
-void write_header(const io::hdf5::Object& file, const Frame& frame, double time, const Plan& plan) {
-  const io::hdf5::Object group = file.create_group("Header");
+void write_header(const hdf5::Object& file, const Frame& frame, double time, const Plan& plan) {
+  const hdf5::Object group = file.create_group("Header");
   const Vec3d sides = frame.periodic ? frame.sides() : Vec3d{};
   group.set_attribute("ParallaxFormatVersion", kAnalysisFormatVersion);
   group.set_attribute("Time", time);
@@ -31,8 +31,8 @@ void write_header(const io::hdf5::Object& file, const Frame& frame, double time,
   group.set_attribute("HubbleParam", plan.cosmology->h);
 }
 
-void write_power(const io::hdf5::Object& file, const fields::PowerSpectrum& spectrum, int cells) {
-  const io::hdf5::Object group = file.create_group("Power");
+void write_power(const hdf5::Object& file, const fields::PowerSpectrum& spectrum, int cells) {
+  const hdf5::Object group = file.create_group("Power");
   group.write_dataset("K", {spectrum.k.size()}, spectrum.k.data());
   group.write_dataset("Power", {spectrum.k.size()}, spectrum.power.data());
   group.write_dataset("Modes", {spectrum.k.size()}, spectrum.modes.data());
@@ -40,8 +40,8 @@ void write_power(const io::hdf5::Object& file, const fields::PowerSpectrum& spec
   group.set_attribute("Mesh", std::int32_t{cells});
 }
 
-void write_image(const io::hdf5::Object& file, const fields::Image& image, int axis) {
-  const io::hdf5::Object group = file.create_group("Image");
+void write_image(const hdf5::Object& file, const fields::Image& image, int axis) {
+  const hdf5::Object group = file.create_group("Image");
   group.write_dataset("ColumnDensity",
                       {static_cast<hsize_t>(image.rows), static_cast<hsize_t>(image.columns)},
                       image.column_density.data());
@@ -50,10 +50,10 @@ void write_image(const io::hdf5::Object& file, const fields::Image& image, int a
   group.set_array_attribute<double>("Size", image.size);
 }
 
-std::uint64_t lay_out_density(const io::hdf5::Object& file, const Frame& frame, int cells) {
+std::uint64_t lay_out_density(const hdf5::Object& file, const Frame& frame, int cells) {
   const Vec3<hsize_t> shape = fields::density_cells(frame, cells).as<hsize_t>();
   return file.create_group("Density")
-      .reserve_dataset("Density", io::hdf5::native_type<float>(), {shape.x, shape.y, shape.z})
+      .reserve_dataset("Density", hdf5::native_type<float>(), {shape.x, shape.y, shape.z})
       .address();
 }
 
@@ -94,7 +94,7 @@ void analyse(Particles particles, double time, const Plan& plan,
   }
 
   enum SharedDataset : std::uint8_t { kMemberIds, kDensityField };
-  io::SharedFile file(path, [&](const io::hdf5::Object& root) {
+  io::SharedFile file(path, [&](const hdf5::Object& root) {
     write_header(root, particles.frame, time, plan);
     if (power) write_power(root, *power, config.mesh);
     if (image) write_image(root, *image, config.axis);

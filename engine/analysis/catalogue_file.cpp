@@ -10,7 +10,7 @@ namespace {
 using halos::Group;
 using halos::Shell;
 using halos::Subhalo;
-using io::hdf5::Object;
+using hdf5::Object;
 
 /// Writes each member of a list of records as a dataset.
 template <class Record>
@@ -115,8 +115,7 @@ std::uint64_t lay_out_catalogue(const Object& file, const halos::Catalogue& cata
   if (plan.config.wants(Product::kSubhalos)) write_subhalos(file, catalogue);
   if (plan.config.wants(Product::kHalos)) write_profiles(file, catalogue.shells, with_velocities);
   return file.create_group("IDs")
-      .reserve_dataset("ID", io::hdf5::native_type<std::uint64_t>(),
-                       {member_starts(catalogue).back()})
+      .reserve_dataset("ID", hdf5::native_type<std::uint64_t>(), {member_starts(catalogue).back()})
       .address();
 }
 

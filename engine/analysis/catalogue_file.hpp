@@ -7,7 +7,7 @@
 namespace parallax::analysis {
 
 /// Writes /Group and, if the plan has them, /Subhalo and /Profile. Returns the address of /IDs/ID.
-std::uint64_t lay_out_catalogue(const io::hdf5::Object& file, const halos::Catalogue& catalogue,
+std::uint64_t lay_out_catalogue(const hdf5::Object& file, const halos::Catalogue& catalogue,
                                 const Plan& plan, bool with_velocities);
 
 /// Writes this rank's part of /IDs/ID.

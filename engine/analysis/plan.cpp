@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "engine/core/baryon_state.hpp"
 #include "engine/core/cosmology.hpp"
-#include "engine/core/errors.hpp"
 #include "engine/gravity/mesh.hpp"
 
 namespace parallax::analysis {

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/units.hpp"
 #include "engine/core/gas_units.hpp"
-#include "engine/core/units.hpp"
 
 namespace parallax::conduction {
 

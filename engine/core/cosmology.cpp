@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/units.hpp"
 #include "engine/core/quadrature.hpp"
-#include "engine/core/units.hpp"
 
 namespace parallax {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engine/core/cosmological_parameters.hpp"
+#include "base/cosmological_parameters.hpp"
 
 namespace parallax {
 

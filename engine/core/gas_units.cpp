@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 
 namespace parallax {
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "base/cosmological_parameters.hpp"
 #include "engine/core/analysis_config.hpp"
 #include "engine/core/conduction_config.hpp"
-#include "engine/core/cosmological_parameters.hpp"
 #include "engine/core/hydro_config.hpp"
 #include "engine/core/subgrid_config.hpp"
 #include "engine/core/trace_config.hpp"

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax {
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/transport.hpp"
 #include "engine/domain/transport_mpi_gpu.hpp"
 

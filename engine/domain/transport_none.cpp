@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/transport.hpp"
 
 // Without MPI there is one rank, which has nobody to talk to.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/exec/pool.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/math.hpp"
 #include "engine/exec/pending.hpp"

@@ -1,6 +1,6 @@
 #include "engine/fields/density.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/run_config.hpp"
 #include "engine/fields/mass_mesh.hpp"
 #include "engine/gravity/mesh.hpp"

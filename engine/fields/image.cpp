@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/fields/mass_mesh.hpp"
 #include "engine/gravity/deposit.hpp"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/fft.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/fields/density.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/cosmological_parameters.hpp"
+#include "base/cosmological_parameters.hpp"
 
 namespace parallax::ic {
 

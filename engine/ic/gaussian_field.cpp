@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "base/units.hpp"
 #include "engine/core/cosmology.hpp"
-#include "engine/core/units.hpp"
 
 namespace parallax::ic {
 namespace {

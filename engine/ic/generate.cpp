@@ -7,8 +7,8 @@
 #include <fstream>
 #include <numbers>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/ic/evidence.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/growth.hpp"
@@ -149,13 +149,13 @@ void publish(const io::SnapshotWriter& writer, const std::filesystem::path& path
 
 }  // namespace
 
-io::Snapshot generate(const Recipe& recipe) {
+io::ParticleSet generate(const Recipe& recipe) {
   const Recipe resolved = resolve(recipe);
   return generate(resolved, draw_density(resolved, spectrum_of(resolved)));
 }
 
-io::Snapshot generate(const Recipe& recipe, const Band& density) {
-  io::Snapshot ic{header_of(recipe), {}, {}};
+io::ParticleSet generate(const Recipe& recipe, const Band& density) {
+  io::ParticleSet ic{header_of(recipe), {}, {}};
   for_each_lattice(resolve(recipe), species_of(recipe), density, [&](const Lattice& lattice) {
     lattice.download(0, lattice.sites().size(), ic.particles);
   });

@@ -9,10 +9,10 @@ namespace parallax::ic {
 
 /// This rank's particles, on the host. The dark matter from lattice point (i, j, k) has the ID
 /// 1 + (i n + j) n + k, and the gas n^3 more.
-io::Snapshot generate(const Recipe& recipe);
+io::ParticleSet generate(const Recipe& recipe);
 
 /// The same from a given linear density contrast at the start, whose support is the recipe's.
-io::Snapshot generate(const Recipe& recipe, const Band& density);
+io::ParticleSet generate(const Recipe& recipe, const Band& density);
 
 /// Writes the IC piece by piece, and its evidence beside it. For a zoom it first calls `trace`
 /// with the resolved recipe.

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <memory>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::ic {
 namespace {

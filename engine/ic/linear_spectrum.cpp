@@ -8,8 +8,8 @@
 #include <memory>
 #include <numbers>
 
+#include "base/errors.hpp"
 #include "engine/core/cosmology.hpp"
-#include "engine/core/errors.hpp"
 #include "engine/core/quadrature.hpp"
 #include "engine/ic/eisenstein_hu.hpp"
 #include "engine/io/sha256.hpp"

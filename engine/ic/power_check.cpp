@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/units.hpp"
+#include "base/errors.hpp"
+#include "base/units.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/fields/shells.hpp"
 #include "engine/ic/field_mesh.hpp"

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/core/cosmological_parameters.hpp"
+#include "base/cosmological_parameters.hpp"
 
 namespace parallax::ic {
 

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/gravity/mesh.hpp"
 
 namespace parallax::ic {

@@ -1,6 +1,6 @@
 #include "engine/ic/zoom.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::ic {
 namespace {

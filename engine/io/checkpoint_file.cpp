@@ -5,8 +5,8 @@
 #include <cstring>
 #include <fstream>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/pending_file.hpp"
 #include "engine/io/sha256.hpp"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/io/checkpoint_file.hpp"
 #include "engine/io/share.hpp"

@@ -3,8 +3,8 @@
 #include <cerrno>
 #include <cstring>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/io/pending_file.hpp"
 
 namespace parallax::io {

@@ -5,7 +5,7 @@
 #include <cerrno>
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::io {
 

@@ -2,8 +2,8 @@
 #include <numeric>
 #include <set>
 
+#include "base/record_file.hpp"
 #include "engine/io/gadget_file.hpp"
-#include "engine/io/record_file.hpp"
 
 // The formats of the GADGET-2 user guide, section 6. Format 1 has its blocks in a fixed order;
 // format 2 has a record with a label before each.

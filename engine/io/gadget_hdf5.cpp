@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/gadget_file.hpp"
 #include "engine/io/snapshot_writer.hpp"
 

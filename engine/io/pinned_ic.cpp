@@ -1,14 +1,14 @@
 #include "engine/io/pinned_ic.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/io/sha256.hpp"
 #include "engine/io/state_hash.hpp"
 
 namespace parallax::io {
 
-Snapshot read_pinned_ic(const std::filesystem::path& path, const IcPins& pins, Needs needs) {
-  Snapshot ic = read_snapshot(path, needs);
+ParticleSet read_pinned_ic(const std::filesystem::path& path, const IcPins& pins, Needs needs) {
+  ParticleSet ic = read_snapshot(path, needs);
   if (pins.state) {
     StateHash state;
     state.add(ic.particles);

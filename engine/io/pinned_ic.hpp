@@ -8,6 +8,6 @@
 namespace parallax::io {
 
 /// `read_snapshot`, which also throws InputError if a pin does not hold.
-Snapshot read_pinned_ic(const std::filesystem::path& path, const IcPins& pins, Needs needs);
+ParticleSet read_pinned_ic(const std::filesystem::path& path, const IcPins& pins, Needs needs);
 
 }  // namespace parallax::io

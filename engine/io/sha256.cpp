@@ -7,7 +7,7 @@
 #include <fstream>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::io {
 

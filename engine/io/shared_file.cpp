@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/world.hpp"
 
 namespace parallax::io {

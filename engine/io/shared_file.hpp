@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/pending_file.hpp"
 
 namespace parallax::io {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "engine/core/cosmological_parameters.hpp"
-#include "engine/core/units.hpp"
+#include "base/cosmological_parameters.hpp"
+#include "base/units.hpp"
 #include "engine/io/baryon_fields.hpp"
 #include "engine/io/unread_blocks.hpp"
 
@@ -42,7 +42,7 @@ struct ParticleArrays {
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
 
-struct Snapshot {
+struct ParticleSet {
   SnapshotHeader header;
   ParticleArrays particles;
   std::vector<std::filesystem::path> files;  ///< The files that were read.
@@ -58,7 +58,7 @@ enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons, kC
 /// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order; on
 /// several ranks, each reads a part. Throws InputError for a missing or damaged file, a missing
 /// field, a non-finite value or a duplicate ID.
-Snapshot read_snapshot(const std::filesystem::path& path, Needs needs = Needs::kPhaseSpace);
+ParticleSet read_snapshot(const std::filesystem::path& path, Needs needs = Needs::kPhaseSpace);
 
 /// Writes one file, in engine units unless `header.code_units` is set. It appears under its name
 /// only when it is whole.

@@ -5,7 +5,7 @@
 #include <regex>
 #include <span>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/io/gadget_file.hpp"
 #include "engine/io/snapshot.hpp"
@@ -152,9 +152,9 @@ void check_values(const ParticleArrays& particles, const std::string& name) {
 
 }  // namespace
 
-Snapshot read_snapshot(const fs::path& path, Needs needs) {
+ParticleSet read_snapshot(const fs::path& path, Needs needs) {
   const fs::path first = first_file(path);
-  Snapshot snapshot;
+  ParticleSet snapshot;
   const FileHeader header = append_file(first, needs, kNoShare, snapshot.particles);
   snapshot.header = header.snapshot;
   snapshot.particles = {};

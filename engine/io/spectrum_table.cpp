@@ -3,7 +3,7 @@
 #include <cmath>
 #include <regex>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/text_table.hpp"
 
 namespace parallax::io {

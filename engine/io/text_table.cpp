@@ -9,7 +9,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::io {
 namespace {

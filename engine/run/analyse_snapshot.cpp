@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/log.hpp"
 #include "engine/analysis/analyse.hpp"
-#include "engine/core/log.hpp"
 #include "engine/core/settings.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/io/folders.hpp"
@@ -40,7 +40,8 @@ void take_defaults_from(const io::SnapshotHeader& header, const Settings& settin
     throw InputError("the snapshot's Time is {}, which is no scale factor", header.time);
 }
 
-void check_output(const std::filesystem::path& file, bool overwrite, const io::Snapshot& snapshot) {
+void check_output(const std::filesystem::path& file, bool overwrite,
+                  const io::ParticleSet& snapshot) {
   io::make_writable_folder(file.parent_path(), "output.file");
   if (!std::filesystem::exists(file)) return;
   for (const std::filesystem::path& input : snapshot.files) {
@@ -66,9 +67,9 @@ void analyse_snapshot(const std::filesystem::path& path,
   config.gravity.softening = settings.numbers("gravity.softening", kNotNegative);
   config.analysis = read_analysis(settings);
 
-  io::Snapshot snapshot = io::read_snapshot(path, config.analysis.wants(Product::kSubhalos)
-                                                      ? io::Needs::kPhaseSpace
-                                                      : io::Needs::kMassesAndPositions);
+  io::ParticleSet snapshot = io::read_snapshot(path, config.analysis.wants(Product::kSubhalos)
+                                                         ? io::Needs::kPhaseSpace
+                                                         : io::Needs::kMassesAndPositions);
   if (domain::leads())
     check_output(output, settings.flag("output.overwrite").value_or(false), snapshot);
   take_defaults_from(snapshot.header, settings, config);

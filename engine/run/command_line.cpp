@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/core/version.hpp"
 #include "engine/domain/world.hpp"
 

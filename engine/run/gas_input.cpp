@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/core/gas_units.hpp"
-#include "engine/core/log.hpp"
 #include "engine/domain/world.hpp"
 
 namespace parallax::run {

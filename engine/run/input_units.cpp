@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/core/cosmology.hpp"
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
 
 namespace parallax::run {
 namespace {
@@ -55,7 +55,7 @@ std::string likely_mistake(double excess, double h, double omega_m, double omega
 
 }  // namespace
 
-InputUnits convert_to_engine_units(RunConfig& config, io::Snapshot& ic) {
+InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
   if (ic.header.code_units && config.length_unit.value_or(LengthUnit::kCode) != LengthUnit::kCode) {
     throw InputError(
         "the IC is in code units (G = 1): set units.length = \"code\" or leave it out");

@@ -13,7 +13,7 @@ struct InputUnits {
 
 /// Converts the IC and the configuration's lengths and times to the engine's units, and sets
 /// `config.length_unit` to those.
-InputUnits convert_to_engine_units(RunConfig& config, io::Snapshot& ic);
+InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic);
 
 /// A run needs all matter; a snapshot may hold some types, or a region.
 enum class Coverage : std::uint8_t { kAllMatter, kAnyPart };

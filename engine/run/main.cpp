@@ -1,5 +1,5 @@
 
-#include "engine/core/log.hpp"
+#include "base/log.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/ic/generate.hpp"

@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/analysis/analyse.hpp"
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/io/folders.hpp"
 #include "engine/run/transfer.hpp"
@@ -128,7 +128,7 @@ void OutputFolder::set_aside_other_futures() const {
   for (std::size_t index = snapshot_times_.size(); fs::exists(config_.dir / snapshot_name(index));
        ++index) {
     const fs::path file = config_.dir / snapshot_name(index);
-    const double time = io::hdf5::Object::open_file(file).open("Header").attribute("Time").at(0);
+    const double time = hdf5::Object::open_file(file).open("Header").attribute("Time").at(0);
     if (index < config_.times.size() && time == config_.times[index]) continue;
     set_aside(config_.dir / analysis_name(index));
     set_aside(file);

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/analysis/analyse.hpp"
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/run/progress.hpp"
@@ -126,7 +126,7 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
                 zoom.redshift);
   // The orbits are chaotic, so rounding would give each kind of CPU a region of its own.
   const bool was_exact = std::exchange(exec::exact(), true);
-  io::Snapshot start = ic::generate(ic::parent_of(recipe));
+  io::ParticleSet start = ic::generate(ic::parent_of(recipe));
   const Problem parent = resolve(parent_config(recipe), start);
   Particles particles = evolved(parent, std::move(start.particles));
   const analysis::Plan plan = analysis::make_plan(parent.config, parent.frame, parent.census);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/core/cosmology.hpp"
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
 #include "engine/gravity/mesh.hpp"
 #include "engine/gravity/softening.hpp"
 #include "engine/io/snapshot_writer.hpp"
@@ -204,7 +204,7 @@ void resolve_outputs(RunConfig& config) {
   if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
 }
 
-Problem resolve(RunConfig config, io::Snapshot& ic) {
+Problem resolve(RunConfig config, io::ParticleSet& ic) {
   const InputUnits given_units = convert_to_engine_units(config, ic);
   const io::Census census = io::Census::of(ic.particles);
   resolve_gas(config, census, ic.particles);

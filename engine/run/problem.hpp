@@ -26,7 +26,7 @@ struct Problem {
 };
 
 /// Converts `ic` to the engine's units. Throws InputError for whatever would stop or spoil the run.
-Problem resolve(RunConfig config, io::Snapshot& ic);
+Problem resolve(RunConfig config, io::ParticleSet& ic);
 
 /// The part of `resolve` that an analysis needs too. It fills in `config.box`.
 Frame resolve_frame(RunConfig& config, const io::SnapshotHeader& header, const io::Census& census);

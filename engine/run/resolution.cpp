@@ -1,6 +1,6 @@
 #include "engine/run/resolution.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/run/motion.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/errors.hpp"
 #include "engine/core/archive_frame.hpp"
-#include "engine/core/errors.hpp"
 #include "engine/run/subgrid_input.hpp"
 
 namespace parallax::run {

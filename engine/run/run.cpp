@@ -4,8 +4,8 @@
 
 #include <iostream>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/io/pinned_ic.hpp"
 #include "engine/run/checkpoint_clock.hpp"
 #include "engine/run/output_folder.hpp"
@@ -132,10 +132,11 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
   io::Checkpoints checkpoints = checkpoints_in(config.output);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
-  io::Snapshot ic = restart ? io::Snapshot{}
-                            : io::read_pinned_ic(config.ic_file, config.ic_pins,
-                                                 config.subgrid.enabled() ? io::Needs::kBaryons
-                                                                          : io::Needs::kPhaseSpace);
+  io::ParticleSet ic = restart
+                           ? io::ParticleSet{}
+                           : io::read_pinned_ic(config.ic_file, config.ic_pins,
+                                                config.subgrid.enabled() ? io::Needs::kBaryons
+                                                                         : io::Needs::kPhaseSpace);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
   if (restart) {
     logging::info("going on from {}", checkpoints.last_good().string());

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/run/gas_motion.hpp"
 #include "engine/run/simulation.hpp"
 #include "engine/sph/density.hpp"

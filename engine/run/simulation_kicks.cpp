@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/run/gas_motion.hpp"
 #include "engine/run/simulation.hpp"
 #include "engine/run/time_bins.hpp"

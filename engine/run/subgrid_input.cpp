@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/log.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
 #include "engine/io/sha256.hpp"
 
 namespace parallax::run {

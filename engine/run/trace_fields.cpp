@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/pending_file.hpp"
 
 namespace parallax::run {
@@ -24,7 +24,7 @@ void flatten(const Composition& value, std::vector<double>& values) {
 }
 
 struct FieldWriter {
-  const io::hdf5::Object& group;
+  const hdf5::Object& group;
   const std::vector<std::uint8_t>& types;
   int type = kAnyType;  ///< Others have zeros.
 
@@ -117,8 +117,8 @@ void dump_fields(const std::filesystem::path& path, const StageState& state,
   const Particles& particles = state.particles;
   const Frame& frame = particles.frame;
   const io::PendingFile pending(path);
-  io::hdf5::naming_file(path, [&] {
-    io::hdf5::Object file = io::hdf5::Object::create_file(pending.partial());
+  hdf5::naming_file(path, [&] {
+    hdf5::Object file = hdf5::Object::create_file(pending.partial());
     file.set_attribute("format_version", kTraceFormatVersion);
     file.set_attribute("time", state.time);
     const Vec3d sides = frame.periodic ? frame.sides() : Vec3d{};
@@ -128,7 +128,7 @@ void dump_fields(const std::filesystem::path& path, const StageState& state,
       file.write_dataset("id", {ids.size()}, ids.data());
       const std::vector<std::uint8_t> types = exec::download(particles.type.view());
       const std::vector<Position> positions = exec::download(particles.position.view());
-      const io::hdf5::Object fields = file.create_group("fields");
+      const hdf5::Object fields = file.create_group("fields");
       const FieldWriter write{fields, types};
       write("type", types);
       write("position", positions, [&](const Position& x) { return frame.to_space(x); });

@@ -1,6 +1,6 @@
 #include "engine/subgrid/births.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/exec/expand.hpp"
 #include "engine/exec/reduce.hpp"

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/text_table.hpp"
 #include "engine/subgrid/grids.hpp"
 
@@ -34,9 +34,9 @@ void check_treecool_row(const std::vector<double>& row) {
   }
 }
 
-std::vector<double> read_whole(const io::hdf5::Object& file, const char* name) {
+std::vector<double> read_whole(const hdf5::Object& file, const char* name) {
   if (!file.has(name)) throw InputError("the dataset {} is missing", name);
-  const io::hdf5::Object dataset = file.open(name);
+  const hdf5::Object dataset = file.open(name);
   const std::vector<hsize_t> shape = dataset.shape();
   const double size = std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());
   if (shape.empty() || size < 1 || size > kMostTableValues)
@@ -48,7 +48,7 @@ std::vector<double> read_whole(const io::hdf5::Object& file, const char* name) {
   return values;
 }
 
-std::vector<double> read_axis(const io::hdf5::Object& file, const char* name, const char* meaning,
+std::vector<double> read_axis(const hdf5::Object& file, const char* name, const char* meaning,
                               double least, double most) {
   std::vector<double> nodes = read_whole(file, name);
   if (const auto at = std::ranges::adjacent_find(nodes, std::greater_equal()); at != nodes.end())
@@ -60,7 +60,7 @@ std::vector<double> read_axis(const io::hdf5::Object& file, const char* name, co
   return nodes;
 }
 
-MetalCooling read_cloudy(const io::hdf5::Object& file) {
+MetalCooling read_cloudy(const hdf5::Object& file) {
   MetalCooling table{read_axis(file, "Redshift_bins", "z", 0, 1000),
                      read_axis(file, "HydrogenNumberDensity_bins", "log10(n_H cm^3)", -15, 15),
                      read_axis(file, "Temperature_bins", "log10(T / K)", 0, 12),
@@ -115,7 +115,7 @@ Radiation UvBackground::at(double epoch) const {
 MetalCooling MetalCooling::read(const std::filesystem::path& path) {
   if (!std::filesystem::is_regular_file(path)) throw InputError("{}: no such file", path.string());
   try {
-    return read_cloudy(io::hdf5::Object::open_file(path));
+    return read_cloudy(hdf5::Object::open_file(path));
   } catch (const std::runtime_error& error) {
     throw InputError("{}: as a CLOUDY table in HDF5: {}", path.string(), error.what());
   }

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/subgrid/ionisation.hpp"
 
 namespace parallax::subgrid {

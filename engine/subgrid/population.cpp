@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/quadrature.hpp"
 
 namespace parallax::subgrid {

@@ -4,9 +4,9 @@
 
 #include <optional>
 
+#include "base/units.hpp"
 #include "engine/core/cosmology.hpp"
 #include "engine/core/gas_units.hpp"
-#include "engine/core/units.hpp"
 #include "engine/exec/kernel.hpp"
 
 // Subgrid physics counts time in Myr, densities as hydrogen nuclei per cm^3, and the rest in the

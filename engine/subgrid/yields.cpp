@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/gas_units.hpp"
 #include "engine/io/text_table.hpp"
 #include "engine/subgrid/grids.hpp"

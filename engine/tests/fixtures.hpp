@@ -7,7 +7,7 @@
 #include <fstream>
 #include <string>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::testing {
 

@@ -57,7 +57,7 @@ RunConfig code_config(GravityMethod method, double softening) {
   return config;
 }
 
-void add(io::Snapshot& system, const Vec3d& position, const Vec3d& velocity, double mass,
+void add(io::ParticleSet& system, const Vec3d& position, const Vec3d& velocity, double mass,
          int type) {
   io::ParticleArrays& particles = system.particles;
   const Vec3f v = velocity.as<float>();
@@ -68,7 +68,7 @@ void add(io::Snapshot& system, const Vec3d& position, const Vec3d& velocity, dou
   particles.ids.push_back(particles.size() + 1);
 }
 
-io::Snapshot clumpy_box(int count, const Vec3d& sides, std::uint32_t seed) {
+io::ParticleSet clumpy_box(int count, const Vec3d& sides, std::uint32_t seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> uniform;
   const auto anywhere = [&] {
@@ -76,7 +76,7 @@ io::Snapshot clumpy_box(int count, const Vec3d& sides, std::uint32_t seed) {
   };
   const Vec3d clumps[] = {{}, anywhere(), anywhere()};
   const double widths[] = {0.03, 0.01, 0.06};
-  io::Snapshot system;
+  io::ParticleSet system;
   system.header.box = {sides.x, sides.y, sides.z};
   for (int i = 0; i < count; ++i) {
     const int clump = i % 6;
@@ -90,10 +90,10 @@ io::Snapshot clumpy_box(int count, const Vec3d& sides, std::uint32_t seed) {
 }
 
 // Aarseth, Henon & Wielen (1974).
-io::Snapshot plummer_sphere(int count, std::uint32_t seed) {
+io::ParticleSet plummer_sphere(int count, std::uint32_t seed) {
   std::mt19937 random(seed);
   std::uniform_real_distribution<double> uniform;
-  io::Snapshot system;
+  io::ParticleSet system;
   while (std::ssize(system.particles.ids) < count) {
     const double radius = 1 / std::sqrt(std::pow(0.99 * uniform(random), -2.0 / 3) - 1);
     const double q = uniform(random);
@@ -105,10 +105,10 @@ io::Snapshot plummer_sphere(int count, std::uint32_t seed) {
   return system;
 }
 
-Outcome simulate(const RunConfig& config, const io::Snapshot& system) {
+Outcome simulate(const RunConfig& config, const io::ParticleSet& system) {
   Recorder recorder;
   Timers timers;
-  io::Snapshot ic = system;
+  io::ParticleSet ic = system;
   const run::Problem problem = run::resolve(config, ic);
   run::Simulation simulation(problem, std::move(ic.particles), recorder, timers);
   while (!simulation.finished()) {

@@ -13,15 +13,15 @@ namespace parallax::testing {
 RunConfig code_config(GravityMethod method, double softening);
 
 /// Adds a particle, with the next ID.
-void add(io::Snapshot& system, const Vec3d& position, const Vec3d& velocity, double mass,
+void add(io::ParticleSet& system, const Vec3d& position, const Vec3d& velocity, double mass,
          int type = 1);
 
 /// Clumps of several sizes on a uniform background, at rest, with unit total mass. One clump lies
 /// across the box's corner.
-io::Snapshot clumpy_box(int count, const Vec3d& sides, std::uint32_t seed);
+io::ParticleSet clumpy_box(int count, const Vec3d& sides, std::uint32_t seed);
 
 /// In equilibrium, with G = M = 1 and unit scale radius.
-io::Snapshot plummer_sphere(int count, std::uint32_t seed);
+io::ParticleSet plummer_sphere(int count, std::uint32_t seed);
 
 struct Outcome {
   std::vector<io::ParticleArrays> snapshots;  ///< In the order of the IDs.
@@ -32,7 +32,7 @@ struct Outcome {
   [[nodiscard]] const io::ParticleArrays& last() const { return snapshots.back(); }
 };
 
-Outcome simulate(const RunConfig& config, const io::Snapshot& system);
+Outcome simulate(const RunConfig& config, const io::ParticleSet& system);
 
 reference::PointMasses point_masses(const io::ParticleArrays& particles,
                                     const std::vector<double>& softening);

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/analyse/results.hpp"
 #include "suites/harness/output_folder.hpp"

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <fstream>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites::analyse {
 namespace {
@@ -26,12 +26,12 @@ std::optional<int> probe_binary(const std::filesystem::path& file) {
 
 std::optional<int> probe_hdf5(const std::filesystem::path& file) {
   try {
-    const auto root = io::hdf5::Object::open_file(file);
+    const auto root = hdf5::Object::open_file(file);
     const auto header = root.open("Header");
     if (header.attribute("NumPart_ThisFile").empty()) return {};
     const std::vector<double> files = header.attribute("NumFilesPerSnapshot");
     return !files.empty() && files[0] > 1 ? static_cast<int>(std::min(files[0], 1e9)) : 1;
-  } catch (const io::hdf5::Error&) {
+  } catch (const hdf5::Error&) {
     return {};
   }
 }

@@ -7,7 +7,7 @@
 #include <regex>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analyse/file_probe.hpp"
 
 namespace parallax::suites::analyse {

@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analyse/tables.hpp"
 #include "suites/launch/text_file.hpp"
 

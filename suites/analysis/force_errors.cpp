@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "reference/ewald.hpp"
 #include "suites/analysis/statistics.hpp"
 
@@ -35,8 +35,8 @@ std::vector<std::size_t> random_indices(std::size_t size, std::size_t count, std
 
 }  // namespace
 
-ForceSample sample_exact_forces(const io::Snapshot& snapshot, double softening, std::size_t count,
-                                std::uint64_t seed) {
+ForceSample sample_exact_forces(const io::ParticleSet& snapshot, double softening,
+                                std::size_t count, std::uint64_t seed) {
   const io::ParticleArrays& particles = snapshot.particles;
   ForceSample sample;
   sample.indices = random_indices(particles.size(), count, seed);

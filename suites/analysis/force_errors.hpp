@@ -16,8 +16,8 @@ struct ForceSample {
 };
 
 /// Ewald sums for `count` random particles of a cosmological snapshot in engine units.
-ForceSample sample_exact_forces(const io::Snapshot& snapshot, double softening, std::size_t count,
-                                std::uint64_t seed);
+ForceSample sample_exact_forces(const io::ParticleSet& snapshot, double softening,
+                                std::size_t count, std::uint64_t seed);
 
 /// |a - a_exact| / |a_exact| for each sampled particle. `particles` must be in the order of the
 /// snapshot that was sampled.

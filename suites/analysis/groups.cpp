@@ -6,7 +6,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/analysis_file.hpp"
 
 namespace parallax::suites {

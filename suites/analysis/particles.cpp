@@ -6,8 +6,8 @@
 #include <random>
 #include <span>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -32,7 +32,7 @@ void mark_differences(const std::vector<T>& a, const std::vector<T>& b, std::vec
 }
 
 /// The types must be in order, as they are in a single file.
-io::Snapshot in_id_order(io::Snapshot snapshot) {
+io::ParticleSet in_id_order(io::ParticleSet snapshot) {
   io::ParticleArrays& particles = snapshot.particles;
   std::vector<std::size_t> order(particles.size());
   std::iota(order.begin(), order.end(), 0);
@@ -64,17 +64,17 @@ io::Snapshot in_id_order(io::Snapshot snapshot) {
 
 }  // namespace
 
-io::Snapshot read_in_id_order(const std::filesystem::path& path) {
+io::ParticleSet read_in_id_order(const std::filesystem::path& path) {
   return in_id_order(io::read_snapshot(path, io::Needs::kBaryons));
 }
 
-io::Snapshot read_with_gas(const std::filesystem::path& path) {
-  io::Snapshot snapshot = io::read_snapshot(path, io::Needs::kBaryons);
+io::ParticleSet read_with_gas(const std::filesystem::path& path) {
+  io::ParticleSet snapshot = io::read_snapshot(path, io::Needs::kBaryons);
   io::ParticleArrays& particles = snapshot.particles;
   const auto read = [&](const char* name, std::vector<float>& values) {
     values.resize(particles.gas_energies.size());
     if (values.empty()) return;
-    io::hdf5::Object::open_file(path).open(name).read_rows(0, values.size(), values.data());
+    hdf5::Object::open_file(path).open(name).read_rows(0, values.size(), values.data());
   };
   read("PartType0/Density", particles.gas_densities);
   read("PartType0/SmoothingLength", particles.gas_supports);
@@ -106,7 +106,7 @@ double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b)
   return marks.empty() ? std::nan("") : static_cast<double>(std::ranges::count(marks, true));
 }
 
-void perturb_at_rounding_level(io::Snapshot& snapshot, std::uint64_t seed) {
+void perturb_at_rounding_level(io::ParticleSet& snapshot, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::uniform_real_distribution<double> shift(-0x1p-24, 0x1p-24);
   for (auto& position : snapshot.particles.coordinates) {

@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/snapshot.hpp"
 
 namespace parallax::suites {
 
 /// The side of a snapshot's box. Throws RunError unless it is a cube with particles in it.
-inline double cube_side(const io::Snapshot& snapshot) {
+inline double cube_side(const io::ParticleSet& snapshot) {
   const auto& box = snapshot.header.box;
   if (!(box[0] > 0) || box[1] != box[0] || box[2] != box[0] || snapshot.particles.size() == 0) {
     throw RunError("this analysis needs particles in a periodic cube");

@@ -90,7 +90,7 @@ PowerSpectrum PowerSpectrum::below(int harmonic) const {
   return {{k.begin(), k.begin() + shells}, {power.begin(), power.begin() + shells}};
 }
 
-PowerSpectrum measure_spectrum(const io::Snapshot& snapshot, int mesh) {
+PowerSpectrum measure_spectrum(const io::ParticleSet& snapshot, int mesh) {
   const double box = cube_side(snapshot);
   const io::ParticleArrays& particles = snapshot.particles;
   const double total_mass = std::accumulate(particles.masses.begin(), particles.masses.end(), 0.0);

@@ -19,7 +19,7 @@ struct PowerSpectrum {
 
 /// The matter spectrum up to the Nyquist frequency of a mesh with `mesh` cells a side, from cubic
 /// assignment to two interlaced meshes, with the window divided out. Shot noise is left in.
-PowerSpectrum measure_spectrum(const io::Snapshot& snapshot, int mesh);
+PowerSpectrum measure_spectrum(const io::ParticleSet& snapshot, int mesh);
 
 /// `power` averaged over the very modes that `measure_spectrum` uses.
 PowerSpectrum bin_spectrum(const std::function<double(double)>& power, double box, int mesh);

@@ -7,7 +7,7 @@
 
 namespace parallax::suites {
 
-std::vector<double> project_mass(const io::Snapshot& snapshot, const MapFrame& frame) {
+std::vector<double> project_mass(const io::ParticleSet& snapshot, const MapFrame& frame) {
   const double box = cube_side(snapshot);
   const double pixel = frame.width / frame.pixels;
   const io::ParticleArrays& particles = snapshot.particles;
@@ -36,7 +36,7 @@ std::vector<double> project_mass(const io::Snapshot& snapshot, const MapFrame& f
   return map;
 }
 
-std::vector<double> project_gas(const io::Snapshot& snapshot, const MapFrame& frame) {
+std::vector<double> project_gas(const io::ParticleSet& snapshot, const MapFrame& frame) {
   constexpr double kDeviationsPerSupport =
       4.416;  // Of the default kernel, which is near a Gaussian.
   const double box = cube_side(snapshot);

@@ -15,10 +15,10 @@ struct MapFrame {
 };
 
 /// Mass per unit area by cloud-in-cell assignment, in rows of constant y.
-std::vector<double> project_mass(const io::Snapshot& snapshot, const MapFrame& frame);
+std::vector<double> project_mass(const io::ParticleSet& snapshot, const MapFrame& frame);
 
 /// The same for the gas, with each particle spread over its support.
-std::vector<double> project_gas(const io::Snapshot& snapshot, const MapFrame& frame);
+std::vector<double> project_gas(const io::ParticleSet& snapshot, const MapFrame& frame);
 
 /// The sum of |map - reference| over the sum of `reference`. NaN for an empty comparison.
 double map_difference(const std::vector<double>& map, const std::vector<double>& reference);

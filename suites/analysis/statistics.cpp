@@ -7,7 +7,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 namespace {

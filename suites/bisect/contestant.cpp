@@ -5,7 +5,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/text_table.hpp"
 #include "suites/launch/job_script.hpp"
 #include "suites/launch/text_file.hpp"

@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/analyse/inputs.hpp"
 

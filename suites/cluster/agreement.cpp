@@ -28,7 +28,7 @@ constexpr double kFalseAlarmsOfCheck = kFalseAlarmsOfSuite / (2 * kBanded.size()
 
 Statistics measure_cluster(const std::filesystem::path& file, const ParentHalo& parent,
                            const MapFrame& frame) {
-  const io::Snapshot today = read_with_gas(file);
+  const io::ParticleSet today = read_with_gas(file);
   const Halo halo = find_halo(today, parent);
   Statistics statistics = gas_profiles(today, halo.centre, shell_edges(today, parent));
   statistics["mass"] = {halo.mass, halo.gas_fraction};

@@ -15,7 +15,7 @@ namespace {
 const Limit kClosedBudget{1e-5, "Required. Each exchange rounds to 6e-8 of a particle, at random."};
 
 /// From the particles themselves, not from the engine's log.
-Elements<double> elements_in(const io::Snapshot& snapshot) {
+Elements<double> elements_in(const io::ParticleSet& snapshot) {
   const io::ParticleArrays& particles = snapshot.particles;
   Elements<double> sums;
   for (const int type : kBaryonTypes) {
@@ -39,7 +39,7 @@ double baryons_in(const io::ParticleArrays& particles) {
 void check_masses(double first_mass, const RunOutput& run, const std::string& build,
                   SuiteResult& result) {
   const Table& log = run.subgrid;
-  const io::Snapshot end = read_in_id_order(run.snapshots.back());
+  const io::ParticleSet end = read_in_id_order(run.snapshots.back());
   std::vector<double> baryons = log.column("gas_mass");
   for (std::size_t row = 0; row < baryons.size(); ++row)
     baryons[row] = (baryons[row] + log.column("star_mass")[row] +

@@ -5,11 +5,11 @@
 namespace parallax::suites::cluster {
 
 /// The halo's mass, purity, baryons and calm.
-void check_halo(const io::Snapshot& today, const ParentHalo& parent, Build build,
+void check_halo(const io::ParticleSet& today, const ParentHalo& parent, Build build,
                 SuiteResult& result);
 
 /// Of a run without conduction.
-void check_entropy(const io::Snapshot& today, const ParentHalo& parent, Build build,
+void check_entropy(const io::ParticleSet& today, const ParentHalo& parent, Build build,
                    SuiteResult& result);
 
 /// Both builds' runs of `problem` against its ensemble, of which neither is a member.

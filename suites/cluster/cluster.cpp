@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/snapshot.hpp"
 #include "suites/harness/wmap7.hpp"
 
@@ -78,7 +78,7 @@ double Cluster::end_of_few_steps() const { return 1 + 5e-4 * std::sqrt(softening
 void Cluster::describe(const std::filesystem::path& ic, SuiteResult& result) const {
   const ParentHalo parent = ParentHalo::of(ic);
   const std::vector<double> counts =
-      io::hdf5::Object::open_file(ic).open("Header").attribute("NumPart_Total");
+      hdf5::Object::open_file(ic).open("Header").attribute("NumPart_Total");
   const std::vector<std::uint64_t> ids = io::read_snapshot(ic).particles.ids;
   result.landmarks[kParticlesLandmark] = {
       {static_cast<double>(ids.size()), static_cast<double>(std::reduce(ids.begin(), ids.end()))},

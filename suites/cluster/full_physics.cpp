@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/cluster/budgets.hpp"
 #include "suites/cluster/galaxies.hpp"
 #include "suites/galaxy/problems.hpp"

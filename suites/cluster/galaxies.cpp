@@ -41,7 +41,7 @@ class Observatory {
     const AnalysisFile catalogue(engines_.analyse(Build::kCpu,
                                                   file.parent_path().filename().string() + "-halos",
                                                   file, {products_setting({"subhalos"})}));
-    const io::Snapshot snapshot = read_with_gas(file);
+    const io::ParticleSet snapshot = read_with_gas(file);
     const std::size_t main =
         main_group(catalogue, first_ ? std::optional(first_->centre) : std::nullopt);
     const ParentHalo halo = halo_of(catalogue, main);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/galaxy/laboratory.hpp"
 
 namespace parallax::suites::cluster {
@@ -25,7 +25,7 @@ ParentHalo halo_of(const AnalysisFile& catalogue, std::size_t group) {
           catalogue.values("Group/Group_R_Crit200").at(group)};
 }
 
-std::vector<Galaxy> find_galaxies(const io::Snapshot& snapshot, const AnalysisFile& catalogue,
+std::vector<Galaxy> find_galaxies(const io::ParticleSet& snapshot, const AnalysisFile& catalogue,
                                   std::size_t main) {
   const io::ParticleArrays& particles = snapshot.particles;
   const auto ids = catalogue.values<std::uint64_t>("IDs/ID");
@@ -51,7 +51,7 @@ std::vector<Galaxy> find_galaxies(const io::Snapshot& snapshot, const AnalysisFi
   return galaxies;
 }
 
-PhaseDiagram PhaseDiagram::of(const io::Snapshot& snapshot) {
+PhaseDiagram PhaseDiagram::of(const io::ParticleSet& snapshot) {
   const io::ParticleArrays& particles = snapshot.particles;
   const std::vector<float>& electrons =
       galaxy::field_of(snapshot, kGasType, io::BaryonField::kElectrons);

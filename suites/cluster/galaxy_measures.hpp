@@ -21,7 +21,7 @@ std::size_t main_group(const AnalysisFile& catalogue, const std::optional<Point>
 ParentHalo halo_of(const AnalysisFile& catalogue, std::size_t group);
 
 /// `snapshot` is in the order of its IDs.
-std::vector<Galaxy> find_galaxies(const io::Snapshot& snapshot, const AnalysisFile& catalogue,
+std::vector<Galaxy> find_galaxies(const io::ParticleSet& snapshot, const AnalysisFile& catalogue,
                                   std::size_t main);
 
 /// The gas's mass by the logarithms of its hydrogen density, along a row, and its temperature.
@@ -32,7 +32,7 @@ struct PhaseDiagram {
   std::vector<double> mass;
   std::vector<double> shares;  ///< Of the gas below 1e5 K, up to 1e7 K, and above.
 
-  static PhaseDiagram of(const io::Snapshot& snapshot);
+  static PhaseDiagram of(const io::ParticleSet& snapshot);
 };
 
 }  // namespace parallax::suites::cluster

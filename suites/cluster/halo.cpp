@@ -24,7 +24,7 @@ struct Neighbour {
 double volume_within(double radius) { return 4 * std::numbers::pi / 3 * std::pow(radius, 3); }
 
 /// The nearest first.
-std::vector<Neighbour> particles_around(const io::Snapshot& snapshot, const Point& centre) {
+std::vector<Neighbour> particles_around(const io::ParticleSet& snapshot, const Point& centre) {
   const double box = cube_side(snapshot);
   std::vector<Neighbour> all;
   for (const Point& position : snapshot.particles.coordinates) {
@@ -37,7 +37,7 @@ std::vector<Neighbour> particles_around(const io::Snapshot& snapshot, const Poin
   return all;
 }
 
-Point mean_offset(const io::Snapshot& snapshot, std::span<const Neighbour> particles) {
+Point mean_offset(const io::ParticleSet& snapshot, std::span<const Neighbour> particles) {
   Point moment{};
   double mass = 0;
   for (const Neighbour& particle : particles) {
@@ -48,7 +48,7 @@ Point mean_offset(const io::Snapshot& snapshot, std::span<const Neighbour> parti
   return {moment[0] / mass, moment[1] / mass, moment[2] / mass};
 }
 
-Point densest_point(const io::Snapshot& snapshot, const Point& guess, double radius) {
+Point densest_point(const io::ParticleSet& snapshot, const Point& guess, double radius) {
   constexpr std::size_t kFewest = 100;
   constexpr double kShrinking = 0.95;
   std::vector<Neighbour> dark = particles_around(snapshot, guess);
@@ -68,7 +68,7 @@ Point densest_point(const io::Snapshot& snapshot, const Point& guess, double rad
 }
 
 /// Of a sphere about the centre that should hold about 100 gas particles.
-double innermost_radius(const io::Snapshot& snapshot, const ParentHalo& parent) {
+double innermost_radius(const io::ParticleSet& snapshot, const ParentHalo& parent) {
   constexpr double kCoreOverMean = 12;  // The gas's density, over its mean within R200.
   const io::ParticleArrays& particles = snapshot.particles;
   const double gas_mass =
@@ -78,7 +78,7 @@ double innermost_radius(const io::Snapshot& snapshot, const ParentHalo& parent) 
 
 /// The minimum of the Plummer-smoothed potential of the particles within `reach` of `start`. Each
 /// step goes to where the force would vanish if its weights stayed, and so lowers the potential.
-Point deepest_point(const io::Snapshot& snapshot, const Point& start, double reach,
+Point deepest_point(const io::ParticleSet& snapshot, const Point& start, double reach,
                     double smoothing) {
   constexpr int kMostSteps = 1000;
   std::vector<Neighbour> sources = particles_around(snapshot, start);
@@ -104,7 +104,7 @@ Point deepest_point(const io::Snapshot& snapshot, const Point& start, double rea
 
 }  // namespace
 
-Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent) {
+Halo find_halo(const io::ParticleSet& snapshot, const ParentHalo& parent) {
   const io::ParticleArrays& particles = snapshot.particles;
   Halo halo{};
   // In a softened core the densest point is shot noise, which gives the profiles heavy tails.
@@ -136,7 +136,7 @@ Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent) {
   return halo;
 }
 
-std::vector<double> shell_edges(const io::Snapshot& snapshot, const ParentHalo& parent) {
+std::vector<double> shell_edges(const io::ParticleSet& snapshot, const ParentHalo& parent) {
   const double innermost = innermost_radius(snapshot, parent) / parent.radius;
   std::vector<double> edges;
   for (auto shell = std::lround(10 * std::log10(innermost)); shell <= 3; ++shell)
@@ -144,7 +144,7 @@ std::vector<double> shell_edges(const io::Snapshot& snapshot, const ParentHalo& 
   return edges;
 }
 
-Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
+Statistics gas_profiles(const io::ParticleSet& snapshot, const Point& centre,
                         const std::vector<double>& edges) {
   constexpr double kMolecularWeight = 4 / (3 + 5 * 0.76);  // Ionised, and 76% hydrogen.
   constexpr double kKelvinPerEnergy =

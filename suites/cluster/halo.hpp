@@ -19,16 +19,16 @@ struct Halo {
 
 /// The densest peak near the parent's halo, by shrinking spheres (Power et al. 2003), centred on
 /// the minimum of its potential.
-Halo find_halo(const io::Snapshot& snapshot, const ParentHalo& parent);
+Halo find_halo(const io::ParticleSet& snapshot, const ParentHalo& parent);
 
 /// The outer radii of the shells, ten to a decade and up to twice the parent's R200. The first is a
 /// sphere that should hold about 100 gas particles. Only the snapshot's gas mass matters.
-std::vector<double> shell_edges(const io::Snapshot& snapshot, const ParentHalo& parent);
+std::vector<double> shell_edges(const io::ParticleSet& snapshot, const ParentHalo& parent);
 
 /// The gas's "gas_density", "sph_density", "temperature" in kelvin, "entropy" as P / rho^(5/3), and
 /// mean "radius". With elements, also the shares of "oxygen" and "iron", the "metallicity", and the
 /// "enclosed_metallicity".
-Statistics gas_profiles(const io::Snapshot& snapshot, const Point& centre,
+Statistics gas_profiles(const io::ParticleSet& snapshot, const Point& centre,
                         const std::vector<double>& edges);
 
 /// The logarithmic slope of the entropy, fitted to the shells between two radii.

@@ -1,6 +1,6 @@
 #include "suites/cluster/nonradiative.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/cluster/checks.hpp"
 #include "suites/harness/exact_leg.hpp"

@@ -6,7 +6,7 @@
 
 namespace parallax::suites::cluster {
 
-void check_halo(const io::Snapshot& today, const ParentHalo& parent, Build build,
+void check_halo(const io::ParticleSet& today, const ParentHalo& parent, Build build,
                 SuiteResult& result) {
   constexpr double kLeastMass = 1e4;
   const Halo halo = find_halo(today, parent);
@@ -33,7 +33,7 @@ void check_halo(const io::Snapshot& today, const ParentHalo& parent, Build build
       {0.1, "Required: 0.85 to 1.05. Gas that cannot cool keeps nearly its cosmic share."});
 }
 
-void check_entropy(const io::Snapshot& today, const ParentHalo& parent, Build build,
+void check_entropy(const io::ParticleSet& today, const ParentHalo& parent, Build build,
                    SuiteResult& result) {
   const Halo halo = find_halo(today, parent);
   Statistics profiles = gas_profiles(today, halo.centre, shell_edges(today, parent));

@@ -6,7 +6,7 @@
 #include <map>
 #include <numeric>
 
-#include "engine/io/record_file.hpp"
+#include "base/record_file.hpp"
 
 namespace parallax::suites::compare {
 namespace {

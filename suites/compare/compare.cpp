@@ -6,8 +6,8 @@
 #include <numeric>
 #include <set>
 
+#include "base/errors.hpp"
 #include "engine/core/baryon_state.hpp"
-#include "engine/core/errors.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/compare/noise.hpp"
 #include "suites/compare/summaries.hpp"

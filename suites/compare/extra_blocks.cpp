@@ -5,8 +5,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/record_file.hpp"
+#include "base/errors.hpp"
+#include "base/record_file.hpp"
 #include "suites/compare/block_layout.hpp"
 
 namespace parallax::suites::compare {
@@ -50,7 +50,8 @@ Field read_rows(const std::vector<std::filesystem::path>& paths,
 
 }  // namespace
 
-std::map<std::string, std::function<Field()>> extra_fields(const io::Snapshot& snapshot, int type) {
+std::map<std::string, std::function<Field()>> extra_fields(const io::ParticleSet& snapshot,
+                                                           int type) {
   std::map<std::string, std::function<Field()>> fields;
   // Counted for each type, so that the blocks of a run's first star shift no others.
   std::map<std::string, int> seen;

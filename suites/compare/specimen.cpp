@@ -6,8 +6,8 @@
 #include <numeric>
 #include <set>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 #include "engine/io/snapshot.hpp"
 #include "suites/compare/extra_blocks.hpp"
 
@@ -15,7 +15,7 @@ namespace parallax::suites::compare {
 namespace {
 
 namespace fs = std::filesystem;
-using io::hdf5::Object;
+using hdf5::Object;
 using Order = std::shared_ptr<const std::vector<std::size_t>>;
 
 /// Sorts the IDs, and returns where each was.
@@ -116,7 +116,7 @@ struct Conversion {
 };
 
 /// Those that the reader of all formats knows. A set of files lists its types once in each.
-void add_common_fields(const std::shared_ptr<const io::Snapshot>& snapshot, int type,
+void add_common_fields(const std::shared_ptr<const io::ParticleSet>& snapshot, int type,
                        const Order& order, const Conversion& conversion, Family& family) {
   const io::ParticleArrays& particles = snapshot->particles;
   std::vector<std::size_t> rows;
@@ -148,7 +148,7 @@ void add_common_fields(const std::shared_ptr<const io::Snapshot>& snapshot, int 
 
 Specimen read_specimen(const fs::path& snapshot, const std::optional<UnitSystem>& units) {
   const auto read =
-      std::make_shared<io::Snapshot>(io::read_snapshot(snapshot, io::Needs::kComparison));
+      std::make_shared<io::ParticleSet>(io::read_snapshot(snapshot, io::Needs::kComparison));
   const io::SnapshotHeader& header = read->header;
   io::ParticleArrays& particles = read->particles;
   particles.accelerations = {};

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 
 namespace parallax::suites::compare {
 

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/dmo_box/agreement.hpp"
 #include "suites/dmo_box/checks.hpp"
 #include "suites/dmo_box/halos.hpp"

@@ -10,7 +10,7 @@ namespace {
 /// The spectrum of the linear field behind 2LPT initial conditions. Their displacement is
 /// psi_1 + psi_2, and in the matter era their velocity is a H f (psi_1 + 2 psi_2), which together
 /// give psi_1. A lattice displaced by a small fraction of that has no higher orders to speak of.
-PowerSpectrum first_order_spectrum(const Box& box, io::Snapshot ic) {
+PowerSpectrum first_order_spectrum(const Box& box, io::ParticleSet ic) {
   constexpr double kFraction = 1e-4;
   const double stored_velocity_per_displacement =
       std::sqrt(kStartTime) * kHubble * reference::expansion_rate(kWmap7.omega_m, kStartTime) *
@@ -37,7 +37,7 @@ std::filesystem::path check_initial_spectrum(const Box& box, const Engines& engi
   const std::string name = name_of(build);
   std::filesystem::path file =
       engines.make_ic(build, name + "-ic", box.recipe(kStartRedshift, kWmap7.sigma8));
-  io::Snapshot ic = io::read_snapshot(file);
+  io::ParticleSet ic = io::read_snapshot(file);
 
   const int half_nyquist = box.side / 4;
   const PowerSpectrum theory = box.linear_spectrum(kStartTime).below(half_nyquist);

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/dmo_box/halos.hpp"
 

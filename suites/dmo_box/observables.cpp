@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <span>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/dmo_box/agreement.hpp"
 #include "suites/dmo_box/halos.hpp"
 #include "suites/launch/analysis_file.hpp"
@@ -64,7 +64,7 @@ Observables observe(const Box& box, const MapFrames& frames, const Engines& engi
   }
   Observables observed;
   for (const std::filesystem::path& file : run.snapshots) {
-    const io::Snapshot snapshot = io::read_snapshot(file);
+    const io::ParticleSet snapshot = io::read_snapshot(file);
     observed.spectra.push_back(measure_spectrum(snapshot, box.spectrum_mesh()));
     if (file == run.snapshots.back()) {
       observed.maps = {project_mass(snapshot, frames[0]), project_mass(snapshot, frames[1])};

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "reference/zeldovich_wave.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/dmo_box/checks.hpp"
@@ -19,10 +19,10 @@ reference::ZeldovichWave wave_at(const Box& box, double a) {
 }
 
 /// The lattice with the exact wave along x at the scale factor `a`, in the order of the IDs.
-io::Snapshot exact_snapshot(const Box& box, double a) {
+io::ParticleSet exact_snapshot(const Box& box, double a) {
   const reference::ZeldovichWave wave = wave_at(box, a);
   const double density = kWmap7.omega_m * 3 * kHubble * kHubble / (8 * std::numbers::pi * kGravity);
-  io::Snapshot snapshot;
+  io::ParticleSet snapshot;
   snapshot.header.time = a;
   snapshot.header.box.fill(box.length);
   snapshot.header.cosmology = {kWmap7.omega_m, kWmap7.omega_b, kWmap7.h};
@@ -86,7 +86,7 @@ class Residual {
 void check_plane_wave(const Box& box, const Engines& engines, Build build, SuiteResult& result) {
   const std::string name = name_of(build) + "-wave";
   const std::filesystem::path ic = engines.folder / (name + "-ic.hdf5");
-  const io::Snapshot start = exact_snapshot(box, kWaveStart);
+  const io::ParticleSet start = exact_snapshot(box, kWaveStart);
   io::write_snapshot(ic, start.header, start.particles);
   const RunOutput run = engines.run(build, name, ic, box.run_until(1));
 

@@ -18,7 +18,7 @@ constexpr std::array kBondiOverEddington{0.002, 0.1, 10.0};
 constexpr double kAccretionMyr = 300;
 constexpr int kAccretionOutputs = 6;
 
-double heat_of(const io::Snapshot& snapshot) {
+double heat_of(const io::ParticleSet& snapshot) {
   double heat = 0;
   for (std::size_t i = 0; i < snapshot.particles.gas_energies.size(); ++i)
     heat += static_cast<double>(snapshot.particles.masses[i]) * snapshot.particles.gas_energies[i];
@@ -34,7 +34,7 @@ void judge_accretion(const Engines& engines, SuiteResult& result) {
                                "mass at which Eddington's limit sets in, for {:g} Myr",
                                kAccretionMyr));
   const reference::AccretingHole theory{kDensity * kGramsPerCm3, kSoundSpeed * 1e5};
-  io::Snapshot ic = uniform_gas({16, 8, 8}, kSpacing, kDensity, 0.9 * kSoundSpeed * kSoundSpeed);
+  io::ParticleSet ic = uniform_gas({16, 8, 8}, kSpacing, kDensity, 0.9 * kSoundSpeed * kSoundSpeed);
   std::vector<float>& seeds = ic.particles.baryons[{kBlackHoleType, io::BaryonField::kHoleMass}];
   for (const double ratio : kBondiOverEddington) {
     add_particle(ic, kBlackHoleType,
@@ -60,7 +60,7 @@ void judge_accretion(const Engines& engines, SuiteResult& result) {
   run_on_both(engines, "accretion", ic, settings, result, [&](Build build, const RunOutput& run) {
     std::vector<double> gained;
     for (const std::filesystem::path& file : run.snapshots) {
-      const io::Snapshot snapshot = read_in_id_order(file);
+      const io::ParticleSet snapshot = read_in_id_order(file);
       for (std::size_t hole = 0; hole < seeds.size(); ++hole)
         gained.push_back(
             static_cast<double>(

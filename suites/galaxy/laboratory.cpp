@@ -2,13 +2,13 @@
 
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/gas/experiment.hpp"
 #include "suites/gas/lattice.hpp"
 
 namespace parallax::suites::galaxy {
 
-void add_particle(io::Snapshot& ic, int type, const std::array<double, 3>& at, double mass,
+void add_particle(io::ParticleSet& ic, int type, const std::array<double, 3>& at, double mass,
                   double energy) {
   io::ParticleArrays& particles = ic.particles;
   particles.coordinates.push_back(at);
@@ -19,22 +19,22 @@ void add_particle(io::Snapshot& ic, int type, const std::array<double, 3>& at, d
   if (type == kGasType) particles.gas_energies.push_back(static_cast<float>(energy));
 }
 
-io::Snapshot uniform_gas(const std::array<int, 3>& cells, double spacing, double density,
-                         double energy) {
-  io::Snapshot ic;
+io::ParticleSet uniform_gas(const std::array<int, 3>& cells, double spacing, double density,
+                            double energy) {
+  io::ParticleSet ic;
   ic.header.box = {cells[0] * spacing, cells[1] * spacing, cells[2] * spacing};
   for (const gas::Triple& site : gas::cubic_lattice(cells, spacing))
     add_particle(ic, kGasType, site, density * std::pow(spacing, 3), energy);
   return ic;
 }
 
-io::Snapshot frozen_cloud(int particles, double densest, double thinnest) {
+io::ParticleSet frozen_cloud(int particles, double densest, double thinnest) {
   constexpr double kInnerRadius = 1e7;
   constexpr double kPlastic = 1.324717957244746;  // Its inverse powers cover a square evenly.
   const double folds = std::log(densest / thinnest) / 3;
   const double mass = densest / kHydrogenPerDensity * 4 * std::numbers::pi *
                       std::pow(kInnerRadius, 3) * folds / particles;
-  io::Snapshot ic;
+  io::ParticleSet ic;
   for (int i = 0; i < particles; ++i) {
     const double radius = kInnerRadius * std::exp(folds * i / particles);
     const double z = 2 * std::fmod(0.5 + i / kPlastic, 1) - 1;
@@ -52,7 +52,7 @@ Settings frozen_until(double myr, int steps, bool periodic) {
           {"time.end", myr * kTimePerMyr}, {"time.max_step", myr * kTimePerMyr / steps}};
 }
 
-void run_on_both(const Engines& engines, const std::string& name, const io::Snapshot& ic,
+void run_on_both(const Engines& engines, const std::string& name, const io::ParticleSet& ic,
                  const Settings& settings, SuiteResult& result,
                  const std::function<void(Build, const RunOutput&)>& judge) {
   const std::filesystem::path file = engines.folder / (name + "-ic.hdf5");
@@ -62,7 +62,8 @@ void run_on_both(const Engines& engines, const std::string& name, const io::Snap
   });
 }
 
-const std::vector<float>& field_of(const io::Snapshot& snapshot, int type, io::BaryonField field) {
+const std::vector<float>& field_of(const io::ParticleSet& snapshot, int type,
+                                   io::BaryonField field) {
   const auto found = snapshot.particles.baryons.find({type, field});
   if (found != snapshot.particles.baryons.end()) return found->second;
   throw RunError("a snapshot lacks PartType{}/{}", type, io::field_of({type, field}).name);

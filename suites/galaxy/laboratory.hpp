@@ -21,26 +21,27 @@ inline constexpr double kTimePerMyr = reference::kMegayear / kSecondsPerTime;
 inline constexpr double kEnergyPerKelvin = 0.021048;
 
 /// At rest, with the next ID. Gas must come first.
-void add_particle(io::Snapshot& ic, int type, const std::array<double, 3>& at, double mass,
+void add_particle(io::ParticleSet& ic, int type, const std::array<double, 3>& at, double mass,
                   double energy = 0);
 
 /// A periodic lattice of gas.
-io::Snapshot uniform_gas(const std::array<int, 3>& cells, double spacing, double density,
-                         double energy);
+io::ParticleSet uniform_gas(const std::array<int, 3>& cells, double spacing, double density,
+                            double energy);
 
 /// Gas whose density falls as r^-3, from about one number of hydrogen atoms per cm^3 to another. It
 /// is so vast that no particle feels another in a Hubble time, and so each is a parcel of its own.
-io::Snapshot frozen_cloud(int particles, double densest, double thinnest);
+io::ParticleSet frozen_cloud(int particles, double densest, double thinnest);
 
 /// Without gravity, viscosity or conduction, in so many steps.
 Settings frozen_until(double myr, int steps, bool periodic);
 
 /// Runs a problem on each build, and hands each run to `judge`.
-void run_on_both(const Engines& engines, const std::string& name, const io::Snapshot& ic,
+void run_on_both(const Engines& engines, const std::string& name, const io::ParticleSet& ic,
                  const Settings& settings, SuiteResult& result,
                  const std::function<void(Build, const RunOutput&)>& judge);
 
 /// Throws RunError if the snapshot lacks it.
-const std::vector<float>& field_of(const io::Snapshot& snapshot, int type, io::BaryonField field);
+const std::vector<float>& field_of(const io::ParticleSet& snapshot, int type,
+                                   io::BaryonField field);
 
 }  // namespace parallax::suites::galaxy

@@ -36,7 +36,7 @@ struct Tally {
   }
 };
 
-void check_cloud(const io::Snapshot& start, const io::Snapshot& end, Build build,
+void check_cloud(const io::ParticleSet& start, const io::ParticleSet& end, Build build,
                  SuiteResult& result) {
   const reference::InterstellarMedium model;
   const double threshold = model.threshold();
@@ -88,7 +88,7 @@ void judge_multiphase(const Engines& engines, SuiteResult& result) {
       "Multiphase gas",
       fmt::format("{} parcels up to 2000 times the threshold of star formation, for {:g} Myr",
                   kCloudParticles, kCloudMyr));
-  io::Snapshot ic = frozen_cloud(kCloudParticles, 1000, 0.03);
+  io::ParticleSet ic = frozen_cloud(kCloudParticles, 1000, 0.03);
   for (int i = 0; i < kCloudParticles; ++i)
     ic.particles.gas_energies[i] = static_cast<float>(kEnergyPerKelvin * (i % 2 == 0 ? 3e3 : 1e6));
   Settings settings = frozen_until(kCloudMyr, 1, false);

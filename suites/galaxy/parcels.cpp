@@ -42,7 +42,7 @@ void judge_cooling(const Engines& engines, SuiteResult& result) {
           "{} with 1e-6 to 1 hydrogen atoms per cm³, 1e3 to 1e8 K and up to twice the Sun's "
           "metals, for {:g} Myr at z = {:g}",
           kParcels, kParcelMyr, kParcelRedshift));
-  io::Snapshot ic = frozen_cloud(kParcels, 3, 1e-6);
+  io::ParticleSet ic = frozen_cloud(kParcels, 3, 1e-6);
   std::vector<float>& metallicity = ic.particles.baryons[{kGasType, io::BaryonField::kMetallicity}];
   for (int i = 0; i < kParcels; ++i) {
     ic.particles.gas_energies[i] = static_cast<float>(

@@ -33,7 +33,7 @@ reference::StellarPopulation published_population() {
 
 /// The mass of each element in the gas, and then its heat.
 std::valarray<double> contents_of_gas(const std::filesystem::path& file) {
-  const io::Snapshot snapshot = read_in_id_order(file);
+  const io::ParticleSet snapshot = read_in_id_order(file);
   const std::vector<float>& shares = field_of(snapshot, kGasType, io::BaryonField::kElements);
   std::valarray<double> sums(kElements + 1);
   for (std::size_t i = 0; i < snapshot.particles.gas_energies.size(); ++i) {
@@ -52,7 +52,7 @@ void judge_population(const Engines& engines, SuiteResult& result) {
       "Stellar population",
       fmt::format("One star particle with Z = {:g} in primordial gas, for 10 Gyr",
                   kStarMetallicity));
-  io::Snapshot ic = uniform_gas({8, 8, 8}, kSpacing, 1e-12, 1);
+  io::ParticleSet ic = uniform_gas({8, 8, 8}, kSpacing, 1e-12, 1);
   const float born = 4 * ic.particles.masses[0];
   add_particle(ic, kStarType, {0.3 * kSpacing, 0.1 * kSpacing, 4.2 * kSpacing}, born);
   ic.particles.baryons = {{{kStarType, io::BaryonField::kMetallicity}, {kStarMetallicity}},

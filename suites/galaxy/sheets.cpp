@@ -25,7 +25,7 @@ reference::InterstellarMedium::Sheet sheet_of(double surface_density) {
 }
 
 struct Slab {
-  io::Snapshot ic;
+  io::ParticleSet ic;
   Settings settings;
 };
 

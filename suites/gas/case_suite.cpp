@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/harness/exact_leg.hpp"
 
 namespace parallax::suites::gas {

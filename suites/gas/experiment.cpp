@@ -1,6 +1,6 @@
 #include "suites/gas/experiment.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/gas/gas_file.hpp"
 
 namespace parallax::suites::gas {

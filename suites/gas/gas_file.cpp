@@ -2,13 +2,13 @@
 
 #include <numeric>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites::gas {
 namespace {
 
-using io::hdf5::Object;
+using hdf5::Object;
 
 template <class T>
 std::vector<hsize_t> shape_of(std::size_t rows) {
@@ -28,7 +28,7 @@ std::vector<T> read_field(const Object& group, const std::string& name,
                           const std::vector<std::uint64_t>& ids) {
   const Object dataset = group.open(name);
   if (dataset.shape() != shape_of<T>(ids.size())) {
-    throw io::hdf5::Error(name + " does not have one entry for each particle");
+    throw hdf5::Error(name + " does not have one entry for each particle");
   }
   std::vector<T> stored(ids.size());
   dataset.read_rows(0, ids.size(), reinterpret_cast<double*>(stored.data()));
@@ -39,7 +39,7 @@ std::vector<T> read_field(const Object& group, const std::string& name,
 
 std::vector<std::uint64_t> read_ids(const Object& group, const std::filesystem::path& path) {
   const Object dataset = group.open("ParticleIDs");
-  if (dataset.shape().size() != 1) throw io::hdf5::Error("ParticleIDs is not a list");
+  if (dataset.shape().size() != 1) throw hdf5::Error("ParticleIDs is not a list");
   std::vector<std::uint64_t> ids(dataset.shape()[0]);
   dataset.read_rows(0, ids.size(), ids.data());
   std::vector<bool> seen(ids.size());
@@ -55,7 +55,7 @@ std::vector<std::uint64_t> read_ids(const Object& group, const std::filesystem::
 }  // namespace
 
 void write_gas(const std::filesystem::path& path, const Gas& gas) {
-  io::hdf5::naming_file(path, [&] {
+  hdf5::naming_file(path, [&] {
     Object file = Object::create_file(path);
     {
       const Object header = file.create_group("Header");
@@ -85,12 +85,12 @@ void write_gas(const std::filesystem::path& path, const Gas& gas) {
 
 Gas read_gas(const std::filesystem::path& path) {
   Gas gas;
-  io::hdf5::naming_file(path, [&] {
+  hdf5::naming_file(path, [&] {
     const Object file = Object::open_file(path);
     const Object header = file.open("Header");
     const std::vector<double> time = header.attribute("Time");
     const std::vector<double> box = header.attribute("BoxSize");
-    if (time.empty() || box.empty()) throw io::hdf5::Error("the header lacks Time or BoxSize");
+    if (time.empty() || box.empty()) throw hdf5::Error("the header lacks Time or BoxSize");
     gas.time = time[0];
     for (std::size_t axis = 0; axis < 3; ++axis) gas.box[axis] = box[axis % box.size()];
 

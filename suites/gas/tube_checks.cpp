@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/statistics.hpp"
 
 namespace parallax::suites::gas {

@@ -1,11 +1,11 @@
 #include "suites/harness/array_file.hpp"
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites {
 namespace {
 
-using io::hdf5::Object;
+using hdf5::Object;
 
 void write_array(const Object& parent, const std::string& path, const Array& array) {
   if (const std::size_t slash = path.find('/'); slash != std::string::npos) {

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/analysis/particles.hpp"
 
@@ -58,7 +58,7 @@ Statistics run_member(const Ensemble& ensemble, const Engines& engines, int memb
   const Settings& settings = ensemble.problem.settings;
   const std::filesystem::path ic = engines.folder / (name + "-ic.hdf5");
   {
-    io::Snapshot start = io::read_snapshot(ensemble.problem.ic);
+    io::ParticleSet start = io::read_snapshot(ensemble.problem.ic);
     const auto unit = settings.find("units.length");
     start.header.code_units = unit != settings.end() && unit->second == Setting("code");
     perturb_at_rounding_level(start, std::uint64_t{ensemble.seed} << 32 | member);

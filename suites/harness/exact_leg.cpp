@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/run/run.hpp"
 #include "suites/compare/differences.hpp"
 #include "suites/harness/not_applicable.hpp"

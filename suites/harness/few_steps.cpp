@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/analysis/statistics.hpp"
 
@@ -21,7 +21,7 @@ struct Differences {
 };
 
 /// The momentum a v, which only forces change.
-std::array<double, 3> momentum_of(const io::Snapshot& snapshot, std::size_t i) {
+std::array<double, 3> momentum_of(const io::ParticleSet& snapshot, std::size_t i) {
   const auto& [x, y, z] = snapshot.particles.velocities[i];
   const double factor = std::pow(snapshot.header.time, 1.5);
   return {x * factor, y * factor, z * factor};
@@ -72,7 +72,7 @@ void judge_differences(const Differences& differences, SuiteResult& result) {
 
 }  // namespace
 
-void compare_few_steps(const io::Snapshot& start, const PerBuild<io::Snapshot>& ends,
+void compare_few_steps(const io::ParticleSet& start, const PerBuild<io::ParticleSet>& ends,
                        SuiteResult& result) {
   const io::ParticleArrays& cpu = ends.cpu.particles;
   const io::ParticleArrays& gpu = ends.gpu.particles;
@@ -137,7 +137,7 @@ void check_few_steps(const Engines& engines, const Problem& problem, const RunOu
                      double end, SuiteResult& result) {
   Settings settings = problem.settings;
   settings["time.end"] = end;
-  PerBuild<io::Snapshot> ends;
+  PerBuild<io::ParticleSet> ends;
   for (const Build build : kBuilds) {
     const RunOutput run = engines.resume(build, name_of(build) + "-few-steps", evolved, settings);
     ends[build] = read_with_gas(run.snapshots.back());

@@ -12,7 +12,7 @@ void check_few_steps(const Engines& engines, const Problem& problem, const RunOu
                      double end, SuiteResult& result);
 
 /// That comparison. All snapshots are in the order of their IDs.
-void compare_few_steps(const io::Snapshot& start, const PerBuild<io::Snapshot>& ends,
+void compare_few_steps(const io::ParticleSet& start, const PerBuild<io::ParticleSet>& ends,
                        SuiteResult& result);
 
 }  // namespace parallax::suites

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <filesystem>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/launcher.hpp"
 
 namespace parallax::suites {

@@ -1,6 +1,6 @@
 #include "suites/harness/unfinished.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {

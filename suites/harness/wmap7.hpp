@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 #include "reference/linear_spectrum.hpp"
 #include "suites/launch/engines.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 #include "suites/gas/lattice.hpp"
 
 namespace parallax::suites::hydro {

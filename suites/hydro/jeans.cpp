@@ -1,4 +1,4 @@
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 #include "suites/gas/agreement.hpp"
 #include "suites/gas/profile.hpp"
 #include "suites/hydro/cosmic_slab.hpp"

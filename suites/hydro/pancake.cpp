@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 #include "reference/zeldovich_wave.hpp"
 #include "suites/gas/agreement.hpp"
 #include "suites/gas/profile.hpp"

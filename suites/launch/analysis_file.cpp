@@ -3,15 +3,15 @@
 #include <functional>
 #include <numeric>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 namespace {
 
-io::hdf5::Object open_analysis(const std::filesystem::path& path) {
+hdf5::Object open_analysis(const std::filesystem::path& path) {
   try {
-    return io::hdf5::Object::open_file(path);
-  } catch (const io::hdf5::Error& error) {
+    return hdf5::Object::open_file(path);
+  } catch (const hdf5::Error& error) {
     throw RunError("{}: {}", path.string(), error.what());
   }
 }

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites {
 
@@ -39,7 +39,7 @@ class AnalysisFile {
   [[nodiscard]] std::size_t size(const std::string& path) const;
 
   std::filesystem::path path_;
-  io::hdf5::Object root_;
+  hdf5::Object root_;
 };
 
 }  // namespace parallax::suites

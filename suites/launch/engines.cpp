@@ -6,7 +6,7 @@
 #include <functional>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/harness/not_applicable.hpp"
 #include "suites/launch/stamp.hpp"
 #include "suites/launch/text_file.hpp"

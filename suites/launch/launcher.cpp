@@ -13,7 +13,7 @@
 #include <cstring>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 
 namespace parallax::suites {

@@ -6,7 +6,7 @@
 #include <regex>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/site.hpp"
 
 namespace parallax::suites {

@@ -1,6 +1,6 @@
 #include "suites/launch/site_launcher.hpp"
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/job_script.hpp"
 #include "suites/launch/slurm.hpp"
 #include "suites/launch/temporary_folder.hpp"

@@ -6,7 +6,7 @@
 #include <set>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/temporary_folder.hpp"
 #include "suites/launch/text_file.hpp"
 

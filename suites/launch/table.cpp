@@ -6,7 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <string>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "engine/core/errors.hpp"
-#include "engine/io/hdf5.hpp"
+#include "base/errors.hpp"
+#include "base/hdf5.hpp"
 
 namespace parallax::suites::outside {
 namespace {
@@ -25,7 +25,7 @@ struct BinaryHeader {
 };
 static_assert(sizeof(BinaryHeader) == 256);
 
-BinaryHeader header_of(const io::Snapshot& ic) {
+BinaryHeader header_of(const io::ParticleSet& ic) {
   BinaryHeader header{};
   for (const int type : ic.particles.types) ++header.in_file.at(type);
   header.in_set = header.in_file;
@@ -43,8 +43,8 @@ BinaryHeader header_of(const io::Snapshot& ic) {
 }
 
 // A file that is read has its types in order, so each is one range of the arrays.
-void write_hdf5(const std::filesystem::path& path, bool for_swift, const io::Snapshot& ic) {
-  using io::hdf5::Object;
+void write_hdf5(const std::filesystem::path& path, bool for_swift, const io::ParticleSet& ic) {
+  using hdf5::Object;
   const BinaryHeader facts = header_of(ic);
   const io::ParticleArrays& all = ic.particles;
   const Object file = Object::create_file(path);
@@ -91,7 +91,7 @@ void write_hdf5(const std::filesystem::path& path, bool for_swift, const io::Sna
   }
 }
 
-void write_binary(const std::filesystem::path& path, bool labelled, const io::Snapshot& ic) {
+void write_binary(const std::filesystem::path& path, bool labelled, const io::ParticleSet& ic) {
   std::ofstream file(path, std::ios::binary);
   const auto record = [&](const void* bytes, std::uint32_t count) {
     const char* marker = reinterpret_cast<const char*>(&count);
@@ -130,7 +130,7 @@ void write_binary(const std::filesystem::path& path, bool labelled, const io::Sn
 }  // namespace
 
 std::filesystem::path write_ic(const std::filesystem::path& base, IcFormat format,
-                               const io::Snapshot& ic) {
+                               const io::ParticleSet& ic) {
   if (format == IcFormat::kFormat1 || format == IcFormat::kFormat2) {
     write_binary(base, format == IcFormat::kFormat2, ic);
     return base;

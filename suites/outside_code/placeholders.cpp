@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/job_script.hpp"
 
 namespace parallax::suites::outside {
 
-Placeholders placeholders_of(const RunConfig& config, const io::Snapshot& ic, const Layout& layout,
-                             const std::filesystem::path& here) {
+Placeholders placeholders_of(const RunConfig& config, const io::ParticleSet& ic,
+                             const Layout& layout, const std::filesystem::path& here) {
   const CosmologicalParameters cosmology =
       config.cosmology.value_or(CosmologicalParameters{0, 0, 1});
   const double start = config.time.start.value_or(0), end = config.time.end;

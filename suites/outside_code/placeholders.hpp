@@ -17,8 +17,8 @@ inline constexpr const char* kTimesFile = "times.txt";
 inline constexpr const char* kParameterFile = "parameters.txt";
 
 /// `config` has its start, and `here` is the folder of the code's file.
-Placeholders placeholders_of(const RunConfig& config, const io::Snapshot& ic, const Layout& layout,
-                             const std::filesystem::path& here);
+Placeholders placeholders_of(const RunConfig& config, const io::ParticleSet& ic,
+                             const Layout& layout, const std::filesystem::path& here);
 
 /// Replaces each {{name}}, by one word of the shell if `quoted`. Throws InputError for an unknown
 /// one.

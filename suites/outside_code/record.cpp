@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 #include "engine/io/text_table.hpp"
 #include "suites/launch/text_file.hpp"

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 /// In ln a. From rest, no particle of a suite moves by 0.1% of its softening meanwhile.
 constexpr double kMoment = 1e-4;
 
-void require_physics(const Code& code, const RunConfig& config, const io::Snapshot& ic) {
+void require_physics(const Code& code, const RunConfig& config, const io::ParticleSet& ic) {
   const bool gas = ic.particles.types.front() == 0;
   std::set<std::string> needed;
   for (const auto& [name, on] :
@@ -75,7 +75,7 @@ void Run::prepare() const {
   fs::remove_all(work_);
   fs::create_directories(work_ / kOutputFolder);
   if (probes_forces()) {
-    io::Snapshot at_rest = ic_;
+    io::ParticleSet at_rest = ic_;
     at_rest.particles.velocities.assign(ic_.particles.size(), {});
     write_ic(work_ / kIcBase, code_.ic_format, at_rest);
   } else {

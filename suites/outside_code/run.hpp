@@ -38,7 +38,7 @@ class Run {
   const Code& code_;
   RunConfig config_;
   Layout layout_;
-  io::Snapshot ic_;
+  io::ParticleSet ic_;
   std::filesystem::path work_;
 };
 

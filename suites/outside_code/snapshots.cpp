@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/compare/specimen.hpp"
 
@@ -30,7 +30,7 @@ void append_field(const compare::Family& family, const std::string& name, std::v
 Snapshots::Snapshots(const std::filesystem::path& folder, io::SnapshotHeader start)
     : start_(std::move(start)) {
   for (const std::filesystem::path& file : analyse::find_snapshots({folder})) {
-    const io::Snapshot snapshot = io::read_snapshot(file);
+    const io::ParticleSet snapshot = io::read_snapshot(file);
     by_time_.try_emplace(snapshot.header.time, file);
     files_.insert(files_.end(), snapshot.files.begin(), snapshot.files.end());
   }

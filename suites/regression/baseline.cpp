@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <regex>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/pending_file.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/harness/not_applicable.hpp"

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/statistics.hpp"
 
 namespace parallax::suites::regression {

@@ -5,7 +5,7 @@
 #include <set>
 #include <thread>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/scaling/plan_file.hpp"
 #include "suites/scaling/queue.hpp"
 #include "suites/scaling/summary_tables.hpp"

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/analysis/statistics.hpp"
 
 namespace parallax::suites::scaling {

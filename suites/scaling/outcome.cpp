@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/scaling/accuracy.hpp"
 
 namespace parallax::suites::scaling {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/site_launcher.hpp"
 #include "suites/scaling/accuracy.hpp"
 

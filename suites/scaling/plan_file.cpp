@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/pending_file.hpp"
 #include "suites/launch/text_file.hpp"
 

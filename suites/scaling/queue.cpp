@@ -2,7 +2,7 @@
 
 #include <cstdio>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites::scaling {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "engine/core/errors.hpp"
-#include "engine/core/units.hpp"
+#include "base/errors.hpp"
+#include "base/units.hpp"
 #include "suites/launch/run_output.hpp"
 #include "suites/launch/text_file.hpp"
 

@@ -5,7 +5,7 @@
 #include <regex>
 #include <set>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/run_config.hpp"
 #include "engine/io/gadget_file.hpp"
 #include "suites/dmo_box/box.hpp"

@@ -21,8 +21,8 @@ using Triple = std::array<double, 3>;
 constexpr double kBox = 10;
 constexpr double kFundamental = 2 * std::numbers::pi / kBox;
 
-io::Snapshot snapshot_of(const std::vector<Triple>& positions) {
-  io::Snapshot snapshot;
+io::ParticleSet snapshot_of(const std::vector<Triple>& positions) {
+  io::ParticleSet snapshot;
   snapshot.header.time = 1;
   snapshot.header.box.fill(kBox);
   io::ParticleArrays& particles = snapshot.particles;
@@ -35,7 +35,7 @@ io::Snapshot snapshot_of(const std::vector<Triple>& positions) {
   return snapshot;
 }
 
-io::Snapshot random_snapshot(std::size_t count) {
+io::ParticleSet random_snapshot(std::size_t count) {
   std::mt19937 random(1);
   std::uniform_real_distribution<double> coordinate(-0.1, kBox + 0.1);
   std::vector<Triple> positions(count);
@@ -54,7 +54,7 @@ TEST(PowerSpectrum, OfOneParticleIsFlatUpToTheNyquistFrequency) {
 }
 
 TEST(PowerSpectrum, FirstShellMatchesADirectSumOverItsModes) {
-  const io::Snapshot snapshot = random_snapshot(50);
+  const io::ParticleSet snapshot = random_snapshot(50);
   double power = 0;
   double k = 0;
   for (int mode = 0; mode < 27; ++mode) {
@@ -85,7 +85,7 @@ TEST(ProjectedMap, OfTheBoxHoldsAllItsMass) {
 }
 
 TEST(ProjectedMap, OfARegionReachesAcrossTheBoundaryAndLeavesOutTheRest) {
-  const io::Snapshot snapshot = snapshot_of({{0.5, 9.5, 0.2}, {0.5, 0.5, 5}, {3, 0.5, 0}});
+  const io::ParticleSet snapshot = snapshot_of({{0.5, 9.5, 0.2}, {0.5, 0.5, 5}, {3, 0.5, 0}});
   EXPECT_THAT(project_mass(snapshot, {{0, 0, 0}, 2, 2}), ElementsAre(0, 2, 0, 0));
 }
 
@@ -96,7 +96,7 @@ TEST(ProjectedMap, DifferenceIsTheMisplacedShareOfTheMass) {
 
 TEST(Particles, AreReadInTheOrderOfTheirIds) {
   const ScratchFolder folder;
-  const io::Snapshot written = snapshot_of({{1, 1, 1}, {2, 2, 2}});
+  const io::ParticleSet written = snapshot_of({{1, 1, 1}, {2, 2, 2}});
   io::write_snapshot(folder.path() / "two.hdf5", written.header, written.particles);
   const io::ParticleArrays read = read_in_id_order(folder.path() / "two.hdf5").particles;
   EXPECT_THAT(read.ids, ElementsAre(1, 2));
@@ -115,8 +115,8 @@ TEST(Particles, DifferInASingleBit) {
 }
 
 TEST(Particles, ArePerturbedByNoMoreThanRounding) {
-  const io::Snapshot original = random_snapshot(100);
-  io::Snapshot perturbed = original;
+  const io::ParticleSet original = random_snapshot(100);
+  io::ParticleSet perturbed = original;
   perturb_at_rounding_level(perturbed, 1);
   EXPECT_EQ(count_differing(original.particles, perturbed.particles), 100);
   for (std::size_t i = 0; i < 100; ++i) {
@@ -126,7 +126,7 @@ TEST(Particles, ArePerturbedByNoMoreThanRounding) {
 }
 
 TEST(ForceErrors, AreMeasuredAgainstThePhysicalAcceleration) {
-  io::Snapshot pair = snapshot_of({{1, 1, 1}, {1.01, 1, 1}});
+  io::ParticleSet pair = snapshot_of({{1, 1, 1}, {1.01, 1, 1}});
   pair.header.time = 0.5;
   const ForceSample exact = sample_exact_forces(pair, 1e-4, 2, 1);
   EXPECT_THROW(force_errors(pair.particles, exact), RunError);

@@ -44,7 +44,7 @@ class IsothermalCluster : public testing::Test {
     return failed_checks(result);
   }
 
-  io::Snapshot today;
+  io::ParticleSet today;
   ParentHalo parent{{9800, 100, 0},
                     200 * kCriticalDensityToday * 4 * std::numbers::pi / 3 * std::pow(kRadius, 3),
                     kRadius};

@@ -45,20 +45,21 @@ TEST(Differences, FindEveryChangedBitAndEveryLostParticle) {
 TEST(Differences, NothingAgreesWithNothing) { EXPECT_FALSE(find_differences({}, {}, 1).agree()); }
 
 TEST(OutsideIc, EveryFormatReadsBack) {
-  const io::Snapshot ic{{.time = 0.5, .box = {8, 8, 8}, .cosmology = {{0.3, 0, 0.7}}, .units = {}},
-                        {{{1, 2, 3}, {4, 5, 6}, {7, 0.5, 0}},
-                         {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}},
-                         {},
-                         {1, 2, 3},
-                         {9, 4, 5},
-                         {0, 1, 1},
-                         {6}},
-                        {}};
+  const io::ParticleSet ic{
+      {.time = 0.5, .box = {8, 8, 8}, .cosmology = {{0.3, 0, 0.7}}, .units = {}},
+      {{{1, 2, 3}, {4, 5, 6}, {7, 0.5, 0}},
+       {{1, 0, 0}, {0, 2, 0}, {0, 0, 3}},
+       {},
+       {1, 2, 3},
+       {9, 4, 5},
+       {0, 1, 1},
+       {6}},
+      {}};
   for (const int format : {0, 1, 2, 3}) {
     const TemporaryFolder folder;
-    const io::Snapshot back = io::read_snapshot(
+    const io::ParticleSet back = io::read_snapshot(
         outside::write_ic(folder.path() / "ic", static_cast<outside::IcFormat>(format), ic));
-    const auto contents = [](const io::Snapshot& snapshot) {
+    const auto contents = [](const io::ParticleSet& snapshot) {
       const io::ParticleArrays& all = snapshot.particles;
       return std::tuple(snapshot.header.time, snapshot.header.box,
                         snapshot.header.cosmology.value().h, all.coordinates, all.velocities,

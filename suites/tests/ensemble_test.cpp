@@ -123,8 +123,8 @@ class FewSteps : public testing::Test {
     return failed_checks(result);
   }
 
-  io::Snapshot start;
-  PerBuild<io::Snapshot> ends;
+  io::ParticleSet start;
+  PerBuild<io::ParticleSet> ends;
 };
 
 TEST_F(FewSteps, SeeASmallBiasInAForceThatHardlyChangesTheVelocity) {

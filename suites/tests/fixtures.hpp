@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "suites/harness/suite_result.hpp"
 
 namespace parallax::suites {

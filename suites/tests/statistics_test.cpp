@@ -6,7 +6,7 @@
 #include <cmath>
 #include <random>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 namespace {

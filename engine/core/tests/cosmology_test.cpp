@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "engine/core/units.hpp"
+#include "base/units.hpp"
 #include "reference/growth.hpp"
 
 namespace parallax {

@@ -15,7 +15,7 @@ namespace {
 
 /// Every rank knows the whole system, and starts with every so many of its particles.
 Particles dealt_out(const io::ParticleArrays& all, const Frame& frame) {
-  io::Snapshot own;
+  io::ParticleSet own;
   for (std::size_t i = rank(); i < all.size(); i += ranks()) {
     testing::add(own, testing::to_vec(all.coordinates[i]), {}, all.masses[i]);
     own.particles.ids.back() = i;

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/exec/offload/nvidia.hpp"
 #include "engine/exec/share_threads.hpp"

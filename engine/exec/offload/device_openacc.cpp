@@ -3,7 +3,7 @@
 
 #include <cstdlib>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/device.hpp"
 
 namespace parallax::exec {

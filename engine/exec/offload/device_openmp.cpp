@@ -1,6 +1,6 @@
 #include <omp.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/exec/offload/guarded_memory.hpp"
 #include "engine/exec/share_threads.hpp"

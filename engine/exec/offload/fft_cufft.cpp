@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/batch_transforms.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/offload/nvidia.hpp"

@@ -7,7 +7,7 @@
 #include <map>
 #include <tuple>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::exec::guarded {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 #include <utility>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/device.hpp"
 #include "engine/exec/offload/nvidia_events.hpp"
 

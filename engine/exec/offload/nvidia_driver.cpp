@@ -5,7 +5,7 @@
 
 #include <array>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::exec::nvidia::driver {
 namespace {

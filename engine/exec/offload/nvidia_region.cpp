@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/offload/nvidia.hpp"
 #include "engine/exec/offload/nvidia_driver.hpp"
 

@@ -1,7 +1,7 @@
 #include <dlfcn.h>
 #include <gmock/gmock.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/core/timers.hpp"
 #include "engine/domain/delivery_staging.hpp"
 #include "engine/exec/buffer.hpp"

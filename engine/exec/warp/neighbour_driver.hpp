@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/warp/neighbour_lists.hpp"
 

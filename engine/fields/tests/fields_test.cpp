@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/fields/density.hpp"
 #include "engine/fields/image.hpp"
 #include "engine/fields/power_spectrum.hpp"
@@ -21,11 +21,11 @@ constexpr Vec3d kBrick{8, 12, 6};
 /// Each of a cloud's 27 shares is rounded to the deposit's unit, under 1e-6 of a particle here.
 constexpr double kMassRounding = 1e-5;
 
-Particles in_frame(io::Snapshot system, const Frame& frame) {
+Particles in_frame(io::ParticleSet system, const Frame& frame) {
   return run::upload_particles(system.particles, frame, 1);
 }
 
-Particles in_brick(io::Snapshot system) {
+Particles in_brick(io::ParticleSet system) {
   return in_frame(std::move(system), Frame::periodic_box(kBrick));
 }
 
@@ -39,7 +39,7 @@ TEST(PowerSpectrum, ADisplacedLatticeHasItsSingleMode) {
   constexpr double kAmplitude = 0.02;
   for (int axis = 0; axis < 3; ++axis) {
     const double k = 2 * 2 * std::numbers::pi / kBrick[axis];
-    io::Snapshot system;
+    io::ParticleSet system;
     for (int i = 0; i < 16 * 24 * 12; ++i) {
       Vec3d point = exec::unflatten(i, 24, 12).as<double>() * 0.5;
       point[axis] += kAmplitude * std::sin(k * point[axis]);
@@ -62,7 +62,7 @@ TEST(PowerSpectrum, ADisplacedLatticeHasItsSingleMode) {
 
 // One point has the power V in every mode.
 TEST(PowerSpectrum, TheWindowIsDividedOutUpToNyquist) {
-  io::Snapshot system;
+  io::ParticleSet system;
   testing::add(system, {0.31, 0.77, 0.052}, {}, 2);
   const PowerSpectrum spectrum =
       measure_power(in_frame(system, Frame::periodic_box(splat(1.0))), 32);
@@ -77,7 +77,7 @@ TEST(PowerSpectrum, TheWindowIsDividedOutUpToNyquist) {
 TEST(PowerSpectrum, PoissonPointsOfUnequalMassHaveNone) {
   std::mt19937 random(5);
   std::uniform_real_distribution<double> uniform;
-  io::Snapshot system;
+  io::ParticleSet system;
   for (int i = 0; i < 4000; ++i) {
     testing::add(system, {8 * uniform(random), 12 * uniform(random), 6 * uniform(random)}, {},
                  i % 4 == 0 ? 5 : 1);
@@ -91,7 +91,7 @@ TEST(PowerSpectrum, PoissonPointsOfUnequalMassHaveNone) {
 }
 
 TEST(Fields, DoNotDependOnTheOrderOfTheParticles) {
-  io::Snapshot system = testing::clumpy_box(2000, kBrick, 3);
+  io::ParticleSet system = testing::clumpy_box(2000, kBrick, 3);
   const Particles forward = in_brick(system);
   std::ranges::reverse(system.particles.coordinates);
   std::ranges::reverse(system.particles.masses);
@@ -100,7 +100,7 @@ TEST(Fields, DoNotDependOnTheOrderOfTheParticles) {
 }
 
 TEST(Fields, RefuseWhatTheyCannotMeasure) {
-  io::Snapshot system;
+  io::ParticleSet system;
   testing::add(system, {}, {}, 0);
   const Particles massless = in_brick(system);
   EXPECT_THROW(measure_power(massless, 16), InputError);
@@ -111,7 +111,7 @@ TEST(Fields, RefuseWhatTheyCannotMeasure) {
 }
 
 TEST(Density, ConservesMassAndPutsAPointInItsCell) {
-  io::Snapshot system = testing::clumpy_box(2000, kBrick, 1);
+  io::ParticleSet system = testing::clumpy_box(2000, kBrick, 1);
   double mass = 0;
   for_each_density_plane(in_brick(system), 24, [&](int, std::span<const float> plane) {
     ASSERT_EQ(plane.size(), 24U * 12);
@@ -133,7 +133,7 @@ TEST(Density, ConservesMassAndPutsAPointInItsCell) {
 TEST(Image, ConservesMassAndPutsAPointInItsPixel) {
   const Particles clumps = in_brick(testing::clumpy_box(2000, kBrick, 2));
   const Vec3d point{0.25, 11.75, 1.25};
-  io::Snapshot system;
+  io::ParticleSet system;
   testing::add(system, point, {}, 2);
   for (int axis = 0; axis < 3; ++axis) {
     for (const int pixels : {1, 37})
@@ -150,7 +150,7 @@ TEST(Image, ConservesMassAndPutsAPointInItsPixel) {
 }
 
 TEST(Image, OfAnOpenSystemLeavesOutOnlyItsOutliers) {
-  io::Snapshot system = testing::plummer_sphere(4000, 1);
+  io::ParticleSet system = testing::plummer_sphere(4000, 1);
   testing::add(system, {900, -700, 0}, {}, 1e-3);
   const Image image = project(in_frame(system, Frame::open_cube({100, 0, 0}, 4000)), 2, 64);
   EXPECT_EQ(std::max(image.columns, image.rows), 64);

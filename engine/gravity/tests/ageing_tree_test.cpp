@@ -15,7 +15,7 @@ class AgeingTree : public ::testing::Test {
   static constexpr double kDrift = 0.02;  // Twice the width of the densest clump.
 
   AgeingTree() {
-    io::Snapshot system = clumpy_box(4000, splat(1.0), 1);
+    io::ParticleSet system = clumpy_box(4000, splat(1.0), 1);
     std::mt19937 random(2);
     for (auto& velocity : system.particles.velocities) {
       for (float& component : velocity)

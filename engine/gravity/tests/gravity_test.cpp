@@ -12,14 +12,14 @@
 namespace parallax::testing {
 namespace {
 
-Errors periodic_errors(const RunConfig& config, const io::Snapshot& system) {
+Errors periodic_errors(const RunConfig& config, const io::ParticleSet& system) {
   const auto targets = first_indices(std::min<std::size_t>(600, system.particles.size()));
   return {simulate(config, system).last(),
           reference::ewald_accelerations(point_masses(system.particles, config.gravity.softening),
                                          system.header.box, targets)};
 }
 
-Errors open_errors(const RunConfig& config, const io::Snapshot& system) {
+Errors open_errors(const RunConfig& config, const io::ParticleSet& system) {
   return {simulate(config, system).last(),
           reference::direct_accelerations(point_masses(system.particles, config.gravity.softening),
                                           first_indices(system.particles.size()))};
@@ -41,7 +41,7 @@ TEST(TreePm, MatchesEwaldInCubesAndBricks) {
 // For particles at random, the mesh's Hockney-Eastwood error falls by 1.45 or more with each cell
 // that the cut grows, and by 27 in all. A median of 600 is good to 5%, and the tree adds to it.
 TEST(TreePm, ErrorFallsWithTheCut) {
-  io::Snapshot system;
+  io::ParticleSet system;
   system.header.box = {1, 1, 1};
   std::mt19937 random(6);
   std::uniform_real_distribution<double> uniform;
@@ -68,7 +68,7 @@ TEST(TreePm, FindsEveryImageWhenTheCutIsHalfTheBox) {
   RunConfig config = code_config(GravityMethod::kTreePm, 0.002);
   config.gravity.mesh = 8;
   config.gravity.tolerance = 0;
-  io::Snapshot system = clumpy_box(600, splat(1.0), 2);
+  io::ParticleSet system = clumpy_box(600, splat(1.0), 2);
   std::vector<reference::Vector> unshifted;
   const Outcome before = simulate(config, system);
   for (const auto& [x, y, z] : before.last().accelerations) unshifted.push_back({x, y, z});
@@ -87,7 +87,7 @@ TEST(TreePm, SoftensBeyondTheCut) {
   expect_promised_accuracy(periodic_errors(config, clumpy_box(2000, splat(1.0), 3)));
 }
 
-io::Snapshot with_three_types(io::Snapshot system) {
+io::ParticleSet with_three_types(io::ParticleSet system) {
   for (std::size_t i = 0; i < system.particles.size(); ++i) {
     system.particles.types[i] = i % 7 == 0 ? 2 : i % 11 == 0 ? 5 : 1;
     system.particles.masses[i] *= i % 7 == 0 ? 8.0F : i % 11 == 0 ? 0.0F : 1.0F;
@@ -103,7 +103,7 @@ TEST(TreePm, UsesTheLargerSofteningOfAPair) {
 }
 
 TEST(TreePm, SurvivesACellThatOverflowsTheFirstDeposit) {
-  io::Snapshot system = clumpy_box(600, splat(1.0), 5);
+  io::ParticleSet system = clumpy_box(600, splat(1.0), 5);
   for (int i = 0; i < 3000; ++i) add(system, splat(0.515625), {}, 1.0 / 600);
   expect_promised_accuracy(periodic_errors(code_config(GravityMethod::kTreePm, 0.002), system));
 }
@@ -119,7 +119,7 @@ TEST(OpenTree, IsExactAtZeroTolerance) {
   RunConfig config = code_config(GravityMethod::kTree, 0);
   config.gravity.softening = {0, 0.02, 0.5, 0, 0, 0.1};
   config.gravity.tolerance = 0;
-  const io::Snapshot system = with_three_types(plummer_sphere(4000, 2));
+  const io::ParticleSet system = with_three_types(plummer_sphere(4000, 2));
   EXPECT_LT(open_errors(config, system).percentile(100), 1e-4);
   const double energy =
       reference::direct_potential_energy(point_masses(system.particles, config.gravity.softening));
@@ -128,15 +128,15 @@ TEST(OpenTree, IsExactAtZeroTolerance) {
 
 TEST(OpenTree, ErrorFallsWithTheTolerance) {
   RunConfig config = code_config(GravityMethod::kTree, 0.01);
-  const io::Snapshot system = plummer_sphere(4000, 3);
+  const io::ParticleSet system = plummer_sphere(4000, 3);
   const double usual = open_errors(config, system).percentile(50);
   config.gravity.tolerance /= 16;
   EXPECT_LT(open_errors(config, system).percentile(50), usual / 4);
 }
 
 /// A lattice whose masses vary as 1 + cos(2 pi n x) / 2, in a unit box of unit mean density.
-io::Snapshot density_wave(int side, int n) {
-  io::Snapshot system;
+io::ParticleSet density_wave(int side, int n) {
+  io::ParticleSet system;
   system.header.box = {1, 1, 1};
   for (int i = 0; i < side * side * side; ++i) {
     const Vec3d place = (exec::unflatten(i, side, side).as<double>() + splat(0.25)) * (1.0 / side);
@@ -152,7 +152,7 @@ TEST(PureMesh, RespondsToAWaveWithOrWithoutTheWindow) {
   constexpr int kSide = 16;
   constexpr int kMode = 2;
   constexpr double kPi = std::numbers::pi;
-  const io::Snapshot system = density_wave(kSide, kMode);
+  const io::ParticleSet system = density_wave(kSide, kMode);
   const double phase = 2 * kPi * kMode / kSide;
   const double difference = (8 * std::sin(phase) - std::sin(2 * phase)) / (6 * phase);
   const double window2 = std::pow(std::sin(phase / 2) / (phase / 2), 6);
@@ -173,7 +173,7 @@ TEST(PureMesh, RespondsToAWaveWithOrWithoutTheWindow) {
 // constant). The mesh's self-energy, 2.07 G m^2 / (2 cut), is good to a few per cent.
 TEST(TreePm, GivesALatticeItsMadelungEnergy) {
   constexpr int kSide = 8;
-  const io::Snapshot system = density_wave(kSide, 0);
+  const io::ParticleSet system = density_wave(kSide, 0);
   const double mass = system.particles.masses[0];
   const double expected = 2.837297 * mass * mass * kSide / 2 * std::pow(kSide, 3);
   const double energy =

@@ -18,7 +18,7 @@ namespace {
 using testing::to_vec;
 using IdSets = std::set<std::set<std::uint64_t>>;
 
-Catalogue catalogue_of(io::Snapshot system, const Frame& frame, const Request& request) {
+Catalogue catalogue_of(io::ParticleSet system, const Frame& frame, const Request& request) {
   Particles particles = run::upload_particles(system.particles, frame, 1);
   domain::Domains domains;
   domains.sort(particles);
@@ -77,7 +77,7 @@ IdSets sets_from_all_pairs(const io::ParticleArrays& particles, const Frame& fra
 TEST(FriendsOfFriends, EqualsASearchOfAllPairs) {
   for (std::uint32_t seed = 0; seed < 12; ++seed) {
     const Vec3d sides = seed % 2 == 0 ? splat(1.0) : Vec3d{1, 0.5, 0.75};
-    io::Snapshot system = testing::clumpy_box(1200, sides, seed);
+    io::ParticleSet system = testing::clumpy_box(1200, sides, seed);
     for (int twin = 0; twin < 40; ++twin) testing::add(system, sides * 0.3, {}, twin % 2 * 1e-3);
     for (std::size_t i = 0; seed % 3 == 0 && i < 1200; i += 5) system.particles.types[i] = 4;
     const Frame frame =
@@ -129,7 +129,7 @@ TEST(Spheres, HoldTheMassThatADirectCountFinds) {
   const Cosmology cosmology({0.3, 0.05, 0.7});
   const double side = std::cbrt(1 / cosmology.mean_density());
   const Frame frame = Frame::periodic_box(splat(side));
-  io::Snapshot system = testing::clumpy_box(3000, splat(side), 5);
+  io::ParticleSet system = testing::clumpy_box(3000, splat(side), 5);
   for (std::size_t i = 0; i < 3000; ++i) {
     const Vec3f outflow = offset_in(frame, {}, to_vec(system.particles.coordinates[i])).as<float>();
     system.particles.velocities[i] = {outflow.x + 7, outflow.y, outflow.z};
@@ -175,7 +175,7 @@ TEST(Spheres, HoldTheMassThatADirectCountFinds) {
 }
 
 TEST(Subhalos, ASatelliteIsBoundAndAFastClumpIsNot) {
-  io::Snapshot system = testing::plummer_sphere(4000, 1);
+  io::ParticleSet system = testing::plummer_sphere(4000, 1);
   const auto add_clump = [&](const Vec3d& place, double heat) {
     const io::ParticleArrays clump = testing::plummer_sphere(300, 2).particles;
     for (std::size_t i = 0; i < clump.size(); ++i) {

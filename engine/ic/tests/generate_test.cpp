@@ -31,12 +31,12 @@ Recipe first_order(int side) {
 }
 
 /// In a box of side 2 pi.
-Vec3d site(const io::Snapshot& ic, int side, Index i, double offset = 0) {
+Vec3d site(const io::ParticleSet& ic, int side, Index i, double offset = 0) {
   const auto place = static_cast<Index>(ic.particles.ids[i] - 1) % (side * side * side);
   return (exec::unflatten(place, side, side).as<double>() + splat(offset)) * (2 * kPi / side);
 }
 
-Vec3d displacement(const io::Snapshot& ic, int side, Index i, double offset = 0) {
+Vec3d displacement(const io::ParticleSet& ic, int side, Index i, double offset = 0) {
   const double box = ic.header.box[0];
   Vec3d shift = to_vec(ic.particles.coordinates[i]) - site(ic, side, i, offset) * (box / (2 * kPi));
   for (int axis = 0; axis < 3; ++axis) shift[axis] = std::remainder(shift[axis], box);
@@ -45,7 +45,7 @@ Vec3d displacement(const io::Snapshot& ic, int side, Index i, double offset = 0)
 
 /// A mode of the linear density, which is minus the displacement's divergence: its real and
 /// imaginary parts, and zero.
-Vec3d density_mode(const io::Snapshot& ic, int side, const Vec3d& n) {
+Vec3d density_mode(const io::ParticleSet& ic, int side, const Vec3d& n) {
   Vec3d sum{};
   for (Index i = 0; i < std::ssize(ic.particles.ids); ++i) {
     const Vec3d q = exec::unflatten(i, side, side).as<double>();
@@ -63,7 +63,7 @@ TEST(InitialConditions, FixedAmplitudesHaveTheLinearPower) {
   for (const int side : {12, 9}) {
     Recipe recipe = first_order(side);
     recipe.fixed_amplitudes = true;
-    const io::Snapshot ic = generate(recipe);
+    const io::ParticleSet ic = generate(recipe);
     for (const Vec3d n : {Vec3d{1, 0, 0}, Vec3d{-2, 1, 0}, Vec3d{0, 0, 3}, Vec3d{4, -4, 2}}) {
       const double expected = truth(2 * kPi / 100 * testing::length(n)) *
                               std::pow(reference::growth_factor(0.272, 0.1), 2);
@@ -87,9 +87,9 @@ TEST(InitialConditions, ModesDependOnTheSeedButNotOnTheLattice) {
 
 TEST(InitialConditions, EachOrderMovesAtItsOwnGrowthRate) {
   Recipe recipe = first_order(8);
-  const io::Snapshot first = generate(recipe);
+  const io::ParticleSet first = generate(recipe);
   recipe.order = 2;
-  const io::Snapshot both = generate(recipe);
+  const io::ParticleSet both = generate(recipe);
   const double rate = std::sqrt(0.1) * 0.1 * reference::expansion_rate(0.272, 0.1) *
                       reference::growth_rate(0.272, 0.1);
   for (Index i = 0; i < 512; ++i) {
@@ -153,7 +153,7 @@ void expect_closed_form(const CrossedWaves& waves, int side, int mesh, bool gas 
   recipe.max_mode = waves.highest;
   recipe.mesh = mesh;
   if (gas) recipe.gas_temperature = 100;
-  const io::Snapshot ic = generate(recipe, waves.density());
+  const io::ParticleSet ic = generate(recipe, waves.density());
   ASSERT_EQ(std::ssize(ic.particles.ids), (gas ? 2 : 1) * side * side * side);
   const double length = recipe.box / (2 * kPi);
   const double speed = length * 0.1 / ic.header.time;  // sqrt(a) H = H0 / a.
@@ -191,9 +191,9 @@ TEST(InitialConditions, APairReversesTheFirstOrderAndKeepsTheSecond) {
     recipe.phases = phases;
     return generate(recipe);
   };
-  const io::Snapshot linear = made(1, Phases::kPairA);
-  const io::Snapshot a = made(2, Phases::kPairA);
-  const io::Snapshot b = made(2, Phases::kPairB);
+  const io::ParticleSet linear = made(1, Phases::kPairA);
+  const io::ParticleSet a = made(2, Phases::kPairA);
+  const io::ParticleSet b = made(2, Phases::kPairB);
   EXPECT_EQ(made(2, Phases::kIndependent).particles.coordinates, a.particles.coordinates);
   for (Index i = 0; i < 512; ++i) {
     // a - b is twice the first order, to the rounding of a double coordinate or a float velocity.
@@ -218,7 +218,7 @@ TEST(InitialConditions, LatticesOfDifferentSizeSampleOneField) {
     recipe.mesh = 16;
     return generate(recipe);
   };
-  const io::Snapshot coarse = made(9), fine = made(12);
+  const io::ParticleSet coarse = made(9), fine = made(12);
   for (int shared = 0; shared < 27; ++shared) {
     const Vec3i at = exec::unflatten(shared, 3, 3);
     const Index i = 3 * ((at.x * 9 + at.y) * 9 + at.z);
@@ -263,10 +263,10 @@ TEST(InitialConditions, SecondOrderIsWhatGravityMakes) {
   config.length_unit.reset();
   config.cosmology = recipe.cosmology;
   config.time = {.start = {}, .end = 0.25, .max_step = 0.05};
-  io::Snapshot evolved = made(1, 49);
+  io::ParticleSet evolved = made(1, 49);
   evolved.particles = testing::simulate(config, evolved).last();
-  const io::Snapshot first = made(1, 3);
-  const io::Snapshot both = made(2, 3);
+  const io::ParticleSet first = made(1, 3);
+  const io::ParticleSet both = made(2, 3);
   double overlap = 0;
   double norm = 0;
   for (Index i = 0; i < kSide * kSide * kSide; ++i) {

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/io/gadget_file.hpp"
 #include "engine/io/tests/binary_sample.hpp"
 

@@ -26,7 +26,7 @@ TEST_F(BinaryFormats, EveryFlavourReadsTheSame) {
   for (int flavour = 0; flavour < 8; ++flavour) {
     const BinarySample sample{(flavour & 1) != 0, (flavour & 2) != 0, (flavour & 4) != 0, 0,
                               3000000000};
-    const Snapshot read = read_snapshot(folder.write("ic.dat", sample.bytes()));
+    const ParticleSet read = read_snapshot(folder.write("ic.dat", sample.bytes()));
     EXPECT_THAT(read.particles.types, ElementsAre(0, 0, 1, 1, 1, 4));
     EXPECT_THAT(read.particles.masses, ElementsAre(1, 2, 7, 7, 7, 3));
     EXPECT_THAT(read.particles.gas_energies, ElementsAre(0, 0.5));

@@ -4,7 +4,7 @@
 
 #include <cerrno>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 
 // As on Cray's DVS. HDF5 forgives only ENOSYS.
 int flock(int /*fd*/, int /*operation*/) noexcept {
@@ -12,7 +12,7 @@ int flock(int /*fd*/, int /*operation*/) noexcept {
   return -1;
 }
 
-namespace parallax::io::hdf5 {
+namespace parallax::hdf5 {
 namespace {
 
 TEST(Hdf5, WritesAndReadsWhereFilesCannotBeLocked) {
@@ -25,4 +25,4 @@ TEST(Hdf5, WritesAndReadsWhereFilesCannotBeLocked) {
 }
 
 }  // namespace
-}  // namespace parallax::io::hdf5
+}  // namespace parallax::hdf5

@@ -29,7 +29,7 @@ ParticleArrays random_particles() {
   return particles;
 }
 
-TEST(Snapshot, ReadsBackWhatWasWritten) {
+TEST(ParticleSet, ReadsBackWhatWasWritten) {
   const testing::TemporaryFolder folder;
   EXPECT_TRUE(rc::check([&] {
     const ParticleArrays written = random_particles();
@@ -37,7 +37,7 @@ TEST(Snapshot, ReadsBackWhatWasWritten) {
         0.25, {3, 3, *rc::gen::element(3.0, 5.0)}, {}, {}, *rc::gen::arbitrary<bool>()};
     if (!header.code_units) header.cosmology = {0.3, 0.05, 0.7};
     write_snapshot(folder / "s.hdf5", header, written);
-    const Snapshot read = read_snapshot(folder / "s");
+    const ParticleSet read = read_snapshot(folder / "s");
     RC_ASSERT(read.particles.ids == written.ids);
     RC_ASSERT(read.particles.types == written.types);
     RC_ASSERT(read.particles.coordinates == written.coordinates);
@@ -50,7 +50,7 @@ TEST(Snapshot, ReadsBackWhatWasWritten) {
   }));
 }
 
-TEST(Snapshot, AnUnfinishedFileLeavesNothingBehind) {
+TEST(ParticleSet, AnUnfinishedFileLeavesNothingBehind) {
   const testing::TemporaryFolder folder;
   {
     const SnapshotWriter writer(folder / "s.hdf5", {}, {0, 5}, {});

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 #include "engine/run/run.hpp"
 
 namespace parallax::run {

@@ -16,16 +16,16 @@ using ::testing::HasSubstr;
 constexpr double kPi = std::numbers::pi;
 
 /// Two halves of a unit mass at apocentre, with unit semi-major axis: the period is 2 pi.
-io::Snapshot binary(double eccentricity) {
+io::ParticleSet binary(double eccentricity) {
   const double speed = std::sqrt((1 - eccentricity) / (1 + eccentricity)) / 2;
-  io::Snapshot system;
+  io::ParticleSet system;
   for (const double side : {1, -1})
     add(system, {side * (1 + eccentricity) / 2, 0, 0}, {0, side * speed, 0}, 0.5);
   return system;
 }
 
 TEST(Integration, AKeplerOrbitConvergesAtSecondOrder) {
-  const io::Snapshot system = binary(0.5);
+  const io::ParticleSet system = binary(0.5);
   const auto miss = [&](int steps) {
     RunConfig config = code_config(GravityMethod::kTree, 0.01);
     config.time = {.start = 0, .end = 2 * kPi, .max_step = 2 * kPi / steps, .accuracy = 1e6};
@@ -50,7 +50,7 @@ std::int64_t updates(const Outcome& outcome) {
 
 // The tree's errors are below 0.1% and random, and bound those of the energy and the momentum.
 TEST(Integration, BinsAndAGlobalStepKeepEnergyAndMomentum) {
-  const io::Snapshot system = plummer_sphere(1500, 1);
+  const io::ParticleSet system = plummer_sphere(1500, 1);
   RunConfig config = plummer_config();
   const Outcome bins = simulate(config, system);
   config.time.global_step = true;
@@ -72,7 +72,7 @@ TEST(Integration, BinsAndAGlobalStepKeepEnergyAndMomentum) {
 struct BinaryInSphere {
   static constexpr double kSeparation = 0.004;
   static constexpr double kMass = 2e-3;
-  io::Snapshot system;
+  io::ParticleSet system;
   RunConfig config = plummer_config();
 
   explicit BinaryInSphere(int count) : system(plummer_sphere(count, 2)) {
@@ -164,7 +164,7 @@ TEST(Integration, AnOpenComovingSphereOfMeanDensityDoesNotCollapse) {
   config.length_unit.reset();
   config.cosmology = {1, 0, 0.7};
   config.time = {.start = 0.1, .end = 0.12, .max_step = {}};
-  io::Snapshot system;
+  io::ParticleSet system;
   for (int i = 0; i < 17 * 17 * 17; ++i) {
     const Vec3d place = (exec::unflatten(i, 17, 17) - splat(8)).as<double>() * 100;
     if (length(place) < 810)
@@ -180,7 +180,7 @@ TEST(Integration, AnOpenComovingSphereOfMeanDensityDoesNotCollapse) {
 }
 
 TEST(Frames, AnOpenOneGrowsAndAPeriodicOneWraps) {
-  io::Snapshot system;
+  io::ParticleSet system;
   system.header.box = {1, 2, 4};
   add(system, {0.25, 0.5, 4}, {1000.5, -3, 0}, 1);
   add(system, {0.5, 0.5, 0.5}, {}, 1);
@@ -200,7 +200,7 @@ TEST(Softening, IsCappedInPhysicalUnits) {
   capped.gravity.softening = {200};
   capped.gravity.max_physical_softening = {100.0 / 16};
   RunConfig plain = box_config(recipe, 1.0 / 16);
-  const io::Snapshot system = ic::generate(recipe);
+  const io::ParticleSet system = ic::generate(recipe);
   plain.gravity.softening = {100};
   EXPECT_EQ(simulate(capped, system).last().accelerations,
             simulate(plain, system).last().accelerations);
@@ -210,7 +210,7 @@ TEST(Softening, IsCappedInPhysicalUnits) {
 }
 
 TEST(Failure, AFarOutlierIsNoProblemUntilCloseParticlesBlur) {
-  const auto with_outlier = [](io::Snapshot system, double distance) {
+  const auto with_outlier = [](io::ParticleSet system, double distance) {
     add(system, {distance, 0, 0}, {}, 1e-3);
     return simulate(code_config(GravityMethod::kTree, 0.01), system).last();
   };
@@ -222,7 +222,7 @@ TEST(Failure, AFarOutlierIsNoProblemUntilCloseParticlesBlur) {
 }
 
 TEST(Failure, NamesTheStepTheStageAndTheParticle) {
-  io::Snapshot system = binary(0);
+  io::ParticleSet system = binary(0);
   system.particles.masses = {3e38F, 0};
   system.particles.ids = {43, 42};
   EXPECT_THAT(message_of<RunError>([&] { simulate(plummer_config(), system); }),

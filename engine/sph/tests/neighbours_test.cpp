@@ -99,7 +99,7 @@ struct GasCloud {
   }
 
   [[nodiscard]] Particles own_share() const {
-    io::Snapshot own;
+    io::ParticleSet own;
     std::vector<GasState> gas;
     std::vector<std::uint8_t> own_bins;
     for (std::size_t i = domain::rank(); i < all.size(); i += domain::ranks()) {

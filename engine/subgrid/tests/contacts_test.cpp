@@ -59,7 +59,7 @@ struct SumDistances {
 class Guests : public ::testing::Test {
  protected:
   Guests() {
-    io::Snapshot system = testing::clumpy_box(900, splat(1.0), 3);
+    io::ParticleSet system = testing::clumpy_box(900, splat(1.0), 3);
     for (std::size_t i = 0; i < system.particles.size(); i += 7) system.particles.types[i] = 4;
     particles_ = run::upload_particles(system.particles, Frame::periodic_box(splat(1.0)), 1);
     particles_.clear_forces();

@@ -24,7 +24,7 @@ struct Built {
   Tree tree;
   std::vector<Key> sorted_keys;
 
-  explicit Built(io::Snapshot system)
+  explicit Built(io::ParticleSet system)
       : particles(run::upload_particles(system.particles, Frame::periodic_box(splat(1.0)), 1)) {
     particles.clear_forces();
     const exec::Scratch<Key> keys(particles.size());
@@ -37,7 +37,7 @@ struct Built {
 TEST(HilbertCurve, StepsToAFaceNeighbourAtEveryScale) {
   constexpr int kSide = 16;
   for (const double cell : {1.0 / kSide, 0x1p-12, 0x1p-21}) {
-    io::Snapshot system;
+    io::ParticleSet system;
     for (int i = 0; i < kSide * kSide * kSide; ++i) {
       const Vec3d corner = cell * kSide < 1 ? Vec3d{0.25, 0.5, 0.625} : Vec3d{};
       testing::add(system,
@@ -99,7 +99,7 @@ TEST(Tree, NodesHoldTheirParticles) {
 }
 
 TEST(Tree, CoincidentParticlesShareAnOverfullLeaf) {
-  io::Snapshot system = testing::clumpy_box(50, splat(1.0), 1);
+  io::ParticleSet system = testing::clumpy_box(50, splat(1.0), 1);
   for (int i = 0; i < 400; ++i) testing::add(system, splat(0.3), {}, 1);
   const Built built(system);
   expect_nodes_hold_their_particles(built, 0);
@@ -136,7 +136,7 @@ int expect_shape(const std::vector<Block>& blocks, const std::vector<Key>& keys,
 TEST(Tree, DividesEveryCellThatIsTooFull) {
   std::mt19937 random(7);
   for (const int count : {1, 32, 33, 64, 65, 257, 700, 4000}) {
-    io::Snapshot system = testing::clumpy_box(count, splat(1.0), count);
+    io::ParticleSet system = testing::clumpy_box(count, splat(1.0), count);
     if (count == 700) {  // Chains of nested cells, down to particles that share a key.
       for (int i = 0; i < 900; ++i)
         testing::add(system, splat(0.3 + std::ldexp(0.5, -static_cast<int>(random() % 25))), {}, 1);

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 #include "suites/gas/agreement.hpp"
 #include "suites/gas/convergence.hpp"
 #include "suites/gas/gas_file.hpp"
@@ -27,7 +27,7 @@ class GasFile : public testing::Test {
   GasFile() { write_gas(path, written); }
 
   void renumber(const std::array<std::uint64_t, 3>& ids) const {
-    const io::hdf5::Object file(H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT), "opening");
+    const hdf5::Object file(H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT), "opening");
     file.open("PartType0").open("ParticleIDs").write_rows(0, ids.size(), ids.data());
   }
 

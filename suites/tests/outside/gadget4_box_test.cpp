@@ -21,8 +21,8 @@ constexpr double kSofteningMpc = 0.03;
 constexpr const char* kInitial = "gadget4_box64/ic.hdf5";
 constexpr const char* kFinal = "gadget4_box64/snapshot_z0.hdf5";
 
-io::Snapshot read_in_kpc(const std::string& name) {
-  io::Snapshot snapshot = read_in_id_order(outside_file(name));
+io::ParticleSet read_in_kpc(const std::string& name) {
+  io::ParticleSet snapshot = read_in_id_order(outside_file(name));
   for (double& side : snapshot.header.box) side *= kKpcPerMpc;
   for (auto& position : snapshot.particles.coordinates) {
     for (double& x : position) x *= kKpcPerMpc;
@@ -31,7 +31,7 @@ io::Snapshot read_in_kpc(const std::string& name) {
 }
 
 void expect_ewald_matches(const std::string& particle_file, const std::string& force_file) {
-  const io::Snapshot snapshot = read_in_id_order(outside_file(particle_file));
+  const io::ParticleSet snapshot = read_in_id_order(outside_file(particle_file));
   const io::ParticleArrays& particles = snapshot.particles;
   const auto rows = read_outside_rows(force_file);
   std::vector<std::size_t> targets(rows.size());
@@ -83,7 +83,7 @@ class Gadget4Box : public testing::Test {
   }
 
   void expect_force_errors(const std::string& file, double median, double percentile_99) const {
-    const io::Snapshot input = read_in_kpc(file);
+    const io::ParticleSet input = read_in_kpc(file);
     const ForceSample exact = sample_exact_forces(input, kSofteningMpc * kKpcPerMpc, 20'000, 1);
     for (const Build build : kBuilds) {
       for (const int ranks : rank_counts()) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/launch/engines.hpp"
 #include "suites/tests/fixtures.hpp"
@@ -59,7 +59,7 @@ class OutsideGroups : public testing::TestWithParam<Build> {
 };
 
 TEST_P(OutsideGroups, HaveTheLengthsOfGadget4) {
-  const auto catalogue = io::hdf5::Object::open_file(outside_file("gadget4_box64/fof_z0.hdf5"));
+  const auto catalogue = hdf5::Object::open_file(outside_file("gadget4_box64/fof_z0.hdf5"));
   const auto dataset = catalogue.open("Group/GroupLen");
   std::vector<std::uint64_t> expected(dataset.shape().at(0));
   dataset.read_rows(0, expected.size(), expected.data());

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace parallax::suites {
 

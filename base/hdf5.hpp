@@ -13,7 +13,7 @@
 #include <vector>
 
 /// A thin owner of HDF5's C handles; clusters often lack its C++ interface.
-namespace parallax::io::hdf5 {
+namespace parallax::hdf5 {
 
 class Error : public std::runtime_error {
  public:
@@ -120,4 +120,4 @@ class Object {
   hid_t id_;
 };
 
-}  // namespace parallax::io::hdf5
+}  // namespace parallax::hdf5

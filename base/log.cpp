@@ -1,12 +1,15 @@
-#include "engine/core/log.hpp"
+#include "base/log.hpp"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>
+
+#include <algorithm>
 
 namespace parallax::logging {
 namespace {
 
 bool silent = false;
+std::vector<std::string> given;
 
 template <class Sink>
 spdlog::logger make_logger(const std::string& pattern) {
@@ -26,7 +29,11 @@ void write_info(const std::string& message) {
 
 void write_warning(const std::string& message) {
   static spdlog::logger logger = make_logger<spdlog::sinks::stderr_sink_st>("warning: %v");
+  if (std::ranges::find(given, message) != given.end()) return;
+  given.push_back(message);
   if (!silent) logger.warn(message);
 }
+
+const std::vector<std::string>& warnings() { return given; }
 
 }  // namespace parallax::logging

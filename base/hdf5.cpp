@@ -1,8 +1,8 @@
-#include "engine/io/hdf5.hpp"
+#include "base/hdf5.hpp"
 
 #include <regex>
 
-namespace parallax::io::hdf5 {
+namespace parallax::hdf5 {
 namespace {
 
 [[noreturn]] void fail(const std::string& action) {
@@ -178,4 +178,4 @@ void Object::read_rows_as(hid_t type, hsize_t first, hsize_t rows, void* values)
         "read a dataset");
 }
 
-}  // namespace parallax::io::hdf5
+}  // namespace parallax::hdf5
