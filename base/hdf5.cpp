@@ -18,10 +18,6 @@ namespace {
   throw Error("cannot " + action + ": " + reason);
 }
 
-void check(herr_t status, const std::string& action) {
-  if (status < 0) fail(action);
-}
-
 // The library's own exit handler crashes on a file whose close failed, as on a full disk.
 void initialise() {
   H5dont_atexit();
@@ -63,6 +59,7 @@ struct Rows {
 
 Rows select_rows(const Object& dataset, hsize_t first, hsize_t rows) {
   std::vector<hsize_t> count = dataset.shape();
+  if (count.empty()) return {make_space({}), make_space({})};
   std::vector<hsize_t> start(count.size(), 0);
   start[0] = first;
   count[0] = rows;
@@ -74,6 +71,10 @@ Rows select_rows(const Object& dataset, hsize_t first, hsize_t rows) {
 }
 
 }  // namespace
+
+void check(herr_t status, const std::string& action) {
+  if (status < 0) fail(action);
+}
 
 Object Object::open_file(const std::filesystem::path& path) {
   initialise();
@@ -122,18 +123,6 @@ Object Object::reserve_dataset(const std::string& name, hid_t type,
   check(H5Pset_alloc_time(properties.id(), H5D_ALLOC_TIME_EARLY), "reserve " + name);
   check(H5Pset_fill_time(properties.id(), H5D_FILL_TIME_NEVER), "reserve " + name);
   return make_dataset(id_, name, type, shape, properties);
-}
-
-std::vector<std::string> Object::datasets() const {
-  std::vector<std::string> names;
-  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*info*/, void* list) {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return herr_t{0};
-  };
-  check(H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, add, &names), "list a group");
-  std::erase_if(
-      names, [&](const std::string& name) { return H5Iget_type(open(name).id()) != H5I_DATASET; });
-  return names;
 }
 
 std::vector<double> Object::attribute(const std::string& name) const {

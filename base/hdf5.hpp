@@ -20,6 +20,9 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Throws Error if a call of the library has failed.
+void check(herr_t status, const std::string& action);
+
 /// Calls `action`, and puts the file's name before any Error.
 template <class Action>
 void naming_file(const std::filesystem::path& path, const Action& action) {
@@ -63,8 +66,6 @@ class Object {
 
   [[nodiscard]] hid_t id() const { return id_; }
   [[nodiscard]] bool has(const std::string& name) const;
-  /// The paths of the datasets in a group and its subgroups.
-  [[nodiscard]] std::vector<std::string> datasets() const;
   [[nodiscard]] Object open(const std::string& name) const;
   [[nodiscard]] Object create_group(const std::string& name) const;
   [[nodiscard]] Object create_dataset(const std::string& name, hid_t type,
@@ -104,6 +105,8 @@ class Object {
     read_rows_as(native_type<T>(), first, rows, values);
   }
 
+  void read_rows_as(hid_t type, hsize_t first, hsize_t rows, void* values) const;
+
   /// Creates a dataset, and fills it.
   template <class T>
   void write_dataset(const std::string& name, const std::vector<hsize_t>& shape,
@@ -112,7 +115,6 @@ class Object {
   }
 
  private:
-  void read_rows_as(hid_t type, hsize_t first, hsize_t rows, void* values) const;
   void write_attribute(const std::string& name, hid_t type, const std::vector<hsize_t>& shape,
                        const void* values) const;
   void write_rows_as(hid_t type, hsize_t first, hsize_t rows, const void* values) const;

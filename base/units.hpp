@@ -17,10 +17,16 @@ inline constexpr double kKpcPerMpc = 1000.0;
 /// kpc/h, 1e10 Msun/h and km/s with GADGET's constants, so that its files keep their meaning.
 inline constexpr UnitSystem kEngineUnits{kKiloparsecCm, 1.989e43, 1e5};
 
-/// Newton's constant (GADGET-4's value, 6.6738e-8 cgs) in engine units: 43018.7.
-inline constexpr double kGravity =
-    6.6738e-8 * kEngineUnits.mass_g /
-    (kEngineUnits.length_cm * kEngineUnits.velocity_cm_per_s * kEngineUnits.velocity_cm_per_s);
+/// In g/s: the unit of star formation rates, whatever the others.
+inline constexpr double kSolarMassesPerYear = 1e-10 * kEngineUnits.mass_g / 3.15576e7;
+
+/// Newton's constant, with GADGET-4's value in cgs.
+constexpr double natural_gravity(const UnitSystem& units) {
+  return 6.6738e-8 * units.mass_g /
+         (units.length_cm * units.velocity_cm_per_s * units.velocity_cm_per_s);
+}
+
+inline constexpr double kGravity = natural_gravity(kEngineUnits);  // 43018.7
 
 /// 100 h km/s/Mpc in engine units.
 inline constexpr double kHubble = 0.1;

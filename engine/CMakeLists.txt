@@ -11,6 +11,7 @@ add_library(parallax_host STATIC
   core/cosmology.cpp
   core/gas_units.cpp
   core/hydro_config.cpp
+  core/input_config.cpp
   core/run_config.cpp
   core/settings.cpp
   core/subgrid_config.cpp
@@ -30,10 +31,7 @@ add_library(parallax_host STATIC
   io/checkpoints.cpp
   io/csv_log.cpp
   io/folders.cpp
-  io/gadget_binary.cpp
-  io/gadget_hdf5.cpp
   io/pending_file.cpp
-  io/pinned_ic.cpp
   io/sha256.cpp
   io/shared_file.cpp
   io/snapshot_reader.cpp
@@ -44,6 +42,8 @@ add_library(parallax_host STATIC
   run/checkpoint_clock.cpp
   run/command_line.cpp
   run/gas_input.cpp
+  run/input_file.cpp
+  run/input_header.cpp
   run/input_units.cpp
   run/progress.cpp
   run/subgrid_input.cpp

@@ -3,6 +3,13 @@ add_library(parallax_studies OBJECT
   bisect/contestant.cpp
   bisect/finding.cpp
   bisect/search.cpp
+  compare/compare.cpp
+  compare/criteria.cpp
+  compare/dumps.cpp
+  compare/field_checks.cpp
+  compare/headers.cpp
+  compare/noise.cpp
+  compare/runs.cpp
   launch/job_script.cpp
   launch/site.cpp
   launch/site_file.cpp
@@ -43,7 +50,6 @@ set_target_properties(parallax_studies PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 add_library(parallax_suites STATIC
   $<TARGET_OBJECTS:parallax_studies>
   analyse/analyse.cpp
-  analyse/file_probe.cpp
   analyse/inputs.cpp
   analyse/results.cpp
   analyse/tables.cpp
@@ -55,13 +61,10 @@ add_library(parallax_suites STATIC
   analysis/power_spectrum.cpp
   analysis/projected_map.cpp
   analysis/statistics.cpp
-  compare/block_layout.cpp
-  compare/compare.cpp
   compare/differences.cpp
-  compare/extra_blocks.cpp
-  compare/noise.cpp
+  compare/error_scale.cpp
+  compare/pairing.cpp
   compare/slabs.cpp
-  compare/specimen.cpp
   compare/summaries.cpp
   dmo_box/agreement.cpp
   dmo_box/box.cpp

@@ -29,6 +29,16 @@ fs::path place_for_scratch(const Site& site, const LaunchRequest& launch) {
                                                            : fs::temp_directory_path();
 }
 
+/// For a configuration, whose stages have no fields to choose from.
+double tolerance_of(const BisectRequest& request) {
+  const compare::Criteria criteria = compare::Criteria::of(request.criteria, 0);
+  if (!criteria.relative.empty() || !criteria.absolute.empty() || !criteria.fields.empty() ||
+      !criteria.ignored.empty() || !criteria.types.empty() || !criteria.layouts.empty())
+    throw InputError(
+        "a configuration takes one --tolerance; the other criteria go with two series");
+  return criteria.tolerance;
+}
+
 Command contestant_command(const BisectRequest& request, bool second, const LaunchRequest& launch,
                            const Site& site) {
   const bool by_settings = !request.a_overrides.empty() || !request.b_overrides.empty();
@@ -41,7 +51,7 @@ Command contestant_command(const BisectRequest& request, bool second, const Laun
   Command command = engine_command(program, program.filename() != "parallax-cpu", launch, site);
   command.arguments = {fs::absolute(request.inputs[0]).string()};
   std::vector<std::string> settings;
-  if (request.tolerance.value_or(0) == 0) settings.emplace_back("run.exact=true");
+  if (tolerance_of(request) == 0) settings.emplace_back("run.exact=true");
   for (const auto* given :
        {&request.overrides, second ? &request.b_overrides : &request.a_overrides})
     settings.insert(settings.end(), given->begin(), given->end());
@@ -66,11 +76,13 @@ cd "$(dirname "$0")"
 }
 
 int conclude_bisection(const std::optional<bisect::Finding>& finding, double tolerance,
-                       const fs::path& out) {
+                       const fs::path& out, const std::set<std::string>& left_out = {}) {
+  for (const std::string& line : left_out) fmt::print("Left out: {}\n", line);
   fmt::print("{}", finding ? finding->text()
                            : fmt::format("No difference above {} from the start to the end.\n",
                                          tolerance));
-  if (!out.empty()) write_text_file(out / kBisectFile, bisect::to_json(finding, tolerance));
+  if (!out.empty())
+    write_text_file(out / kBisectFile, bisect::to_json(finding, tolerance, left_out));
   return finding ? kExitFailed : kExitPassed;
 }
 
@@ -79,13 +91,15 @@ int bisect_series(const BisectRequest& request) {
       !request.a_overrides.empty() || !request.b_overrides.empty())
     throw InputError(
         "two series are compared as they are; programs and --set go with one configuration");
-  const double tolerance = request.tolerance.value_or(compare::kRoundingTolerance);
-  const auto finding = bisect::first_in_series(request.inputs[0], request.inputs[1], tolerance);
+  const auto criteria = compare::Criteria::of(request.criteria, compare::kRoundingTolerance);
+  std::set<std::string> left_out;
+  const auto finding =
+      bisect::first_in_series(request.inputs[0], request.inputs[1], criteria, left_out);
   if (!request.out.empty()) {
     check_output_folder(request.out, {kBisectFile}, request.overwrite, request.inputs);
     prepare_output_folder(request.out, {kBisectFile}, request.overwrite);
   }
-  return conclude_bisection(finding, tolerance, request.out);
+  return conclude_bisection(finding, criteria.tolerance, request.out, left_out);
 }
 
 }  // namespace
@@ -96,10 +110,7 @@ int compare_command(const compare::Request& request, const LaunchRequest& launch
   const Command engine = engine_command(engine_beside_this_program("cpu"), false, launch, site);
   std::vector<std::string> entries = result_files();
   entries.emplace_back(compare::kResultName);
-  std::vector<fs::path> files = inputs.a;
-  files.insert(files.end(), inputs.b.begin(), inputs.b.end());
-  for (const std::vector<fs::path>& run : inputs.noise)
-    files.insert(files.end(), run.begin(), run.end());
+  const std::vector<fs::path> files = inputs.files();
   if (!request.out.empty()) check_output_folder(request.out, entries, request.overwrite, files);
 
   std::optional<FolderLock> lock;
@@ -150,7 +161,7 @@ int bisect_command(const BisectRequest& request, const LaunchRequest& launch) {
   const fs::path kept = fs::absolute(request.out / kCaseFolder);
   const bisect::Contestant a(launcher, commands[0], kept / "a", request.out / "runs/a");
   const bisect::Contestant b(launcher, commands[1], kept / "b", request.out / "runs/b");
-  const double tolerance = request.tolerance.value_or(0);
+  const double tolerance = tolerance_of(request);
   const auto finding = bisect::find_first_difference(a, b, tolerance);
   const int status = conclude_bisection(finding, tolerance, request.out);
   if (finding) {

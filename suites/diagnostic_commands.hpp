@@ -10,7 +10,7 @@ struct BisectRequest {
   std::vector<std::filesystem::path> inputs;  ///< A configuration, or two series.
   std::filesystem::path a_program, b_program;
   std::vector<std::string> overrides, a_overrides, b_overrides;
-  std::optional<double> tolerance;
+  compare::CriteriaOptions criteria;
   std::filesystem::path out;
   bool overwrite = false;
 };

@@ -179,12 +179,25 @@ CLI::App* add_analyse_options(CLI::App& app, analyse::Request& request) {
   return command;
 }
 
-void add_tolerance(CLI::App& command, auto& tolerance, const char* help) {
-  command.add_option("--tolerance", tolerance, help)
-      ->check(CLI::Range(0.0, 1.0))
-      ->check([](const std::string& text) {
-        return std::isnan(std::strtod(text.c_str(), nullptr)) ? "it is no number" : "";
-      });
+void add_criteria(CLI::App& command, compare::CriteriaOptions& criteria, const std::string& usual) {
+  const auto add_list = [&](const char* name, auto& values, const char* form,
+                            const std::string& help) {
+    return command.add_option(name, values, help)
+        ->type_name(form)
+        ->delimiter(',')
+        ->allow_extra_args(false);
+  };
+  add_list("--tolerance", criteria.tolerances, "[FIELD=]X",
+           "The relative difference allowed; " + usual);
+  add_list("--absolute", criteria.absolutes, "FIELD=X",
+           "A difference that counts as none, in A's units");
+  add_list("--fields", criteria.fields, "FIELD", "The fields to compare; all by default");
+  add_list("--types", criteria.types, "TYPE", "The particle types to compare; all by default")
+      ->check(CLI::Range(0, snapshot::kMostTypes - 1));
+  add_list("--ignore", criteria.ignored, "NAME",
+           "Fields, or statements of the header, to leave out");
+  add_list("--block", criteria.blocks, "LABEL=TYPES:NUMBER[:COLUMNS]",
+           "The layout of a binary block");
 }
 
 CLI::App* add_compare_options(CLI::App& app, compare::Request& request) {
@@ -195,14 +208,7 @@ CLI::App* add_compare_options(CLI::App& app, compare::Request& request) {
   command->add_option("B", request.b, "What is judged")->required();
   command->add_option("--noise", request.noise, "Runs that differ from A by rounding alone")
       ->type_name("RUN");
-  command->add_option("--fields", request.fields, "The fields to compare; all by default")
-      ->delimiter(',')
-      ->allow_extra_args(false);
-  command->add_option("--types", request.types, "The particle types to compare; all by default")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->check(CLI::Range(0, 5));
-  add_tolerance(*command, request.tolerance, "The relative difference allowed; 1e-5 by default");
+  add_criteria(*command, request.criteria, "1e-5 by default");
   add_settings_option(*command, "--set", request.overrides, "Set a key of the analysis");
   command->add_option("--out", request.out, "A folder for the results and the report");
   command->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
@@ -221,9 +227,7 @@ CLI::App* add_bisect_options(CLI::App& app, BisectRequest& request) {
   add_settings_option(*command, "--set", request.overrides, "Override a key for both");
   add_settings_option(*command, "--a-set", request.a_overrides, "Override a key for A");
   add_settings_option(*command, "--b-set", request.b_overrides, "Override a key for B");
-  add_tolerance(
-      *command, request.tolerance,
-      "The relative difference allowed; by default none, in exact mode, and 1e-5 for series");
+  add_criteria(*command, request.criteria, "by default none, in exact mode, and 1e-5 for series");
   command->add_option("--out", request.out, "The folder for the finding and its case");
   command->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
   return command;

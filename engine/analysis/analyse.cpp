@@ -91,6 +91,7 @@ void analyse(Particles particles, double time, const Plan& plan,
   if (config.wants(Product::kGroups)) {
     catalogue = halos::find_halos(particles, domains, halo_request(plan, time));
     catalogue->linking_seconds += sort_seconds;
+    for (std::uint64_t& id : catalogue->member_ids) id >>= plan.added_id_bits;
   }
 
   enum SharedDataset : std::uint8_t { kMemberIds, kDensityField };

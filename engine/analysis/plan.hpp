@@ -14,6 +14,7 @@ struct Plan {
   double softening = 0;  ///< Comoving, as is the next.
   double max_physical_softening = 0;
   std::array<std::uint64_t, kParticleTypes> counts{};
+  int added_id_bits = 0;  ///< Low bits that make IDs unique, and that the catalogue leaves out.
 };
 
 /// `run` is in the engine's units. Throws InputError for a product that cannot be made.

@@ -49,6 +49,8 @@ std::vector<std::string_view> known_keys() {
                                      "trace.dumps",
                                      "run.memory_imbalance"};
   keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
+  keys.insert(keys.end(), kInputKeys.begin(), kInputKeys.end());
+  keys.insert(keys.end(), kGasInputKeys.begin(), kGasInputKeys.end());
   keys.insert(keys.end(), kHydroKeys.begin(), kHydroKeys.end());
   keys.insert(keys.end(), kConductionKeys.begin(), kConductionKeys.end());
   std::ranges::copy(subgrid_keys(), std::back_inserter(keys));
@@ -206,6 +208,15 @@ std::vector<std::pair<std::string, std::string>> physics_of(const RunConfig& con
 
 }  // namespace
 
+std::vector<std::string_view> keys_of_analysis() {
+  std::vector<std::string_view> keys{"output.file",       "output.overwrite", "units.length",
+                                     "box.size",          "box.periodic",     "cosmology.omega_m",
+                                     "cosmology.omega_b", "cosmology.h",      "gravity.softening"};
+  keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
+  keys.insert(keys.end(), kInputKeys.begin(), kInputKeys.end());
+  return keys;
+}
+
 std::optional<CosmologicalParameters> read_cosmology(const Settings& settings) {
   if (!settings.has("cosmology")) return {};
   const auto value = [&](std::string_view key, Range range) {
@@ -241,6 +252,7 @@ RunConfig read_run_config(const std::filesystem::path& file,
   config.length_unit = read_length_unit(settings);
   config.box = read_box_sides(settings);
   config.cosmology = read_cosmology(settings);
+  config.input = read_input(settings);
   config.gravity = read_gravity(settings);
   config.periodic = read_periodic(settings, config.gravity);
   config.hydro = read_hydro(settings);

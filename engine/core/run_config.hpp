@@ -13,6 +13,7 @@
 #include "engine/core/analysis_config.hpp"
 #include "engine/core/conduction_config.hpp"
 #include "engine/core/hydro_config.hpp"
+#include "engine/core/input_config.hpp"
 #include "engine/core/subgrid_config.hpp"
 #include "engine/core/trace_config.hpp"
 
@@ -95,6 +96,7 @@ struct RunConfig {
   std::filesystem::path file;
   std::filesystem::path ic_file;
   IcPins ic_pins;
+  InputConfig input;
   std::optional<LengthUnit> length_unit;
   std::optional<std::array<double, 3>> box;
   bool periodic = true;
@@ -117,6 +119,9 @@ struct RunConfig {
 
 RunConfig read_run_config(const std::filesystem::path& file,
                           const std::vector<std::string>& overrides);
+
+/// Those that the analysis of a snapshot takes.
+std::vector<std::string_view> keys_of_analysis();
 
 /// The tables that a run's configuration shares with an IC recipe or an analysis.
 std::optional<CosmologicalParameters> read_cosmology(const Settings& settings);

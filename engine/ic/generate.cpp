@@ -37,8 +37,11 @@ LinearSpectrum spectrum_of(const Recipe& recipe) {
 }
 
 io::SnapshotHeader header_of(const Recipe& recipe) {
-  return {
-      recipe.scale_factor(), {recipe.box, recipe.box, recipe.box}, recipe.cosmology, kEngineUnits};
+  return {.time = recipe.scale_factor(),
+          .box = {recipe.box, recipe.box, recipe.box},
+          .cosmology = recipe.cosmology,
+          .units = kEngineUnits,
+          .periodic = true};
 }
 
 template <class Visitor>

@@ -5,9 +5,9 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "base/snapshot/share.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/io/checkpoint_file.hpp"
-#include "engine/io/share.hpp"
 
 namespace parallax::io {
 namespace {
@@ -32,10 +32,10 @@ class Resharing : public Archive {
       : first_(open_checkpoint_file(file_of(0))) {
     std::uint64_t all = 0;
     for (const Part& part : parts) all += part.particles;
-    const Rows own = Share{domain::rank(), domain::ranks()}.of(all);
+    const snapshot::Rows own = snapshot::Share{domain::rank(), domain::ranks()}.of(all);
     std::uint64_t start = 0;
     for (int rank = 0; rank < std::ssize(parts); start += parts[rank++].particles) {
-      const Rows rows = own.within(start, parts[rank].particles);
+      const snapshot::Rows rows = own.within(start, parts[rank].particles);
       if (rows.count > 0)
         sources_.push_back({open_checkpoint_file(file_of(rank)), parts[rank].particles, rows});
     }
@@ -55,8 +55,9 @@ class Resharing : public Archive {
     if (!name.starts_with(kParticlePrefix)) return first_->part(name, offset, bytes);
     std::size_t start = 0;
     for (const Source& source : sources_) {
-      const Rows stored = source.bytes_of(name);
-      const Rows wanted = Rows{offset, bytes.size()}.within(start, stored.count);
+      const snapshot::Rows stored = source.bytes_of(name);
+      const snapshot::Rows wanted =
+          snapshot::Rows{offset, bytes.size()}.within(start, stored.count);
       if (wanted.count > 0)
         source.file->part(name, stored.first + wanted.first,
                           bytes.subspan(start + wanted.first - offset, wanted.count));
@@ -68,9 +69,9 @@ class Resharing : public Archive {
   struct Source {
     std::unique_ptr<Archive> file;
     std::uint64_t particles;
-    Rows rows;
+    snapshot::Rows rows;
 
-    [[nodiscard]] Rows bytes_of(const std::string& name) const {
+    [[nodiscard]] snapshot::Rows bytes_of(const std::string& name) const {
       const std::size_t each = file->begin(name, 0) / particles;
       return {rows.first * each, rows.count * each};
     }

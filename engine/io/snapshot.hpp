@@ -4,23 +4,30 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/cosmological_parameters.hpp"
 #include "base/units.hpp"
 #include "engine/io/baryon_fields.hpp"
-#include "engine/io/unread_blocks.hpp"
 
+namespace parallax::snapshot {
+class Snapshot;
+}
+
+// Particles in memory, as the engine takes them from a snapshot and gives them to one.
 namespace parallax::io {
 
 struct SnapshotHeader {
   double time = 0;              ///< The scale factor in a cosmological file.
   std::array<double, 3> box{};  ///< Zero where the file gives none.
   std::optional<CosmologicalParameters> cosmology;
-  std::optional<UnitSystem> units;       ///< Empty where the file does not say.
-  bool code_units = false;               ///< The file says that G = 1.
-  std::optional<double> omega_lambda{};  ///< As read; a cosmology that is written is flat.
-  std::vector<double> softening{};       ///< By type, of the Parallax run that wrote the file.
+  std::optional<UnitSystem> units;  ///< Empty where the file does not say.
+  bool code_units = false;          ///< The file says that G = 1.
+  std::vector<double> softening{};  ///< By type, of the Parallax run that wrote the file.
+  std::optional<bool> periodic{};
+  std::optional<double> gamma{};
+  double h_in_units = 1;  ///< That a run without expansion is to divide lengths and masses by.
 };
 
 /// Particles on the host in GADGET's conventions, and in the units of their file.
@@ -38,6 +45,7 @@ struct ParticleArrays {
   std::vector<float> gas_densities{}, gas_supports{}, gas_field_divergences{};
 
   BaryonArrays baryons{};
+  bool entropies = false;  ///< `gas_energies` holds P / rho^gamma, of the physical density.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
 };
@@ -46,19 +54,42 @@ struct ParticleSet {
   SnapshotHeader header;
   ParticleArrays particles;
   std::vector<std::filesystem::path> files;  ///< The files that were read.
-  std::vector<UnreadBlocks> unread{};        ///< Of each binary one, with Needs::kComparison.
 };
 
-/// With kMassesAndPositions, a file without velocities is read, and they stay empty. Only
-/// kBaryons reads the fields of subgrid physics, whose names other codes give to other shapes.
-/// kComparison is kMassesAndPositions with the densities and smoothing lengths of a binary file,
-/// and the places of its other blocks.
-enum class Needs : std::uint8_t { kPhaseSpace, kMassesAndPositions, kBaryons, kComparison };
+enum class Need : std::uint8_t { kNot, kIfThere, kAlways };
 
-/// Reads a GADGET file in format 1, 2 or HDF5, or the set that `path` names, in file order; on
-/// several ranks, each reads a part. Throws InputError for a missing or damaged file, a missing
-/// field, a non-finite value or a duplicate ID.
-ParticleSet read_snapshot(const std::filesystem::path& path, Needs needs = Needs::kPhaseSpace);
+/// The fields to read beside positions and masses. A fault in any other is no obstacle.
+struct Needs {
+  Need velocities = Need::kAlways;
+  Need ids = Need::kIfThere;  ///< Without them, the particles are numbered from 1.
+  bool energies = true, magnetic_fields = true, accelerations = true;
+  bool baryons = false;      ///< Those of subgrid physics.
+  bool elements = true;      ///< Among those, ElementMassFractions.
+  bool gas_results = false;  ///< Densities, smoothing lengths and the field's divergence.
+
+  bool engine_units = false;  ///< The particles, though not the header, and unless G = 1 there.
+
+  [[nodiscard]] bool wants(int type, const std::string& field) const;
+};
+
+/// Whether the engine has a place for particles of this type: it is below 6, and has positions.
+bool is_usable(const snapshot::Snapshot& snapshot, int type);
+
+/// Those of one share, in file order, with whatever of the optional fields each file has.
+ParticleArrays read_share(const snapshot::Snapshot& snapshot, const Needs& needs);
+
+/// On all ranks together, each with its share. Throws InputError for a missing or damaged field,
+/// and for a value that is not finite.
+ParticleSet read_particles(const snapshot::Snapshot& snapshot, const Needs& needs);
+
+/// An ID that two particles on any ranks have. All ranks must ask.
+std::optional<std::uint64_t> repeated_id(std::vector<std::uint64_t> ids);
+
+/// Throws InputError, with the file's name, if there is one.
+void require_unique_ids(const ParticleSet& set);
+
+/// All that, for a snapshot of any dialect whose header needs nothing added.
+ParticleSet read_snapshot(const std::filesystem::path& path, const Needs& needs = {});
 
 /// Writes one file, in engine units unless `header.code_units` is set. It appears under its name
 /// only when it is whole.

@@ -1,134 +1,148 @@
 #include <algorithm>
 #include <cmath>
-#include <fstream>
+#include <numbers>
 #include <numeric>
-#include <regex>
 #include <span>
 
 #include "base/errors.hpp"
+#include "base/snapshot/snapshot.hpp"
+#include "engine/core/run_config.hpp"
 #include "engine/domain/route.hpp"
-#include "engine/io/gadget_file.hpp"
 #include "engine/io/snapshot.hpp"
 
 namespace parallax::io {
 namespace {
 
-namespace fs = std::filesystem;
+using snapshot::Snapshot;
 
-fs::path first_file(const fs::path& path) {
-  for (const char* suffix : {"", ".hdf5", ".0.hdf5", ".0"}) {
-    fs::path candidate = path.string() + suffix;
-    if (fs::is_regular_file(candidate)) return candidate;
-  }
-  fs::path in_set = fs::path(path).replace_extension(".0.hdf5");
-  if (path.extension() == ".hdf5" && fs::is_regular_file(in_set)) return in_set;
-  throw InputError("{}: no such file", path.string());
+/// GADGET's conventions, in the file's own units. Where those have no h, `header_for_engine` puts
+/// it into them, so that no length or mass is rounded here.
+snapshot::Header target_of(const snapshot::Header& file, const Needs& needs) {
+  snapshot::Header target = file;
+  target.conventions = {.inverse_h = needs.engine_units || file.conventions.inverse_h};
+  if (needs.engine_units) target.units = kEngineUnits;
+  return target;
 }
 
-std::vector<fs::path> files_of_set(const fs::path& member, int count) {
-  if (count == 1) return {member};
-  const std::string name = member.filename().string();
-  std::smatch parts;
-  if (!std::regex_match(name, parts, std::regex(R"((.*)\.[0-9]+(\.[^.0-9][^.]*)?)"))) {
-    throw InputError("{}: one of {} files, but not named like NAME.0.hdf5 or NAME.0",
-                     member.string(), count);
+SnapshotHeader header_for_engine(const snapshot::Header& file) {
+  SnapshotHeader header{file.time,      file.box,      {},        file.units, file.code_units(),
+                        file.softening, file.periodic, file.gamma};
+  if (const auto& universe = file.universe; file.expands == true && universe.omega_m)
+    header.cosmology = {*universe.omega_m, universe.omega_b.value_or(0), file.h.value_or(0)};
+  if (header.code_units) header.units.reset();
+  if (header.units && !file.conventions.inverse_h) {
+    header.units->length_cm *= file.h.value_or(1);
+    header.units->mass_g *= file.h.value_or(1);
   }
-  std::vector<fs::path> files;
-  for (int index = 0; index < count; ++index) {
-    files.push_back(member.parent_path() /
-                    fmt::format("{}.{}{}", parts.str(1), index, parts.str(2)));
-    if (!fs::is_regular_file(files.back())) {
-      throw InputError("{}: missing from a set of {} files", files.back().string(), count);
+  return header;
+}
+
+/// Appends the fields of one type in one file.
+struct TypeReader {
+  const Snapshot& source;
+  const Snapshot::Part& part;
+  int type;
+  const Needs& needs;
+
+  /// Of each row, the first `columns` values.
+  template <class Scalar>
+  void read_converted(const snapshot::Array& array, std::size_t columns, Scalar* values) const {
+    const snapshot::Rows rows = part.taken[type];
+    double factor = 1;
+    if (array.name == snapshot::kMagneticField && source.header.code_units()) {
+      // To mu0 = 1, from Gaussian units.
+      const snapshot::Unit unit = unit_of(array, source.header).value_or(snapshot::Unit{});
+      if (unit.mass != 0) factor = unit.factor / std::sqrt(4 * std::numbers::pi);
+    } else {
+      factor = source.conversion(array, target_of(source.header, needs));
+    }
+    if (factor == 1 && columns == array.columns) return read(part.file, array, rows, values);
+    constexpr std::uint64_t kPiece = 1 << 20;
+    std::vector<double> piece;
+    for (std::uint64_t done = 0; done < rows.count; done += kPiece) {
+      const std::uint64_t count = std::min(kPiece, rows.count - done);
+      piece.resize(count * array.columns);
+      read(part.file, array, {rows.first + done, count}, piece.data());
+      for (std::size_t k = 0; k < count * columns; ++k)
+        *values++ = static_cast<Scalar>(factor * piece[k / columns * array.columns + k % columns]);
     }
   }
-  return files;
-}
 
-FileHeader append_file(const fs::path& path, Needs needs, Share share, ParticleArrays& particles) {
-  try {
-    std::ifstream file(path, std::ios::binary);
-    return is_binary_format(file) ? append_binary_file(file, particles, share, needs)
-                                  : append_hdf5_file(path, needs, share, particles);
-  } catch (const std::runtime_error& error) {
-    throw InputError("{}: {}", path.string(), error.what());
+  template <class Scalar, class Row>
+  void append(const std::string& name, std::vector<Row>& rows, Need need = Need::kIfThere,
+              std::size_t rows_each = 1) const {
+    if (!needs.wants(type, name)) return;
+    if (source.find(type, name) == nullptr) {
+      if (need != Need::kAlways) return;
+      throw InputError("{}: PartType{}/{} is missing", part.file.path.string(), type, name);
+    }
+    const snapshot::Array& array = *part.file.find(type, name);
+    if (!array.fault.empty()) read<Scalar>(part.file, array, {}, nullptr);
+    const std::size_t columns =
+        rows_each * sizeof(Row) / sizeof(Scalar);  // NOLINT(bugprone-sizeof-expression)
+    const bool has_total = name == "Metallicity" && source.header.total_metallicity_first;
+    if (array.columns != columns && !has_total) {
+      throw InputError("{}: {} has {} columns, and not {}", part.file.path.string(), array.source,
+                       array.columns, columns);
+    }
+    const std::size_t before = rows.size();
+    rows.resize(before + part.taken[type].count * rows_each);
+    auto* const values = reinterpret_cast<Scalar*>(&rows[before]);
+    if constexpr (std::is_integral_v<Scalar>) {
+      read(part.file, array, part.taken[type], values);
+    } else {
+      read_converted(array, columns, values);
+    }
   }
-}
 
-/// The files that this rank reads, and its share of each. Rank after rank, they follow the set.
-std::pair<std::span<const fs::path>, Share> own_files(std::span<const fs::path> files) {
-  const auto count = static_cast<int>(files.size());
-  if (count >= domain::ranks()) {
-    const Rows own = Share{domain::rank(), domain::ranks()}.of(count);
-    return {files.subspan(own.first, own.count), {}};
+  void append_all(ParticleArrays& particles) const {
+    append<double>(snapshot::kCoordinates, particles.coordinates, Need::kAlways);
+    append<float>(snapshot::kMasses, particles.masses, Need::kAlways);
+    append<float>(snapshot::kVelocities, particles.velocities, needs.velocities);
+    append<std::uint64_t>(snapshot::kIds, particles.ids, needs.ids);
+    append<float>("Acceleration", particles.accelerations);
+    append<float>(snapshot::kInternalEnergy, particles.gas_energies);
+    append<float>(snapshot::kMagneticField, particles.gas_fields);
+    append<float>("Density", particles.gas_densities);
+    append<float>("SmoothingLength", particles.gas_supports);
+    append<float>("MagneticDivergence", particles.gas_field_divergences);
+    for (const BaryonKey& key : kBaryonKeys) {
+      const Field& field = field_of(key);
+      if (needs.baryons && key.first == type)
+        append<float>(field.name, particles.baryons[key], Need::kIfThere, field.columns);
+    }
+    particles.types.resize(particles.coordinates.size(), static_cast<std::uint8_t>(type));
   }
-  for (int file = 0;; ++file) {
-    const Rows readers = Share{file, count}.of(domain::ranks());
-    const int index = domain::rank() - static_cast<int>(readers.first);
-    if (index < static_cast<int>(readers.count))
-      return {files.subspan(file, 1), {index, static_cast<int>(readers.count)}};
-  }
-}
+};
 
-void complete_optional_fields(ParticleArrays& particles, Needs needs, const std::string& name) {
+void complete_optional_fields(ParticleArrays& particles, const Needs& needs,
+                              const std::string& name) {
   const std::size_t count = particles.coordinates.size();
   const auto drop_unless_whole = [](auto& field, std::size_t size) {
     if (domain::anywhere(field.size() != size)) field.clear();
   };
   drop_unless_whole(particles.accelerations, count);
   drop_unless_whole(particles.velocities, count);
-  const std::size_t gas = std::ranges::count(particles.types, 0);
-  const auto complete_for_gas = [&](auto& field, const char* words) {
-    if (needs == Needs::kComparison && !field.empty() && field.size() != gas)
-      throw InputError("{}: only some files of the set have the gas's {}", name, words);
-    drop_unless_whole(field, gas);
+  const auto require_whole = [&](const auto& field, std::size_t size, const char* words) {
+    const bool somewhere = domain::anywhere(!field.empty());
+    if (somewhere && field.size() != size)
+      throw InputError("{}: only some of its particles have {}", name, words);
+    return somewhere;
   };
-  complete_for_gas(particles.gas_energies, "energy");
-  complete_for_gas(particles.gas_densities, "density");
-  complete_for_gas(particles.gas_supports, "smoothing length");
-  complete_for_gas(particles.gas_fields, "magnetic field");
-  if (needs == Needs::kBaryons) {
-    for (const BaryonKey& key : kBaryonKeys) {
-      const std::size_t rows = std::ranges::count(particles.types, key.first);
-      if (domain::anywhere(particles.baryons[key].size() != rows * field_of(key).columns))
-        particles.baryons.erase(key);
-    }
+  const std::size_t gas = std::ranges::count(particles.types, kGasType);
+  require_whole(particles.gas_energies, gas, snapshot::kInternalEnergy);
+  require_whole(particles.gas_fields, gas, snapshot::kMagneticField);
+  for (const BaryonKey& key :
+       needs.baryons ? std::span(kBaryonKeys) : std::span<const BaryonKey>()) {
+    const std::size_t size = std::ranges::count(particles.types, key.first) * field_of(key).columns;
+    require_whole(particles.baryons[key], size, field_of(key).name);
+    if (domain::anywhere(particles.baryons[key].size() != size)) particles.baryons.erase(key);
   }
-  if (!domain::anywhere(!particles.ids.empty())) {
-    std::array<std::uint64_t, 1> before{count};
-    domain::add_up_before(before);
-    particles.ids.resize(count);
-    std::iota(particles.ids.begin(), particles.ids.end(), before[0] + 1);
-  }
-  if (particles.ids.size() != count)
-    throw InputError("{}: only some particle types have ParticleIDs", name);
-}
-
-/// Equal IDs meet on one rank.
-void check_unique(std::vector<std::uint64_t> ids, const std::string& name) {
-  if (!domain::alone()) {
-    const auto judge = [ranks = domain::ranks()](std::uint64_t id) {
-      return domain::rank_by_hash(id, ranks);
-    };
-    std::ranges::sort(ids, {}, judge);
-    std::vector<domain::Parcel> parcels;
-    for (const std::uint64_t id : ids) {
-      if (parcels.empty() || parcels.back().rank != judge(id)) parcels.push_back({judge(id), 0});
-      ++parcels.back().count;
-    }
-    ids = domain::Route(parcels).deliver(ids);
-  }
-  std::ranges::sort(ids);
-  if (const auto twin = std::ranges::adjacent_find(ids); twin != ids.end()) {
-    throw InputError("{}: duplicate particle ID {}", name, *twin);
-  }
-}
-
-void check_count(const FileHeader& header, std::uint64_t count, const std::string& name) {
-  const std::uint64_t promised = std::reduce(header.in_set.begin(), header.in_set.end());
-  const std::uint64_t excess = count - promised;
-  if (promised != 0 && (header.totals_wrap ? static_cast<std::uint32_t>(excess) : excess) != 0)
-    throw InputError("{}: NumPart_Total is {}, but there are {} particles", name, promised, count);
-  if (count == 0) throw InputError("{}: no particles", name);
+  if (require_whole(particles.ids, count, snapshot::kIds)) return;
+  std::array<std::uint64_t, 1> before{count};
+  domain::add_up_before(before);
+  particles.ids.resize(count);
+  std::iota(particles.ids.begin(), particles.ids.end(), before[0] + 1);
 }
 
 void check_values(const ParticleArrays& particles, const std::string& name) {
@@ -152,31 +166,83 @@ void check_values(const ParticleArrays& particles, const std::string& name) {
 
 }  // namespace
 
-ParticleSet read_snapshot(const fs::path& path, Needs needs) {
-  const fs::path first = first_file(path);
-  ParticleSet snapshot;
-  const FileHeader header = append_file(first, needs, kNoShare, snapshot.particles);
-  snapshot.header = header.snapshot;
-  snapshot.particles = {};
-  snapshot.files = files_of_set(first, header.files_in_set);
-  const auto [files, share] = own_files(snapshot.files);
-  for (const fs::path& member : files) {
-    const FileHeader own = append_file(member, needs, share, snapshot.particles);
-    if (own.unread) snapshot.unread.push_back(*own.unread);
-    if (own.unread.has_value() != header.unread.has_value())
-      throw InputError("{}: its format is not that of the set", member.string());
-    const double time = own.snapshot.time;
-    if (time != header.snapshot.time) {
-      throw InputError("{}: its Time is {}, but the set's is {}", member.string(), time,
-                       header.snapshot.time);
+bool Needs::wants(int type, const std::string& field) const {
+  if (field == snapshot::kCoordinates || field == snapshot::kMasses) return true;
+  if (field == snapshot::kVelocities) return velocities != Need::kNot;
+  if (field == snapshot::kIds) return ids != Need::kNot;
+  if (field == "Acceleration") return accelerations;
+  if (field == snapshot::kInternalEnergy) return type == kGasType && energies;
+  if (field == snapshot::kMagneticField) return type == kGasType && magnetic_fields;
+  if (field == "Density" || field == "SmoothingLength" || field == "MagneticDivergence")
+    return type == kGasType && gas_results;
+  if (field == "ElementMassFractions" && !elements) return false;
+  return baryons && std::ranges::any_of(kBaryonKeys, [&](BaryonKey key) {
+           return key.first == type && field == field_of(key).name;
+         });
+}
+
+// Tracers have IDs alone. A type with velocities has lost its positions.
+bool is_usable(const Snapshot& snapshot, int type) {
+  const std::set<std::string> names = snapshot.names(type);
+  return type < kParticleTypes &&
+         (names.contains(snapshot::kCoordinates) || names.contains(snapshot::kVelocities));
+}
+
+ParticleArrays read_share(const Snapshot& snapshot, const Needs& needs) {
+  ParticleArrays particles;
+  for (const Snapshot::Part& part : snapshot.parts()) {
+    for (int type = 0; type < kParticleTypes; ++type) {
+      if (part.taken[type].count > 0 && is_usable(snapshot, type))
+        TypeReader{snapshot, part, type, needs}.append_all(particles);
     }
   }
-  const std::string name = first.string();
-  complete_optional_fields(snapshot.particles, needs, name);
-  check_count(header, domain::total(snapshot.particles.size()), name);
-  check_values(snapshot.particles, name);
-  check_unique(snapshot.particles.ids, name);
-  return snapshot;
+  particles.entropies = snapshot.header.entropy;
+  return particles;
+}
+
+ParticleSet read_particles(const Snapshot& snapshot, const Needs& needs) {
+  std::vector<std::uint64_t> counts(snapshot::kMostTypes);
+  for (int type = 0; type < snapshot::kMostTypes; ++type)
+    counts[type] = domain::total(snapshot.count(type));
+  snapshot.require_totals(counts);
+  ParticleSet set{header_for_engine(snapshot.header), read_share(snapshot, needs),
+                  snapshot.paths()};
+  complete_optional_fields(set.particles, needs, snapshot.name());
+  if (domain::total(set.particles.size()) == 0)
+    throw InputError("{}: no particles with Coordinates", snapshot.name());
+  check_values(set.particles, snapshot.name());
+  return set;
+}
+
+// Equal IDs meet on one rank.
+std::optional<std::uint64_t> repeated_id(std::vector<std::uint64_t> ids) {
+  if (!domain::alone()) {
+    const auto judge = [ranks = domain::ranks()](std::uint64_t id) {
+      return domain::rank_by_hash(id, ranks);
+    };
+    std::ranges::sort(ids, {}, judge);
+    std::vector<domain::Parcel> parcels;
+    for (const std::uint64_t id : ids) {
+      if (parcels.empty() || parcels.back().rank != judge(id)) parcels.push_back({judge(id), 0});
+      ++parcels.back().count;
+    }
+    ids = domain::Route(parcels).deliver(ids);
+  }
+  std::ranges::sort(ids);
+  const auto twin = std::ranges::adjacent_find(ids);
+  if (!domain::anywhere(twin != ids.end())) return {};
+  return domain::greatest(twin != ids.end() ? *twin : 0);
+}
+
+void require_unique_ids(const ParticleSet& set) {
+  if (const std::optional<std::uint64_t> twin = repeated_id(set.particles.ids))
+    throw InputError("{}: duplicate particle ID {}", set.files.front().string(), *twin);
+}
+
+ParticleSet read_snapshot(const std::filesystem::path& path, const Needs& needs) {
+  ParticleSet set = read_particles(Snapshot(path, {domain::rank(), domain::ranks()}), needs);
+  require_unique_ids(set);
+  return set;
 }
 
 }  // namespace parallax::io

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "base/snapshot/dialects/parallax.hpp"
 #include "engine/domain/world.hpp"
 
 namespace parallax::io {
@@ -47,7 +48,7 @@ std::uint64_t reserve_field(const hdf5::Object& group, const Field& field, hsize
   const UnitSystem units = header.code_units ? UnitSystem{1, 1, 1} : kEngineUnits;
   const double a = header.cosmology ? field.a : 0;
   const double h = header.cosmology ? field.h : 0;
-  const double to_cgs = std::pow(units.length_cm, field.length) *
+  const double to_cgs = field.factor * std::pow(units.length_cm, field.length) *
                         std::pow(units.mass_g, field.mass) *
                         std::pow(units.velocity_cm_per_s, field.velocity);
   dataset.set_attribute("a_scaling", a);
@@ -88,7 +89,7 @@ void write_header(const hdf5::Object& file, const SnapshotHeader& header,
   group.set_attribute("Time", header.time);
   group.set_attribute("Redshift", header.cosmology ? 1 / header.time - 1 : 0.0);
   group.set_attribute("NumFilesPerSnapshot", std::int32_t{1});
-  group.set_attribute("ParallaxFormatVersion", std::int32_t{kSnapshotFormatVersion});
+  group.set_attribute("ParallaxFormatVersion", std::int32_t{snapshot::kFormatVersion});
   write_box_and_cosmology(group, header);
 
   const hdf5::Object parameters = file.create_group("Parameters");
@@ -101,6 +102,10 @@ void write_header(const hdf5::Object& file, const SnapshotHeader& header,
   if (!header.softening.empty())
     parameters.set_array_attribute<double>("ParallaxSoftening", header.softening);
   parameters.set_attribute("ComovingIntegrationOn", std::int32_t{header.cosmology.has_value()});
+  if (header.periodic)
+    parameters.set_attribute("PeriodicBoundariesOn", std::int32_t{*header.periodic});
+  if (header.gamma && counts[kGasType] > 0)
+    parameters.set_attribute("ParallaxGamma", *header.gamma);
 }
 
 SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
@@ -123,8 +128,8 @@ SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
       if (contents.accelerations) reserve(kAcceleration, float{});
       for (const BaryonKey& key : contents.baryons) {
         if (key.first == type)
-          addresses[dataset_of(key)] =
-              reserve_field<float>(group, field_of(key), counts[type], header);
+          addresses[dataset_of(key)] = reserve_field<float>(
+              group, field_of(key, header.cosmology.has_value()), counts[type], header);
       }
       if (type != 0) continue;
       if (contents.energies) reserve(kInternalEnergy, float{});

@@ -10,8 +10,6 @@
 
 namespace parallax::io {
 
-inline constexpr int kSnapshotFormatVersion = 1;
-
 using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
 
 TypeCounts count_types(const ParticleArrays& particles);

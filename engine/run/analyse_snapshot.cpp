@@ -1,13 +1,17 @@
 #include "engine/run/analyse_snapshot.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "base/log.hpp"
+#include "base/snapshot/snapshot.hpp"
 #include "engine/analysis/analyse.hpp"
 #include "engine/core/settings.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/io/folders.hpp"
+#include "engine/run/input_file.hpp"
+#include "engine/run/input_header.hpp"
 #include "engine/run/input_units.hpp"
 #include "engine/run/problem.hpp"
 #include "engine/run/transfer.hpp"
@@ -15,29 +19,71 @@
 namespace parallax::run {
 namespace {
 
-std::vector<std::string_view> keys_for_snapshots() {
-  std::vector<std::string_view> keys{"output.file",       "output.overwrite", "units.length",
-                                     "box.size",          "box.periodic",     "cosmology.omega_m",
-                                     "cosmology.omega_b", "cosmology.h",      "gravity.softening"};
-  keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
-  return keys;
-}
+/// Of H. It changes a halo's mass by less than a particle in a thousand.
+constexpr double kSameExpansion = 5e-4;
 
-void take_defaults_from(const io::SnapshotHeader& header, const Settings& settings,
+void take_defaults_from(const snapshot::Header& header, const Settings& settings,
                         RunConfig& config) {
   config.periodic =
-      settings.flag("box.periodic").value_or(config.box || std::ranges::min(header.box) > 0);
+      settings.flag("box.periodic")
+          .value_or(header.periodic.value_or(config.box || std::ranges::min(header.box) > 0));
   if (config.gravity.softening.empty()) config.gravity.softening = header.softening;
-  if (!config.cosmology && config.length_unit != LengthUnit::kCode) {
-    config.cosmology = header.cosmology;
-    const double flat = header.cosmology ? 1 - header.cosmology->omega_m : 0;
-    if (header.cosmology && std::abs(header.omega_lambda.value_or(flat) - flat) > 0.005) {
-      logging::warn("the snapshot has OmegaLambda = {}; the analysis is for a flat universe",
-                    *header.omega_lambda);
-    }
+  const snapshot::Universe& universe = header.universe;
+  if (config.cosmology || config.length_unit == LengthUnit::kCode || header.expands != true ||
+      !universe.omega_m)
+    return;
+  header.require_certain(snapshot::Topic::kCosmology, "correct it, or set the keys of cosmology");
+  config.cosmology = {*universe.omega_m, universe.omega_b.value_or(0), header.h.value_or(0)};
+}
+
+bool wants_dynamics(const AnalysisConfig& config) {
+  return config.wants(Product::kHalos) || config.wants(Product::kSubhalos);
+}
+
+/// Overdensities and binding energies need the rate of expansion at this epoch, and G.
+void require_known_dynamics(const RunConfig& config, const snapshot::Header& header) {
+  require_known_gravity(config, header);
+  if (header.expands != true) return;
+  if (!config.cosmology) {
+    throw InputError(
+        "halos need the cosmology, which the file does not give: set cosmology.omega_m, "
+        "cosmology.omega_b and cosmology.h");
   }
-  if (config.cosmology && header.time <= 0)
-    throw InputError("the snapshot's Time is {}, which is no scale factor", header.time);
+  if (!header.universe.omega_m) return;
+  const snapshot::Universe plain{header.universe.omega_m};
+  const double ratio =
+      header.universe.expansion_rate(header.time) / plain.expansion_rate(header.time);
+  if (std::abs(ratio - 1) < kSameExpansion) return;
+  try {
+    require_known_universe(config, header);
+  } catch (const InputError& error) {
+    throw InputError("{}; or leave halos and subhalos out of analysis.products", error.what());
+  }
+}
+
+/// Groups are told apart by their members' IDs, so each gets the particle's number as its low bits.
+/// Returns how many those are.
+int make_ids_unique(io::ParticleSet& set) {
+  std::vector<std::uint64_t>& ids = set.particles.ids;
+  if (!io::repeated_id(ids)) return 0;
+  const int bits = std::bit_width(domain::total(ids.size()));
+  if (domain::anywhere(!ids.empty() && std::ranges::max(ids) >> (64 - bits) != 0))
+    io::require_unique_ids(set);
+  std::array<std::uint64_t, 1> number{ids.size()};
+  domain::add_up_before(number);
+  for (std::uint64_t& id : ids) id = id << bits | number[0]++;
+  return bits;
+}
+
+io::Needs needs_of(const AnalysisConfig& config) {
+  const bool groups = config.products.empty() || config.wants(Product::kGroups);
+  return {.velocities = config.wants(Product::kSubhalos) ? io::Need::kAlways
+                        : groups                         ? io::Need::kIfThere
+                                                         : io::Need::kNot,
+          .ids = groups ? io::Need::kIfThere : io::Need::kNot,
+          .energies = false,
+          .magnetic_fields = false,
+          .accelerations = false};
 }
 
 void check_output(const std::filesystem::path& file, bool overwrite,
@@ -58,7 +104,7 @@ void check_output(const std::filesystem::path& file, bool overwrite,
 
 void analyse_snapshot(const std::filesystem::path& path,
                       const std::vector<std::string>& overrides) {
-  const Settings settings(overrides, keys_for_snapshots());
+  const Settings settings(overrides, keys_of_analysis());
   const std::filesystem::path output = required(settings.path("output.file"), "output.file");
   RunConfig config;
   config.length_unit = read_length_unit(settings);
@@ -67,23 +113,51 @@ void analyse_snapshot(const std::filesystem::path& path,
   config.gravity.softening = settings.numbers("gravity.softening", kNotNegative);
   config.analysis = read_analysis(settings);
 
-  io::ParticleSet snapshot = io::read_snapshot(path, config.analysis.wants(Product::kSubhalos)
-                                                         ? io::Needs::kPhaseSpace
-                                                         : io::Needs::kMassesAndPositions);
+  config.input = read_input(settings);
+
+  snapshot::Snapshot file(path, {domain::rank(), domain::ranks()});
+  const snapshot::Header& header = file.header;
+  naming_input(file.name(), [&] {
+    take_defaults_from(header, settings, config);
+    settle_header(config, file.header);
+    if (config.cosmology && header.time <= 0)
+      throw InputError("its Time is {}, which is no scale factor", header.time);
+  });
+  note_unusable_types(file);
+  io::ParticleSet snapshot = io::read_particles(file, needs_of(config.analysis));
   if (domain::leads())
     check_output(output, settings.flag("output.overwrite").value_or(false), snapshot);
-  take_defaults_from(snapshot.header, settings, config);
   convert_to_engine_units(config, snapshot);
+  if (header.expands == true) snapshot.header.time = header.time;
   const io::Census census = io::Census::of(snapshot.particles);
   const Frame frame = resolve_frame(config, snapshot.header, census);
   if (config.cosmology && config.periodic) check_mean_density(config, census, Coverage::kAnyPart);
+  const bool lacks_cosmology = header.expands == true && !config.cosmology;
   if (config.analysis.products.empty()) {
     config.analysis.products = analysis::default_products(
         config, census, domain::anywhere(!snapshot.particles.velocities.empty()));
+    if (lacks_cosmology && wants_dynamics(config.analysis)) {
+      logging::warn("halos and subhalos are left out, as the file does not give its cosmology");
+      std::erase(config.analysis.products, Product::kHalos);
+      std::erase(config.analysis.products, Product::kSubhalos);
+    }
   }
-  const analysis::Plan plan = analysis::make_plan(config, frame, census);
+  analysis::Plan plan = analysis::make_plan(config, frame, census);
+  if (config.analysis.wants(Product::kGroups)) {
+    naming_input(file.name(), [&] {
+      require_plain_matter(header);
+      if (wants_dynamics(config.analysis)) require_known_dynamics(config, header);
+    });
+    plan.added_id_bits = make_ids_unique(snapshot);
+  }
 
   const double time = snapshot.header.time;
+  if (lacks_cosmology) {
+    const auto to_peculiar = static_cast<float>(std::sqrt(header.scale_factor()));
+    for (auto& velocity : snapshot.particles.velocities) {
+      for (float& component : velocity) component *= to_peculiar;
+    }
+  }
   analysis::analyse(upload_particles(snapshot.particles, frame, config.cosmology ? time : 1), time,
                     plan, output);
   logging::info("wrote {}", output.string());

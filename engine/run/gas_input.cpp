@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
@@ -11,7 +12,8 @@
 namespace parallax::run {
 namespace {
 
-void resolve_energies(const RunConfig& config, std::size_t gas, std::vector<float>& energies) {
+void resolve_energies(const RunConfig& config, std::size_t gas, io::ParticleArrays& particles) {
+  std::vector<float>& energies = particles.gas_energies;
   const std::optional<double>& kelvin = config.hydro.initial_temperature;
   if (!kelvin) {
     if (!domain::anywhere(energies.size() != gas)) return;
@@ -21,8 +23,13 @@ void resolve_energies(const RunConfig& config, std::size_t gas, std::vector<floa
   if (config.length_unit == LengthUnit::kCode)
     throw InputError("hydro.initial_temperature needs physical units, not code units");
   energies.resize(gas);
-  if (!domain::anywhere(std::ranges::count(energies, 0) > 0))
-    logging::warn("hydro.initial_temperature has no effect: all gas of the IC has an energy");
+  const auto cold = std::ranges::count(energies, 0);
+  if (!domain::anywhere(cold > 0))
+    return logging::warn(
+        "hydro.initial_temperature has no effect: all gas of the IC has an energy");
+  if (std::exchange(particles.entropies, false) && cold < std::ssize(energies))
+    throw InputError(
+        "hydro.initial_temperature cannot be given to only some gas of an IC of entropies");
   std::ranges::replace(energies, 0,
                        static_cast<float>(internal_energy_at(*kelvin, config.hydro.gamma)));
 }
@@ -32,8 +39,6 @@ void resolve_fields(const HydroConfig& hydro, std::size_t gas,
   const bool magnetised = domain::anywhere(std::ranges::any_of(
       fields, [](const auto& field) { return field != std::array<float, 3>{}; }));
   if (!hydro.mhd) {
-    if (magnetised)
-      logging::warn("the IC has a MagneticField, but hydro.mhd is false: it is left out");
     fields = {};
   } else if (hydro.initial_field) {
     if (magnetised) throw InputError("the IC has a MagneticField: leave hydro.initial_field out");
@@ -81,7 +86,7 @@ void resolve_gas(const RunConfig& config, const io::Census& census, io::Particle
         "conduction.conductivity");
   }
   const std::size_t gas = std::ranges::count(particles.types, 0);
-  resolve_energies(config, gas, particles.gas_energies);
+  resolve_energies(config, gas, particles);
   resolve_fields(config.hydro, gas, particles.gas_fields);
   check_gas_values(particles);
 }

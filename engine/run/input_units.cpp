@@ -48,6 +48,8 @@ std::string likely_mistake(double excess, double h, double omega_m, double omega
   if (is(1e10)) return "the masses look like Msun/h, not 1e10 Msun/h";
   if (is(1 - omega_b / omega_m)) return "the baryons' mass seems to be missing from the particles";
   if (is(h * h)) return "lengths and masses seem to lack their factors of h";
+  if (is(1 / (h * h)))
+    return "the IC seems to have GADGET's factors of h: set units.gadget_conventions = true";
   if (is(h * h * h)) return "the lengths seem to lack their factor of h";
   if (is(1 / h)) return "the masses seem to lack their factor of h";
   return "check omega_m, box.size and units.length";
@@ -65,7 +67,9 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
     config.length_unit = LengthUnit::kCode;
     return {};
   }
-  const Factors factors = conversion(config, ic.header);
+  Factors factors = conversion(config, ic.header);
+  factors.length /= ic.header.h_in_units;
+  factors.mass /= ic.header.h_in_units;
   config.length_unit = LengthUnit::kKpc;
 
   const auto scale = [](auto& values, double factor) {
@@ -74,14 +78,14 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
   for (auto& point : ic.particles.coordinates) scale(point, factors.length);
   for (auto& velocity : ic.particles.velocities) scale(velocity, factors.velocity);
   scale(ic.particles.masses, factors.mass);
-  scale(ic.particles.gas_energies, factors.velocity * factors.velocity);
+  const double density = factors.mass / std::pow(factors.length, 3);
+  scale(ic.particles.gas_energies,
+        factors.velocity * factors.velocity *
+            (ic.particles.entropies ? std::pow(density, 1 - config.hydro.gamma) : 1));
   for (auto& [key, values] : ic.particles.baryons) {
-    const io::Field& field = io::field_of(key);
-    const bool is_time = key.second == io::BaryonField::kFormationTime && !config.cosmology;
-    scale(values, is_time ? factors.length / factors.velocity
-                          : std::pow(factors.length, field.length) *
-                                std::pow(factors.mass, field.mass) *
-                                std::pow(factors.velocity, field.velocity));
+    const io::Field field = io::field_of(key, config.cosmology.has_value());
+    scale(values, std::pow(factors.length, field.length) * std::pow(factors.mass, field.mass) *
+                      std::pow(factors.velocity, field.velocity));
   }
   scale(ic.header.box, factors.length);
   if (config.box) scale(*config.box, factors.length);

@@ -85,7 +85,9 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
               .cosmology = problem.config.cosmology,
               .units = {},
               .code_units = problem.code_units(),
-              .softening = problem.config.gravity.softening},
+              .softening = problem.config.gravity.softening,
+              .periodic = problem.config.periodic,
+              .gamma = problem.config.hydro.gamma},
       analysis_(analysis::make_plan(problem.config, problem.frame, problem.census)),
       last_stage_seconds_(Simulation::stages().size()) {
   if (checkpoint != nullptr) exchange(*checkpoint);

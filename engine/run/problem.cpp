@@ -140,23 +140,6 @@ void check_softening_unit(const Problem& problem, const io::SnapshotHeader& head
   }
 }
 
-void note_header_cosmology(const RunConfig& config, const io::SnapshotHeader& header) {
-  if (!header.cosmology) return;
-  if (!config.cosmology) {
-    return logging::warn(
-        "the IC has a cosmology, but the configuration has none: the run does not expand");
-  }
-  if (header.cosmology->h > 0 && std::abs(header.cosmology->h - config.cosmology->h) > 1e-6) {
-    logging::warn("the IC has h = {}; the configuration's {} is used", header.cosmology->h,
-                  config.cosmology->h);
-  }
-  const double flat = 1 - config.cosmology->omega_m;
-  if (std::abs(header.omega_lambda.value_or(flat) - flat) > 0.005) {
-    logging::warn("the IC has OmegaLambda = {}; the run is flat, with {:g}", *header.omega_lambda,
-                  flat);
-  }
-}
-
 }  // namespace
 
 Frame resolve_frame(RunConfig& config, const io::SnapshotHeader& header, const io::Census& census) {
@@ -215,7 +198,6 @@ Problem resolve(RunConfig config, io::ParticleSet& ic) {
   const double support =
       resolve_softening(config, allow_for_new_types(config, census.counts), frame);
   if (config.gravity.uses_mesh()) resolve_mesh(config.gravity, census, frame, support);
-  note_header_cosmology(config, ic.header);
 
   Problem problem{std::move(config), census, frame, given_units, ic.files};
   problem.inputs.insert(problem.inputs.begin(), problem.config.file);

@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
-#include "engine/io/pinned_ic.hpp"
 #include "engine/run/checkpoint_clock.hpp"
+#include "engine/run/input_file.hpp"
 #include "engine/run/output_folder.hpp"
 #include "engine/run/progress.hpp"
 #include "engine/run/restart.hpp"
@@ -132,11 +132,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
   io::Checkpoints checkpoints = checkpoints_in(config.output);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
-  io::ParticleSet ic = restart
-                           ? io::ParticleSet{}
-                           : io::read_pinned_ic(config.ic_file, config.ic_pins,
-                                                config.subgrid.enabled() ? io::Needs::kBaryons
-                                                                         : io::Needs::kPhaseSpace);
+  io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
   if (restart) {
     logging::info("going on from {}", checkpoints.last_good().string());

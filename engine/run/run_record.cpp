@@ -7,6 +7,7 @@
 
 #include <fstream>
 
+#include "base/log.hpp"
 #include "engine/core/version.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/exec/real_transforms.hpp"
@@ -199,6 +200,15 @@ Json describe_this_rank(const Simulation& simulation, const exec::DeviceInfo& de
           {"stages", stages}};
 }
 
+/// A restart does not read the IC again, and what was said of it still holds.
+void repeat_warnings_of(const std::filesystem::path& record) {
+  const Json earlier = Json::parse(std::ifstream(record), nullptr, false);
+  if (!earlier.contains("warnings")) return;
+  for (const Json& warning : earlier["warnings"]) {
+    if (warning.is_string()) logging::write_warning(warning.get<std::string>());
+  }
+}
+
 }  // namespace
 
 RunRecord::RunRecord(const Problem& problem, const exec::DeviceInfo& device)
@@ -231,6 +241,8 @@ void RunRecord::exchange(Archive& archive) {
   archive.value("record.interactions", interactions_);
   if (!archive.loading()) return;
   ++restarts_;
+  repeat_warnings_of(std::filesystem::path(config_["output"]["dir"].get<std::string>()) /
+                     "run.json");
   const Json earlier = Json::parse(text);
   inputs.insert(inputs.begin(), earlier.begin(), earlier.end());
 }
@@ -256,6 +268,7 @@ Json RunRecord::json(std::string_view status, const OutputFolder& folder,
   config["analysis"] = describe(folder.analysis_plan().config);
   return {{"format_version", kRunFormatVersion},
           {"status", status},
+          {"warnings", logging::warnings()},
           {"config", config},
           {"particles", particles_},
           {"restarts", restarts_},

@@ -87,6 +87,7 @@ Simulation::Simulation(const Problem& problem, io::ParticleArrays&& ic, Observer
     upload_baryons(std::exchange(ic.baryons, {}), config_, particles_);
     galaxies_->start(particles_);
   }
+  holds_entropies_ = ic.entropies;
   particles_.clear_forces();
   set_up_forces();
 }

@@ -142,6 +142,7 @@ class Simulation {
   std::optional<gravity::ShortRange> short_range_;
   std::optional<sph::Hydrodynamics> hydro_;
   std::optional<subgrid::GalaxyPhysics> galaxies_;
+  bool holds_entropies_ = false;  ///< Until the first densities are known.
   bool warned_of_wide_ = false, warned_of_narrow_ = false;
   EnergyBalance energy_;
   Effort effort_{.stages = std::vector<Effort::Stage>(stages().size())};

@@ -4,6 +4,7 @@
 #include "base/log.hpp"
 #include "engine/run/gas_motion.hpp"
 #include "engine/run/simulation.hpp"
+#include "engine/run/transfer.hpp"
 #include "engine/sph/density.hpp"
 
 // The stages of a step that only gas has.
@@ -45,8 +46,15 @@ void Simulation::density() {
       lags, static_cast<float>(time_line_.closing_kick(mesh_bin_, Force::kGravity)),
       time_line_.level(), epoch_at(time_line_, config_.hydro.gamma),
       cooling.enabled ? static_cast<float>(cooling.min_support) * softening : 0};
-  check_supports(hydro_->density(particles_, {tree_, age(), domains_.owners(particles_.frame)},
-                                 moment, timers_));
+  const auto find_densities = [&] {
+    check_supports(hydro_->density(particles_, {tree_, age(), domains_.owners(particles_.frame)},
+                                   moment, timers_));
+  };
+  find_densities();
+  if (std::exchange(holds_entropies_, false)) {
+    turn_entropies_into_energies(particles_, config_.hydro.gamma, scale_factor());
+    find_densities();  // The pressures, and those of other ranks' particles, follow from them.
+  }
   if (steps_ == 0) sph::divide_fields_by_density(particles_);
 }
 

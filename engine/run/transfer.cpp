@@ -98,6 +98,18 @@ void upload_gas(io::ParticleArrays& arrays, const GasUnits& units, bool mhd, Par
   arrays.gas_fields = decltype(arrays.gas_fields)();
 }
 
+void turn_entropies_into_energies(Particles& particles, double gamma, double a) {
+  for (Index first = 0; first < particles.size(); first += kPiece) {
+    const auto piece = particles.gas.view().part(first, std::min(kPiece, particles.size() - first));
+    std::vector<GasState> gas = exec::download(piece);
+    for (GasState& one : gas) {
+      one.energy = static_cast<float>(one.energy * std::pow(one.density / (a * a * a), gamma - 1) /
+                                      (gamma - 1));
+    }
+    exec::upload<GasState>(gas, piece);
+  }
+}
+
 void download_gas(const Particles& particles, Index first, const GasUnits& units,
                   bool with_divergences, io::ParticleArrays& arrays) {
   const auto piece = [&](const auto& field) {

@@ -16,6 +16,9 @@ Particles upload_particles(io::ParticleArrays& arrays, const Frame& frame, doubl
 /// Moves the energies, and for MHD the fields, of an IC to the device, where its particles are.
 void upload_gas(io::ParticleArrays& arrays, const GasUnits& units, bool mhd, Particles& particles);
 
+/// For an IC that gave P / rho^gamma in the place of energies, once the densities are known.
+void turn_entropies_into_energies(Particles& particles, double gamma, double a);
+
 /// Some particles as a snapshot stores them. They must have been drifted and be in step.
 io::ParticleArrays download_particles(const Particles& particles, Index first, Index count,
                                       double a, bool with_accelerations);

@@ -49,16 +49,6 @@ if(PARALLAX_OUTSIDE_DATA)
     "PARALLAX_ENGINE=$<TARGET_FILE:parallax-cpu>;PARALLAX_OUTSIDE_DATA=${PARALLAX_OUTSIDE_DATA}")
 endif()
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
-  add_executable(binary_fuzz ../io/tests/binary_fuzz.cpp ../io/gadget_binary.cpp)
-  set_target_properties(binary_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(binary_fuzz PRIVATE parallax_options fmt::fmt)
-  target_compile_options(binary_fuzz PRIVATE ${sanitizers} -O1)
-  target_link_options(binary_fuzz PRIVATE ${sanitizers})
-  add_test(NAME binary_fuzz COMMAND binary_fuzz -seed=1 -runs=200000 -malloc_limit_mb=64)
-endif()
-
 # Every back end runs the same tests.
 foreach(variant IN LISTS PARALLAX_VARIANTS)
   parallax_add_test(engine_${variant}_test
@@ -76,7 +66,7 @@ include(MockTests)
 
 # Reading files and refusing bad input is host code, which the CPU build tests for both.
 set(program_tests ${PROJECT_SOURCE_DIR}/engine/run/tests)
-set(left_out_gpu test_bad_input.py test_files.py test_subgrid_input.py)
+set(left_out_gpu test_bad_input.py test_files.py test_headers.py test_subgrid_input.py)
 list(TRANSFORM left_out_gpu PREPEND --ignore=${program_tests}/)
 set(kills_cpu 20)
 set(kills_gpu 6)

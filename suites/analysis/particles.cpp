@@ -7,7 +7,6 @@
 #include <span>
 
 #include "base/errors.hpp"
-#include "base/hdf5.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -59,26 +58,18 @@ io::ParticleSet in_id_order(io::ParticleSet snapshot) {
   reorder(particles.gas_fields, order);
   reorder(particles.gas_densities, order);
   reorder(particles.gas_supports, order);
+  reorder(particles.gas_field_divergences, order);
   return snapshot;
 }
 
 }  // namespace
 
 io::ParticleSet read_in_id_order(const std::filesystem::path& path) {
-  return in_id_order(io::read_snapshot(path, io::Needs::kBaryons));
+  return in_id_order(io::read_snapshot(path, {.baryons = true}));
 }
 
 io::ParticleSet read_with_gas(const std::filesystem::path& path) {
-  io::ParticleSet snapshot = io::read_snapshot(path, io::Needs::kBaryons);
-  io::ParticleArrays& particles = snapshot.particles;
-  const auto read = [&](const char* name, std::vector<float>& values) {
-    values.resize(particles.gas_energies.size());
-    if (values.empty()) return;
-    hdf5::Object::open_file(path).open(name).read_rows(0, values.size(), values.data());
-  };
-  read("PartType0/Density", particles.gas_densities);
-  read("PartType0/SmoothingLength", particles.gas_supports);
-  return in_id_order(std::move(snapshot));
+  return in_id_order(io::read_snapshot(path, {.baryons = true, .gas_results = true}));
 }
 
 double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b) {

@@ -9,6 +9,8 @@
 #include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/analyse/inputs.hpp"
+#include "suites/compare/dumps.hpp"
+#include "suites/compare/runs.hpp"
 
 namespace parallax::suites::bisect {
 namespace {
@@ -45,17 +47,18 @@ std::vector<const compare::FieldDifference*> differing_fields(
 
 }  // namespace
 
-std::optional<Finding> Finding::between(const compare::Specimen& a, const compare::Specimen& b,
-                                        double tolerance) {
-  Finding finding{.time = a.time, .files = {a.name, b.name}};
-  if (!compare::same_epoch(a, b)) {
-    finding.cause = fmt::format("A is at the time {}, and B at {}", a.time, b.time);
-    return finding;
-  }
+std::optional<Finding> Finding::between(const snapshot::Snapshot& a, const snapshot::Snapshot& b,
+                                        const compare::Criteria& criteria,
+                                        std::set<std::string>& left_out) {
+  Finding finding{.time = a.header.time, .files = {a.name(), b.name()}};
   const compare::Differences& found = finding.differences =
-      compare::find_differences(a, b, tolerance);
-  if (!compare::same_box(a, b)) {
-    finding.cause = "the boxes differ";
+      compare::find_differences(a, b, criteria);
+  left_out.insert(found.left_out.begin(), found.left_out.end());
+  if (found.header.contains("epoch")) {
+    finding.cause = fmt::format("A is at the time {}, and B at {}", a.header.time, b.header.time);
+    finding.differences = {};
+  } else if (!found.header.empty()) {
+    finding.cause = "in the headers, " + compare::describe(found.header);
   } else if (!found.missing_particles.empty()) {
     finding.cause = fmt::format("{} particles are in only one, first {}", found.count_missing(),
                                 found.missing_particles.begin()->second.front());
@@ -78,15 +81,19 @@ std::string Finding::text() const {
     const compare::Offender& worst = field->worst.front();
     words += fmt::format(
         "  field {}: {} of {} particles; the worst is {}, by {:.3g}\n    A: {}\n    B: {}\n",
-        field->name, field->beyond_tolerance, field->compared, worst.id, worst.error,
-        compare::to_text(worst.a), compare::to_text(worst.b));
+        field->name, field->beyond_tolerance, field->compared, worst.id, worst.error, worst.text_a,
+        worst.text_b);
   }
   return words;
 }
 
-std::string to_json(const std::optional<Finding>& finding, double tolerance) {
+std::string to_json(const std::optional<Finding>& finding, double tolerance,
+                    const std::set<std::string>& left_out) {
   using Json = nlohmann::ordered_json;
-  Json json{{"format_version", 1}, {"tolerance", tolerance}, {"differs", finding.has_value()}};
+  Json json{{"format_version", 1},
+            {"tolerance", tolerance},
+            {"differs", finding.has_value()},
+            {"left_out", left_out}};
   if (finding) {
     json.update({{"time", finding->time}, {"cause", finding->cause}, {"fields", Json::array()}});
     json.update(finding->step ? Json{{"step", *finding->step}, {"stage", finding->stage}}
@@ -124,12 +131,13 @@ std::optional<Finding> first_among_dumps(const fs::path& a, const fs::path& b, d
   either.insert(second.begin(), second.end());
   if (either.empty()) return Finding{.cause = "neither has a dump"};
   for (const auto& [stage, files] : either) {
-    const compare::Specimen specimen = compare::read_dumps(files, tolerance == 0);
+    const snapshot::Snapshot dump = compare::open_dumps(files, tolerance == 0);
+    std::set<std::string> left_out;
     std::optional<Finding> finding =
         first.contains(stage) && second.contains(stage)
-            ? Finding::between(specimen, compare::read_dumps(second.at(stage), tolerance == 0),
-                               tolerance)
-            : Finding{.time = specimen.time,
+            ? Finding::between(dump, compare::open_dumps(second.at(stage), tolerance == 0),
+                               {tolerance}, left_out)
+            : Finding{.time = dump.header.time,
                       .cause = fmt::format("only {} got through this stage",
                                            first.contains(stage) ? "A" : "B")};
     if (!finding) continue;
@@ -140,23 +148,43 @@ std::optional<Finding> first_among_dumps(const fs::path& a, const fs::path& b, d
                         : std::nullopt;
 }
 
-std::optional<Finding> first_in_series(const fs::path& a, const fs::path& b, double tolerance) {
-  if (!dumps_in(a).empty() || !dumps_in(b).empty()) return first_among_dumps(a, b, tolerance);
-  const std::vector<fs::path> first = analyse::find_snapshots({a}),
-                              second = analyse::find_snapshots({b});
-  double time = 0;
-  for (std::size_t k = 0; k < std::min(first.size(), second.size()); ++k) {
-    const compare::Specimen specimen = compare::read_specimen(first[k]);
-    if (auto finding = Finding::between(specimen, compare::read_specimen(second[k], specimen.units),
-                                        tolerance))
+std::optional<Finding> first_in_series(const fs::path& a, const fs::path& b,
+                                       const compare::Criteria& criteria,
+                                       std::set<std::string>& left_out) {
+  // A traced run that has finished has its snapshots too.
+  if (!dumps_in(a).empty() || !dumps_in(b).empty()) {
+    std::optional<Finding> finding = first_among_dumps(a, b, criteria.tolerance);
+    if (finding || analyse::recorded_status(a) != "completed") {
+      left_out.insert("all but the steps that were dumped");
       return finding;
-    time = specimen.time;
+    }
   }
-  if (first.size() == second.size()) return {};
-  return Finding{.time = time,
-                 .cause = fmt::format("they agree so far, but A has {} snapshots and B {}",
-                                      first.size(), second.size()),
-                 .files = {a.string(), b.string()}};
+  const compare::Run first = compare::Run::at(a, criteria), second = compare::Run::at(b, criteria);
+  for (const compare::Run* run : {&first, &second}) {
+    if (const std::string others = run->other_files(); !others.empty()) left_out.insert(others);
+  }
+  const std::size_t pairs = std::min(first.snapshots.size(), second.snapshots.size());
+  double time = 0;
+  for (std::size_t k = 0; k < pairs; ++k) {
+    snapshot::Snapshot one = compare::open_for_comparison(first.snapshots[k], criteria);
+    snapshot::Snapshot other = compare::open_for_comparison(second.snapshots[k], criteria);
+    compare::align(one.header, other.header);
+    if (k + 1 == pairs) criteria.require_matches(one, other);
+    std::optional<Finding> finding = Finding::between(one, other, criteria, left_out);
+    // What was selected may be missing from the early snapshots.
+    if (finding &&
+        (k + 1 == pairs || !finding->cause.empty() || !finding->differences.fields.empty()))
+      return finding;
+    time = one.header.time;
+  }
+  const std::string rest = first.snapshots.size() != second.snapshots.size()
+                               ? fmt::format("A has {} snapshots and B {}", first.snapshots.size(),
+                                             second.snapshots.size())
+                           : first.unfinished.empty() ? second.unfinished
+                                                      : first.unfinished;
+  if (rest.empty()) return {};
+  return Finding{
+      .time = time, .cause = "they agree so far, but " + rest, .files = {a.string(), b.string()}};
 }
 
 }  // namespace parallax::suites::bisect

@@ -15,15 +15,17 @@ struct Finding {
   std::array<std::string, 2> files{};
   compare::Differences differences{};
 
-  /// Of two moments; nothing if they agree.
-  static std::optional<Finding> between(const compare::Specimen& a, const compare::Specimen& b,
-                                        double tolerance);
+  /// Of two moments; nothing if they agree. It adds to `left_out` what it does not judge.
+  static std::optional<Finding> between(const snapshot::Snapshot& a, const snapshot::Snapshot& b,
+                                        const compare::Criteria& criteria,
+                                        std::set<std::string>& left_out);
 
   [[nodiscard]] std::string text() const;
 };
 
 /// The text of bisect.json.
-std::string to_json(const std::optional<Finding>& finding, double tolerance);
+std::string to_json(const std::optional<Finding>& finding, double tolerance,
+                    const std::set<std::string>& left_out);
 
 inline constexpr const char* kOutputStage = "output";
 
@@ -37,6 +39,8 @@ std::optional<Finding> first_among_dumps(const std::filesystem::path& a,
 
 /// Through two series of any code's snapshots, or two folders of dumps.
 std::optional<Finding> first_in_series(const std::filesystem::path& a,
-                                       const std::filesystem::path& b, double tolerance);
+                                       const std::filesystem::path& b,
+                                       const compare::Criteria& criteria,
+                                       std::set<std::string>& left_out);
 
 }  // namespace parallax::suites::bisect

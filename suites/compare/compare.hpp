@@ -1,6 +1,7 @@
 #pragma once
 
 #include "suites/compare/differences.hpp"
+#include "suites/compare/runs.hpp"
 #include "suites/harness/suite_result.hpp"
 #include "suites/launch/engines.hpp"
 
@@ -11,25 +12,28 @@ inline constexpr const char* kResultName = "compare";
 struct Request {
   std::filesystem::path a, b;  ///< Snapshots, or folders of runs.
   std::vector<std::filesystem::path> noise;
-  std::vector<std::string> fields;     ///< Empty for all.
-  std::vector<int> types;              ///< Likewise.
+  CriteriaOptions criteria;
   std::vector<std::string> overrides;  ///< For the analysis.
-  double tolerance = kRoundingTolerance;
   std::filesystem::path out;
   bool overwrite = false;
 };
 
-/// The snapshots of a request.
+/// A request that has been checked.
 struct Inputs {
-  std::vector<std::filesystem::path> a, b;
-  std::vector<std::vector<std::filesystem::path>> noise;  ///< Run by run.
+  Criteria criteria;
+  Declarations declared;
+  Run a, b;
+  std::vector<Run> noise;
 
-  /// Throws InputError for what is missing, and for too few runs of noise.
+  /// Throws InputError for a bad option, for what is missing, and for too few runs of noise.
   static Inputs of(const Request& request);
+
+  /// One of each snapshot.
+  [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
 /// The CPU build of `engines` analyses the snapshots. Throws InputError for one that cannot be
-/// read, and for a selection that leaves nothing.
+/// read, for a selection that leaves nothing, and for a run of the noise that is none.
 SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& engines);
 
 }  // namespace parallax::suites::compare

@@ -1,11 +1,12 @@
 #include "suites/compare/noise.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
+#include "base/errors.hpp"
 #include "suites/analysis/projected_map.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/harness/noise_band.hpp"
@@ -23,14 +24,28 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kComparedStatistics
      {"gas_energy", "the internal energy of gas"},
      {"mass", "the mass of each kind of baryon, of these and of all"}}};
 
-/// Rare events, such as a star's birth or a particle's ejection, may be absent from all the noise.
-/// Whatever their Poisson rate, the chance of none in eight runs and more than this many in a ninth
-/// is below 1e-5.
-constexpr double kUnseenEvents = 4;
-
 /// One early choice, as of a time bin, can send a few runs in a hundred down a branch of their own,
 /// which the noise may lack. Among 200 runs of a zoom, none was 1.8 times as far as is usual.
 constexpr double kUnseenBranch = 2;
+
+/// A run is no noise if it is so many times as far from A as is usual, which is twice the farthest
+/// branch, and also so many robust standard deviations of the logarithms beyond the others.
+constexpr double kStrayFactor = 2 * kUnseenBranch, kStrayDeviations = 6;
+
+/// And in so many particles, and a tenth of all: a few may have met a rare event.
+constexpr std::size_t kFewestStrays = 32;
+
+/// Each field that a state needs, and the statistics that can stand in for it.
+const std::map<std::string, std::vector<std::string>>& essential_fields() {
+  static const std::map<std::string, std::vector<std::string>> fields{
+      {snapshot::kCoordinates, {"map", "power"}},
+      {snapshot::kVelocities, {"speed"}},
+      {snapshot::kMasses, {"mass"}},
+      {snapshot::kInternalEnergy, {"gas_energy"}}};
+  return fields;
+}
+
+constexpr const char* kTooWide = "the noise is so wide that its limit would catch nothing";
 
 /// A bin with fewer particles has no normal scatter.
 constexpr double kFewestInBin = 16;
@@ -63,7 +78,7 @@ void judge_band(const std::string& check, const char* name, const char* words,
       members[run][name].push_back(noise[run].at(name)[bin]);
     bins.push_back(static_cast<double>(bin));
     judged.push_back(values[bin]);
-    grains.push_back(kUnseenEvents / particles);
+    grains.push_back(static_cast<double>(kUnseenEvents) / particles);
   }
   if (judged.empty()) {
     double greatest = 0;
@@ -78,7 +93,10 @@ void judge_band(const std::string& check, const char* name, const char* words,
   NoiseBand band = NoiseBand::of(members, name, kFalseAlarmsOfStatistic);
   for (std::size_t k = 0; k < grains.size(); ++k)
     band.half_width[k] = std::max(band.half_width[k], tolerance) - std::log1p(-grains[k]);
-  band.check(check, words, judged, result);
+  result.attempt(check, [&] {
+    if (std::ranges::min(band.half_width) >= kUselessError) throw NotApplicable(kTooWide);
+    band.check(check, words, judged, result);
+  });
   const std::string path = fmt::format("statistics/{}/", name);
   result.add_array(path + "bins", bins);
   result.add_array(path + "centre", band.centre);
@@ -95,12 +113,63 @@ void judge_map(const Statistics& a, const Statistics& b, const std::vector<Stati
   }
   const double limit =
       distances.empty() ? 0 : predicted_maximum(distances, kFalseAlarmsOfStatistic);
+  if (limit >= kUselessError)
+    return result.attempt("noise.map", [] { throw NotApplicable(kTooWide); });
   result.add_check(
       "noise.map", "Summed absolute difference of the projected mass from A's, over that mass",
       map_difference(b.at("map"), a.at("map")),
       {std::max(limit, tolerance),
        fmt::format("Measured noise: the log-normal prediction limit of {} runs' distances from A.",
                    distances.size())});
+}
+
+void require_same_problem(const NoiseRun& run) {
+  const Differences& found = run.found;
+  const bool finite =
+      found.not_finite_in_one == 0 &&
+      std::ranges::count(found.fields, 0, &FieldDifference::not_finite) == std::ssize(found.fields);
+  const std::string fault = !found.header.empty() ? describe(found.header) + ", where B is this run"
+                            : !found.missing_particles.empty() ? "it has other particles than A"
+                            : !finite ? "it or A has a value that is not finite"
+                                      : "";
+  if (!fault.empty()) throw InputError("--noise: {} is no noise of A: {}", run.name, fault);
+}
+
+/// The mean errors of the runs that have the field, none of them below the tolerance. A stray run
+/// would widen the limit for all, so it is refused.
+std::vector<double> distances_in(const std::vector<NoiseRun>& noise, const FieldDifference& field) {
+  const double least = std::max(field.tolerance, std::numeric_limits<double>::epsilon());
+  std::vector<std::pair<const NoiseRun*, const FieldDifference*>> having;
+  std::vector<double> logs;
+  for (const NoiseRun& run : noise) {
+    const auto same = std::ranges::find(run.found.fields, field.name, &FieldDifference::name);
+    if (same == run.found.fields.end() || same->compared == 0) continue;
+    having.emplace_back(&run, &*same);
+    logs.push_back(std::log(std::max(same->usual_mean, least)));
+  }
+  if (logs.empty()) return {};
+  const double usual = quantile(logs, 0.5);
+  std::vector<double> deviations;
+  std::ranges::transform(logs, std::back_inserter(deviations),
+                         [&](double x) { return std::abs(x - usual); });
+  constexpr double kSigmaPerMedianDeviation = 1.4826;
+  const double bound =
+      std::max(std::log(kStrayFactor),
+               kStrayDeviations * kSigmaPerMedianDeviation * quantile(deviations, 0.5));
+  std::vector<double> distances;
+  for (std::size_t k = 0; k < logs.size(); ++k) {
+    const auto& [run, own] = having[k];
+    if (logs[k] - usual > bound &&
+        own->beyond_tolerance >= std::max(kFewestStrays, own->compared / 10)) {
+      throw InputError(
+          "--noise: {} is {:.3g} times as far from A as the other runs are, in {}: leave it out",
+          run->name, std::exp(logs[k] - usual), field.name);
+    }
+    // The error of an ejected particle has no bound, and is no measure of the others.
+    distances.push_back(std::clamp(
+        own->mean, least, field.of_positions ? kUnseenBranch * std::exp(logs[k]) : HUGE_VAL));
+  }
+  return distances;
 }
 
 }  // namespace
@@ -128,34 +197,59 @@ void judge_statistics(const Statistics& a, const Statistics& b,
   if (a.contains("map")) judge_map(a, b, noise, tolerance, result);
 }
 
-void judge_fields(const Differences& b, const std::vector<Differences>& noise, double tolerance,
+void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
                   const std::string& prefix, std::size_t moments, SuiteResult& result) {
-  const double least = std::max(tolerance, std::numeric_limits<double>::epsilon());
+  std::ranges::for_each(noise, require_same_problem);
   for (const FieldDifference& field : b.fields) {
-    std::vector<double> distances;
-    for (const Differences& run : noise) {
-      const auto same = std::ranges::find(run.fields, field.name, &FieldDifference::name);
-      if (same != run.fields.end() && same->compared > 0)
-        distances.push_back(std::max(same->mean, least));
-    }
+    if (field.as_bytes) continue;
+    const std::vector<double> distances = distances_in(noise, field);
     const std::string name = prefix + "noise." + field.name;
     result.attempt(name, [&] {
-      const auto particles = static_cast<double>(field.compared);
-      const double usual = predicted_maximum(
-          distances, kFalseAlarmsOfSuite / 2 / static_cast<double>(moments * b.fields.size()));
-      if (particles <= kUnseenEvents || distances.size() + 1 < kFewestNoiseRuns ||
-          std::isinf(usual))
+      if (field.compared <= kUnseenEvents || distances.size() + 1 < kFewestNoiseRuns)
         throw NotApplicable("too few particles or runs of the noise have this field");
+      const double limit =
+          std::max(predicted_maximum(distances, kFalseAlarmsOfSuite / 2 /
+                                                    static_cast<double>(moments * b.fields.size())),
+                   kUnseenBranch * quantile(distances, 0.5));
+      if (!(limit < (field.of_positions ? kUselessPositionError : kUselessError)))
+        throw NotApplicable(kTooWide);
       result.add_check(
-          name, "Mean error of B's particles beside A's", field.mean,
-          {std::max(usual, kUnseenBranch * quantile(distances, 0.5)) +
-               kUnseenEvents * field.largest() / particles,
+          name,
+          fmt::format("Mean error of B's particles beside A's, but for the {} worst",
+                      kUnseenEvents),
+          field.usual_mean,
+          {limit,
            fmt::format("Measured noise: the log-normal prediction limit of {} runs' errors beside "
                        "A, each taken as the tolerance if it is less. It is at least {} times "
-                       "their median, plus {} times the share of the worst particle.",
-                       distances.size(), kUnseenBranch, kUnseenEvents)});
+                       "their median.",
+                       distances.size(), kUnseenBranch)});
     });
   }
+}
+
+void check_power(SuiteResult& result) {
+  const auto was_made = [&](const std::string& statistic) {
+    return std::ranges::any_of(result.checks, [&](const Check& check) {
+      return check.name == "noise." + statistic && check.skipped.empty();
+    });
+  };
+  std::vector<std::string> unjudged;
+  bool any_made = false;
+  for (const Check& check : result.checks) {
+    if (!check.name.starts_with("noise.")) continue;
+    any_made |= check.skipped.empty();
+    const auto field = essential_fields().find(check.name.substr(check.name.find('/') + 1));
+    if (check.skipped == kTooWide && field != essential_fields().end() &&
+        std::ranges::none_of(field->second, was_made))
+      unjudged.push_back(check.name);
+  }
+  if (any_made && unjudged.empty()) return;
+  result.attempt("power", [&] {
+    throw RunError(
+        "no limit is narrow enough to judge {}: give more runs of noise, or compare earlier "
+        "snapshots",
+        any_made ? fmt::format("{}", fmt::join(unjudged, ", ")) : "anything");
+  });
 }
 
 }  // namespace parallax::suites::compare

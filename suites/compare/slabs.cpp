@@ -6,25 +6,25 @@
 
 namespace parallax::suites::compare {
 
-Slabs::Slabs(const Specimen& specimen, const Field& places, const Field& masses)
-    : places_(masses.values.size()) {
+Slabs::Slabs(const std::array<double, 3>& box, const std::vector<double>& places,
+             const std::vector<double>& masses)
+    : places_(masses.size()) {
   const std::size_t count = places_.size();
-  if (is_periodic(specimen)) {
-    const std::array<double, 3>& box = specimen.box;
+  if (std::ranges::min(box) > 0) {
     const std::size_t axis = std::ranges::max_element(box) - box.begin();
     for (std::size_t i = 0; i < count; ++i) {
-      const double turns = places.values[3 * i + axis] / box[axis] - 0.5 / kCount;
+      const double turns = places[3 * i + axis] / box[axis] - 0.5 / kCount;
       places_[i] = (turns - std::floor(turns)) * kCount;
     }
     return;
   }
   std::array<double, 3> centre{};
-  const double mass = std::reduce(masses.values.begin(), masses.values.end());
+  const double mass = std::reduce(masses.begin(), masses.end());
   for (std::size_t k = 0; mass > 0 && k < 3 * count; ++k)
-    centre[k % 3] += masses.values[k / 3] * places.values[k] / mass;
+    centre[k % 3] += masses[k / 3] * places[k] / mass;
   std::vector<std::pair<double, std::size_t>> by_radius(count);
   for (std::size_t i = 0; i < count; ++i) {
-    const double* at = &places.values[3 * i];
+    const double* at = &places[3 * i];
     by_radius[i] = {std::hypot(at[0] - centre[0], at[1] - centre[1], at[2] - centre[2]), i};
   }
   std::ranges::sort(by_radius);

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "suites/compare/specimen.hpp"
+#include <array>
+#include <cstddef>
+#include <vector>
 
 namespace parallax::suites::compare {
 
@@ -10,7 +12,9 @@ class Slabs {
  public:
   static constexpr std::size_t kCount = 16;
 
-  Slabs(const Specimen& specimen, const Field& places, const Field& masses);
+  /// The box is zero for an open system. All values must be finite.
+  Slabs(const std::array<double, 3>& box, const std::vector<double>& places,
+        const std::vector<double>& masses);
 
   void add(std::size_t particle, double value, std::vector<double>& sums) const {
     const auto lower = static_cast<std::size_t>(places_[particle]);

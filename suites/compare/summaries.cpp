@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/errors.hpp"
 #include "engine/core/baryon_state.hpp"
 #include "suites/compare/slabs.hpp"
 #include "suites/launch/analysis_file.hpp"
@@ -16,6 +17,24 @@ namespace {
 
 constexpr std::size_t kStackedHalos = 10, kProfileShells = 20;
 constexpr int kMostCells = 256;
+
+bool is_periodic(const snapshot::Header& header) {
+  return header.periodic.value_or(true) && std::ranges::min(header.box) > 0;
+}
+
+/// Halos that are measured alike can be compared, whatever the universe's history.
+void add_plain_universe(const snapshot::Header& header, std::vector<std::string>& settings) {
+  const double omega_m = std::min(*header.universe.omega_m, 1.0);
+  for (const auto& [key, value] : {std::pair("omega_m", omega_m),
+                                   {"omega_b", 0},
+                                   {"h", header.h.value_or(1)},
+                                   {"omega_lambda", 1 - omega_m},
+                                   {"omega_r", 0},
+                                   {"omega_nu", 0},
+                                   {"w0", -1},
+                                   {"wa", 0}})
+    settings.push_back(fmt::format("cosmology.{}={}", key, value));
+}
 
 void add_power(const AnalysisFile& file, Statistics& statistics) {
   const std::vector<double> k = file.values("Power/K"), power = file.values("Power/Power");
@@ -53,39 +72,47 @@ void add_halos(const AnalysisFile& file, Statistics& statistics) {
 
 }  // namespace
 
-Statistics summarise_particles(const Specimen& specimen) {
+Statistics summarise_particles(const snapshot::Snapshot& snapshot, const snapshot::Header& target,
+                               const Criteria& criteria) {
   std::vector<double> count(Slabs::kCount), mass(Slabs::kCount), motion(Slabs::kCount);
   std::array<double, kBaryonTypes.size()> baryons{}, baryon_counts{};
   Statistics statistics;
-  for (const auto& [name, family] : specimen.families) {
-    const Field masses = family.fields.at("Masses")();
-    const Slabs slabs(specimen, family.fields.at(kPositions)(), masses);
-    const auto add = [&, &fields = family.fields](const char* field, double power,
-                                                  std::vector<double>& sums) {
-      if (!fields.contains(field)) return;
-      const Field rows = fields.at(field)();
-      sums.resize(Slabs::kCount);
-      for (std::size_t k = 0; k < rows.values.size(); ++k)
-        slabs.add(k / rows.columns,
-                  masses.values[k / rows.columns] *
-                      (power == 2 ? rows.values[k] * rows.values[k] : rows.values[k]),
+  for (const int type : snapshot.types()) {
+    const auto read = [&](const char* field, std::size_t columns) {
+      const snapshot::Array* const array = snapshot.find(type, field);
+      if (array == nullptr || array->columns != columns) return std::vector<double>();
+      std::vector<double> values = snapshot.read_for(target, type, field);
+      if (!std::ranges::all_of(values, [](double x) { return std::isfinite(x); }))
+        throw RunError("{} has a value in {} that is not finite", snapshot.name(), field);
+      return values;
+    };
+    if (!criteria.selects(type)) continue;
+    const std::vector<double> masses = read(snapshot::kMasses, 1),
+                              places = read(snapshot::kCoordinates, 3);
+    if (masses.empty() || places.empty()) continue;
+    const Slabs slabs(is_periodic(target) ? target.box : std::array<double, 3>{}, places, masses);
+    const auto add = [&](const char* field, std::size_t columns, std::vector<double>& sums) {
+      const std::vector<double> rows = read(field, columns);
+      if (!rows.empty()) sums.resize(Slabs::kCount);
+      for (std::size_t k = 0; k < rows.size(); ++k)
+        slabs.add(k / columns, masses[k / columns] * (columns > 1 ? rows[k] * rows[k] : rows[k]),
                   sums);
     };
-    for (std::size_t i = 0; i < family.ids.size(); ++i) {
+    for (std::size_t i = 0; i < masses.size(); ++i) {
       slabs.add(i, 1, count);
-      slabs.add(i, masses.values[i], mass);
+      slabs.add(i, masses[i], mass);
     }
-    add("Velocities", 2, motion);
+    add(snapshot::kVelocities, 3, motion);
     for (std::size_t kind = 0; kind < baryons.size(); ++kind) {
-      if (name.back() - '0' != kBaryonTypes[kind]) continue;
-      baryons[kind] = std::reduce(masses.values.begin(), masses.values.end());
-      baryon_counts[kind] = static_cast<double>(family.ids.size());
+      if (type != kBaryonTypes[kind]) continue;
+      baryons[kind] = std::reduce(masses.begin(), masses.end());
+      baryon_counts[kind] = static_cast<double>(masses.size());
     }
-    if (name != "PartType0") continue;
+    if (type != kGasType) continue;
     statistics["gas_mass_count"] = statistics["gas_energy_count"] = count;
     std::vector<double>& gas = statistics["gas_mass"] = mass;
     std::vector<double> heat;
-    add("InternalEnergy", 1, heat);
+    add(snapshot::kInternalEnergy, 1, heat);
     for (std::size_t s = 0; s < heat.size(); ++s)
       statistics["gas_energy"].push_back(gas[s] > 0 ? heat[s] / gas[s] : 0);
   }
@@ -101,21 +128,40 @@ Statistics summarise_particles(const Specimen& specimen) {
   return statistics;
 }
 
-std::vector<std::string> analysis_settings(const Specimen& specimen) {
+std::vector<std::string> analysis_settings(const snapshot::Snapshot& a,
+                                           const snapshot::Snapshot& snapshot,
+                                           const std::vector<std::string>& overrides) {
+  const snapshot::Header& header = a.header;
   const bool cubic =
-      is_periodic(specimen) && std::ranges::min(specimen.box) == std::ranges::max(specimen.box);
+      is_periodic(header) && std::ranges::min(header.box) == std::ranges::max(header.box);
+  const bool cosmological =
+      header.expands == true && header.universe.omega_m && snapshot.header.universe.omega_m;
   std::vector<std::string> products{"image"};
   if (cubic) products.emplace_back("power");
-  if (cubic && specimen.expands) products.emplace_back("halos");
-  std::size_t count = 0;
-  for (const auto& family : specimen.families) count += family.second.ids.size();
+  if (cubic && cosmological && header.distortion.empty() && header.dimensions.value_or(3) == 3)
+    products.emplace_back("halos");
+  std::uint64_t count = 0;
+  for (const int type : a.types()) count += a.count(type);
   const int side = static_cast<int>(std::lround(std::cbrt(count)));
   std::vector<std::string> settings{
       products_setting(products),
       fmt::format("analysis.mesh={}", std::clamp(2 * side, 16, kMostCells)),
       fmt::format("analysis.pixels={}", std::clamp(2 * side, 32, kMostCells)),
-      fmt::format("analysis.profiles={}", kStackedHalos)};
-  if (!specimen.expands) settings.emplace_back("units.length=code");
+      fmt::format("analysis.profiles={}", kStackedHalos),
+      fmt::format("box.periodic={}", is_periodic(header))};
+  if (cosmological) add_plain_universe(header, settings);
+
+  const snapshot::Header& stated = snapshot.parts().front().file.header;
+  const auto units = snapshot.header.units ? snapshot.header.units : header.units;
+  if (!cosmological && snapshot.header.has_units_of(header)) {
+    settings.emplace_back("units.length=code");
+  } else if (!stated.units && units &&
+             snapped_to_decade(units->length_cm / kKiloparsecCm) == kKpcPerMpc) {
+    settings.emplace_back("units.length=Mpc/h");
+  }
+  std::ranges::copy_if(overrides, std::back_inserter(settings), [](const std::string& setting) {
+    return !setting.starts_with("units.length");
+  });
   return settings;
 }
 

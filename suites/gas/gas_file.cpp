@@ -1,9 +1,11 @@
 #include "suites/gas/gas_file.hpp"
 
+#include <cstring>
 #include <numeric>
 
 #include "base/errors.hpp"
 #include "base/hdf5.hpp"
+#include "base/snapshot/snapshot.hpp"
 
 namespace parallax::suites::gas {
 namespace {
@@ -23,29 +25,26 @@ void write_field(const Object& group, const std::string& name, const std::vector
                       reinterpret_cast<const double*>(values.data()));
 }
 
+/// Empty if the file lacks a field that is not `required`.
 template <class T>
-std::vector<T> read_field(const Object& group, const std::string& name,
-                          const std::vector<std::uint64_t>& ids) {
-  const Object dataset = group.open(name);
-  if (dataset.shape() != shape_of<T>(ids.size())) {
-    throw hdf5::Error(name + " does not have one entry for each particle");
-  }
-  std::vector<T> stored(ids.size());
-  dataset.read_rows(0, ids.size(), reinterpret_cast<double*>(stored.data()));
+std::vector<T> read_field(const snapshot::Snapshot& file, const std::string& name,
+                          const std::vector<std::uint64_t>& ids, bool required = true) {
+  if (!required && file.find(0, name) == nullptr) return {};
+  const std::vector<double> stored = file.read<double>(0, name);
+  if (stored.size() * sizeof(double) != ids.size() * sizeof(T))
+    throw RunError("{}: {} does not have one entry for each particle", file.name(), name);
   std::vector<T> sorted(ids.size());
-  for (std::size_t i = 0; i < ids.size(); ++i) sorted[ids[i] - 1] = stored[i];
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    std::memcpy(&sorted[ids[i] - 1], &stored[i * stored.size() / ids.size()], sizeof(T));
   return sorted;
 }
 
-std::vector<std::uint64_t> read_ids(const Object& group, const std::filesystem::path& path) {
-  const Object dataset = group.open("ParticleIDs");
-  if (dataset.shape().size() != 1) throw hdf5::Error("ParticleIDs is not a list");
-  std::vector<std::uint64_t> ids(dataset.shape()[0]);
-  dataset.read_rows(0, ids.size(), ids.data());
+std::vector<std::uint64_t> read_ids(const snapshot::Snapshot& file) {
+  std::vector<std::uint64_t> ids = file.read<std::uint64_t>(0, snapshot::kIds);
   std::vector<bool> seen(ids.size());
   for (const std::uint64_t id : ids) {
     if (id == 0 || id > ids.size() || seen[id - 1]) {
-      throw RunError("{} has lost or repeated a particle: it holds the ID {}", path.string(), id);
+      throw RunError("{} has lost or repeated a particle: it holds the ID {}", file.name(), id);
     }
     seen[id - 1] = true;
   }
@@ -84,28 +83,18 @@ void write_gas(const std::filesystem::path& path, const Gas& gas) {
 }
 
 Gas read_gas(const std::filesystem::path& path) {
+  const snapshot::Snapshot file(path);
+  const std::vector<std::uint64_t> ids = read_ids(file);
   Gas gas;
-  hdf5::naming_file(path, [&] {
-    const Object file = Object::open_file(path);
-    const Object header = file.open("Header");
-    const std::vector<double> time = header.attribute("Time");
-    const std::vector<double> box = header.attribute("BoxSize");
-    if (time.empty() || box.empty()) throw hdf5::Error("the header lacks Time or BoxSize");
-    gas.time = time[0];
-    for (std::size_t axis = 0; axis < 3; ++axis) gas.box[axis] = box[axis % box.size()];
-
-    const Object group = file.open("PartType0");
-    const std::vector<std::uint64_t> ids = read_ids(group, path);
-    gas.position = read_field<Triple>(group, "Coordinates", ids);
-    gas.velocity = read_field<Triple>(group, "Velocities", ids);
-    gas.mass = read_field<double>(group, "Masses", ids);
-    gas.energy = read_field<double>(group, "InternalEnergy", ids);
-    if (group.has("Density")) gas.density = read_field<double>(group, "Density", ids);
-    if (group.has("MagneticField")) gas.field = read_field<Triple>(group, "MagneticField", ids);
-    if (group.has("MagneticDivergence")) {
-      gas.divergence = read_field<double>(group, "MagneticDivergence", ids);
-    }
-  });
+  gas.time = file.header.time;
+  gas.box = file.header.box;
+  gas.position = read_field<Triple>(file, snapshot::kCoordinates, ids);
+  gas.velocity = read_field<Triple>(file, snapshot::kVelocities, ids);
+  gas.mass = read_field<double>(file, snapshot::kMasses, ids);
+  gas.energy = read_field<double>(file, snapshot::kInternalEnergy, ids);
+  gas.density = read_field<double>(file, "Density", ids, false);
+  gas.field = read_field<Triple>(file, snapshot::kMagneticField, ids, false);
+  gas.divergence = read_field<double>(file, "MagneticDivergence", ids, false);
   return gas;
 }
 

@@ -16,9 +16,9 @@ double count_differing_values(const PerBuild<RunOutput>& runs) {
   std::size_t count = 0;
   for (std::size_t k = 0; k < runs.cpu.snapshots.size(); ++k) {
     const compare::Differences found =
-        compare::find_differences(compare::read_specimen(runs.cpu.snapshots[k]),
-                                  compare::read_specimen(runs.gpu.snapshots[k]), 0);
-    count += found.count_missing() + found.missing_fields.size();
+        compare::find_differences(snapshot::Snapshot(runs.cpu.snapshots[k]),
+                                  snapshot::Snapshot(runs.gpu.snapshots[k]), {.tolerance = 0});
+    count += found.count_missing() + found.missing_fields.size() + found.header.size();
     for (const compare::FieldDifference& field : found.fields) count += field.beyond_tolerance;
   }
   count += runs.cpu.energy.columns != runs.gpu.energy.columns ? 1 : 0;

@@ -4,7 +4,8 @@
 #include <map>
 #include <numeric>
 
-#include "engine/io/gadget_file.hpp"
+#include "base/snapshot/snapshot.hpp"
+#include "engine/io/snapshot.hpp"
 #include "reference/direct_sum.hpp"
 #include "reference/ewald.hpp"
 
@@ -20,19 +21,11 @@ std::uint64_t scrambled(std::uint64_t bits) {
 }
 
 template <class Visitor>
-void for_each_piece(const std::filesystem::path& snapshot, std::uint64_t piece,
-                    const Visitor& visit) {
-  io::ParticleArrays particles;
-  const auto read = [&](io::Share share) {
-    particles = {};
-    return io::append_hdf5_file(snapshot, io::Needs::kPhaseSpace, share, particles);
-  };
-  const std::vector<std::uint64_t> counts = read(io::kNoShare).in_file;
+void for_each_piece(const std::filesystem::path& file, std::uint64_t piece, const Visitor& visit) {
+  const std::vector<std::uint64_t> counts = snapshot::Snapshot(file).totals();
   const auto pieces = static_cast<int>(std::reduce(counts.begin(), counts.end()) / piece + 1);
-  for (int index = 0; index < pieces; ++index) {
-    read({index, pieces});
-    visit(particles);
-  }
+  for (int index = 0; index < pieces; ++index)
+    visit(io::read_share(snapshot::Snapshot(file, {index, pieces}), {.ids = io::Need::kAlways}));
 }
 
 std::array<double, 3> widened(const std::array<float, 3>& v) { return {v[0], v[1], v[2]}; }

@@ -1,13 +1,12 @@
 #include "suites/scaling/workload.hpp"
 
 #include <cmath>
-#include <fstream>
-#include <regex>
 #include <set>
 
 #include "base/errors.hpp"
+#include "base/snapshot/file.hpp"
+#include "base/snapshot/series.hpp"
 #include "engine/core/run_config.hpp"
-#include "engine/io/gadget_file.hpp"
 #include "suites/dmo_box/box.hpp"
 #include "suites/launch/text_file.hpp"
 
@@ -18,37 +17,6 @@ namespace fs = std::filesystem;
 
 // In ln a. The paper's 100 steps then end at z = 38, while the box is still homogeneous.
 constexpr double kLongestStep = 0.005;
-
-/// The file that `name` gives, or the members of its set.
-std::set<fs::path> files_named_by(const fs::path& name) {
-  const std::regex suffix(R"((\.[0-9]+)?(\.hdf5|\.h5)?$)");
-  const auto base_of = [&](const fs::path& path) {
-    return std::regex_replace(path.filename().string(), suffix, "");
-  };
-  std::set<fs::path> files;
-  std::error_code missing;
-  for (const fs::directory_entry& entry : fs::directory_iterator(name.parent_path(), missing)) {
-    const std::string base = base_of(entry.path());
-    if (entry.is_regular_file() && (base == base_of(name) || base == name.filename())) {
-      files.insert(entry.path());
-    }
-  }
-  if (files.empty()) throw InputError("ic.file: {}: no such file", name.string());
-  return files;
-}
-
-double time_in_header(const fs::path& path) {
-  try {
-    std::ifstream file(path, std::ios::binary);
-    io::ParticleArrays none;
-    return (io::is_binary_format(file)
-                ? io::append_binary_file(file, none, io::kNoShare)
-                : io::append_hdf5_file(path, io::Needs::kPhaseSpace, io::kNoShare, none))
-        .snapshot.time;
-  } catch (const std::runtime_error& error) {
-    throw InputError("{}: {}", path.string(), error.what());
-  }
-}
 
 }  // namespace
 
@@ -95,13 +63,13 @@ Workload own_workload(const fs::path& config, const std::vector<std::string>& ov
   workload.config = read_text_file(config);
   workload.overrides = overrides;
   workload.particles = fs::absolute(parsed.ic_file);
-  const std::set<fs::path> files = files_named_by(workload.particles);
-  for (const fs::path& file : files) {
+  const snapshot::File first = snapshot::open_file(snapshot::first_file(workload.particles));
+  const std::vector<fs::path> files = snapshot::files_of_set(first.path, first.files_in_set);
+  for (const fs::path& file : std::set(files.begin(), files.end())) {
     workload.particles_stamp += fmt::format("{} {} {}\n", file.string(), fs::file_size(file),
                                             fs::last_write_time(file).time_since_epoch().count());
   }
-  const fs::path& first = files.contains(workload.particles) ? workload.particles : *files.begin();
-  workload.start = parsed.time.start ? *parsed.time.start : time_in_header(first);
+  workload.start = parsed.time.start.value_or(first.header.time);
   workload.end = parsed.time.end;
   if (workload.end <= workload.start) {
     throw InputError("time.end ({}) must lie after the start ({}), or there is nothing to time",

@@ -5,18 +5,28 @@
 #include <cmath>
 #include <random>
 
-#include "suites/compare/specimen.hpp"
+#include "base/hdf5.hpp"
 #include "suites/launch/temporary_folder.hpp"
 #include "suites/outside_code/ic_file.hpp"
 
 namespace parallax::suites::compare {
 namespace {
 
-Specimen specimen_of(const std::vector<std::uint64_t>& ids, const std::vector<double>& values) {
-  return {.name = "", .families = {{"", {ids, {{"x", [=] { return Field{1, values}; }}}}}}};
+snapshot::Snapshot snapshot_of(const std::filesystem::path& path,
+                               const std::vector<std::uint64_t>& ids,
+                               const std::vector<double>& values) {
+  {
+    const auto file = hdf5::Object::create_file(path);
+    file.create_group("Header").set_attribute<std::uint64_t>("NumPart_ThisFile", ids.size());
+    const auto group = file.create_group("PartType0");
+    group.write_dataset("ParticleIDs", {ids.size()}, ids.data());
+    group.write_dataset("x", {ids.size()}, values.data());
+  }
+  return snapshot::Snapshot(path);
 }
 
 TEST(Differences, FindEveryChangedBitAndEveryLostParticle) {
+  const TemporaryFolder folder;
   std::mt19937 random(1);
   for (int trial = 0; trial < 100; ++trial) {
     std::array<std::vector<std::uint64_t>, 2> ids{{{0}, {0}}};
@@ -34,15 +44,16 @@ TEST(Differences, FindEveryChangedBitAndEveryLostParticle) {
         values[side].push_back(fate == 2 && side == 1 ? std::nextafter(value, 0) : value);
       }
     }
-    const Specimen a = specimen_of(ids[0], values[0]), b = specimen_of(ids[1], values[1]);
-    const Differences found = find_differences(a, b, 0);
+    const auto a = snapshot_of(folder.path() / "a", ids[0], values[0]);
+    const auto b = snapshot_of(folder.path() / "b", ids[1], values[1]);
+    const Differences found = find_differences(a, b, {.tolerance = 0});
     EXPECT_EQ(found.fields.at(0).beyond_tolerance, changed);
     EXPECT_EQ(found.count_missing(), lost);
-    EXPECT_EQ(find_differences(b, a, 1e-15).fields.at(0).beyond_tolerance, 0);
+    EXPECT_EQ(find_differences(b, a, {.tolerance = 1e-15}).fields.at(0).beyond_tolerance, 0);
   }
 }
 
-TEST(Differences, NothingAgreesWithNothing) { EXPECT_FALSE(find_differences({}, {}, 1).agree()); }
+TEST(Differences, NothingAgreesWithNothing) { EXPECT_FALSE(Differences{}.agree()); }
 
 TEST(OutsideIc, EveryFormatReadsBack) {
   const io::ParticleSet ic{

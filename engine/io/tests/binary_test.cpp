@@ -1,10 +1,8 @@
 #include <gmock/gmock.h>
 
-#include <sstream>
-
-#include "engine/io/gadget_file.hpp"
+#include "base/snapshot/snapshot.hpp"
+#include "base/snapshot/tests/binary_sample.hpp"
 #include "engine/io/snapshot.hpp"
-#include "engine/io/tests/binary_sample.hpp"
 #include "engine/tests/fixtures.hpp"
 
 namespace parallax::io {
@@ -45,8 +43,15 @@ TEST_F(BinaryFormats, TheSharesOfAnyNumberOfReadersMakeTheWhole) {
     const ParticleArrays whole = read_snapshot(folder.write("ic.dat", sample.bytes())).particles;
     ParticleArrays parts;
     for (int reader = 0; reader < readers; ++reader) {
-      std::istringstream file(sample.bytes());
-      append_binary_file(file, parts, {reader, readers});
+      const ParticleArrays part =
+          read_share(snapshot::Snapshot(folder / "ic.dat", {reader, readers}), {});
+      const auto append = [&](auto member) {
+        std::ranges::copy(part.*member, std::back_inserter(parts.*member));
+      };
+      std::apply([&](auto... members) { (append(members), ...); },
+                 std::tuple(&ParticleArrays::coordinates, &ParticleArrays::velocities,
+                            &ParticleArrays::ids, &ParticleArrays::masses, &ParticleArrays::types,
+                            &ParticleArrays::gas_energies));
     }
     EXPECT_EQ(std::tie(parts.coordinates, parts.velocities, parts.ids, parts.masses, parts.types,
                        parts.gas_energies),
@@ -75,11 +80,11 @@ TEST_F(BinaryFormats, DamageIsNamed) {
   // 2^30 more particles give the same length in 32 bits, and would take 24 GiB.
   bytes[8] = 3;
   bytes[11] = 0x40;
-  EXPECT_THAT(error(bytes), HasSubstr("truncated: the POS block needs 12884901960 bytes"));
+  EXPECT_THAT(error(bytes), HasSubstr("the POS block has 72 bytes, but the header calls for"));
 
   bytes = BinarySample{.labelled = true}.bytes();
   EXPECT_THAT(error(bytes.replace(bytes.find("VEL "), 4, "VEX ")),
-              HasSubstr("the VEL block is missing"));
+              HasSubstr("PartType0/Velocities is missing"));
 }
 
 }  // namespace

@@ -57,7 +57,7 @@ TEST(OutsideFiles, ReadToTheirChecksums) {
     if (wanted.value("/header/num_files"_json_pointer, 1) > 1) continue;
     SCOPED_TRACE(name);
     const ParticleArrays particles =
-        read_snapshot(folder / name.substr(0, name.find(' ')), Needs::kMassesAndPositions)
+        read_snapshot(folder / name.substr(0, name.find(' ')), {.velocities = Need::kIfThere})
             .particles;
     expect_masses_and_positions(particles, wanted);
     if (wanted.contains("id_sum")) expect_motion_and_ids(particles, wanted);

@@ -29,7 +29,7 @@ ParticleArrays random_particles() {
   return particles;
 }
 
-TEST(ParticleSet, ReadsBackWhatWasWritten) {
+TEST(Snapshot, ReadsBackWhatWasWritten) {
   const testing::TemporaryFolder folder;
   EXPECT_TRUE(rc::check([&] {
     const ParticleArrays written = random_particles();
@@ -50,7 +50,7 @@ TEST(ParticleSet, ReadsBackWhatWasWritten) {
   }));
 }
 
-TEST(ParticleSet, AnUnfinishedFileLeavesNothingBehind) {
+TEST(Snapshot, AnUnfinishedFileLeavesNothingBehind) {
   const testing::TemporaryFolder folder;
   {
     const SnapshotWriter writer(folder / "s.hdf5", {}, {0, 5}, {});

@@ -1,0 +1,34 @@
+#include <fmt/core.h>
+
+#include "base/snapshot/dialects/dialect.hpp"
+
+// monofonIC's plug-ins for GADGET's HDF5, AREPO and SWIFT.
+namespace parallax::snapshot {
+namespace {
+
+// Of the two codes that suggest a mesh, MUSIC has been ruled out.
+bool is_monofonic(const File& file) {
+  return file.attributes.text("ICs_parameters/Code").find("monofonIC") != std::string::npos ||
+         file.attributes.has("Header/suggested_pmgrid");
+}
+
+void amend_monofonic(File& file) {
+  Header& header = file.header;
+  header.periodic = true;
+  if (kSwiftIc.recognises(file)) return read_swift_units(file);
+  // It records no units, and has no others.
+  if (!header.units) {
+    header.units = kEngineUnits;
+    header.units->length_cm *= kKpcPerMpc;
+  }
+  if (const double rest = header.universe.curvature(); rest > 1e-6 && rest < 1e-3) {
+    header.remarks.push_back(
+        fmt::format("monofonIC made it for a universe with radiation, of omega_r = {:.2g}", rest));
+  }
+}
+
+}  // namespace
+
+const Dialect kMonofonic{"monofonIC", is_monofonic, amend_monofonic};
+
+}  // namespace parallax::snapshot

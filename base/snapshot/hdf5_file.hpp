@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/snapshot/file.hpp"
+
+namespace parallax::snapshot {
+
+/// The attributes of all groups, and an array for each dataset. Those in /PartTypeN have that type.
+File list_hdf5(const std::filesystem::path& path);
+
+/// Those of /Header alone.
+Attributes read_hdf5_header(const std::filesystem::path& path);
+
+template <class T>
+void read_dataset(const std::filesystem::path& path, const Array& array, Rows rows, T* values);
+
+}  // namespace parallax::snapshot

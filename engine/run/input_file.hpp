@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/errors.hpp"
+#include "engine/core/run_config.hpp"
+#include "engine/io/snapshot.hpp"
+
+namespace parallax::run {
+
+/// The particles of a run's IC. Throws InputError if the file contradicts the configuration or
+/// lacks a pinned hash, and logs a warning for all that the run leaves out or overrides.
+io::ParticleSet read_ic(const RunConfig& config);
+
+/// Warns of the types that the engine has no place for. All ranks must call it.
+void note_unusable_types(const snapshot::Snapshot& snapshot);
+
+/// Calls `action`, and puts the snapshot's name before any InputError.
+template <class Action>
+void naming_input(const std::string& name, const Action& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", name, error.what());
+  }
+}
+
+}  // namespace parallax::run
