@@ -134,6 +134,7 @@ void align(Header& a, Header& b) {
   for (const auto& [own, other] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     if (!own->units && other->units && other->expands == true && !other->conventions.inverse_h)
       own->units = kEngineUnits;
+    if (!own->h) own->h = other->h;
   }
 }
 
