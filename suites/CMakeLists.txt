@@ -10,6 +10,7 @@ add_library(parallax_studies OBJECT
   compare/headers.cpp
   compare/noise.cpp
   compare/runs.cpp
+  harness/banner.cpp
   launch/job_script.cpp
   launch/site.cpp
   launch/site_file.cpp
@@ -17,6 +18,7 @@ add_library(parallax_studies OBJECT
   launch/slurm.cpp
   launch/stamp.cpp
   launch/text_file.cpp
+  launch/warnings.cpp
   outside_code/code.cpp
   outside_code/ic_file.cpp
   outside_code/placeholders.cpp

@@ -76,6 +76,16 @@ class Examination {
 }  // namespace
 
 void require_real_gpu(const Engines& engines) {
+  if (engines.code != nullptr) {
+    throw RunError(
+        "a real GPU is required, but Parallax cannot verify the device of an outside code: {}. See "
+        "for yourself that its GPU build uses one, with nvidia-smi while it runs, and then leave "
+        "out --require-gpu and PARALLAX_REQUIRE_GPU",
+        engines.code->device.empty()
+            ? engines.code->file.string() + " names no gpu.device"
+            : fmt::format("\"{}\" is only declared, in {}", engines.code->device,
+                          engines.code->file.string()));
+  }
   const Hardware hardware = try_engine(engines, Build::kGpu);
   if (hardware.device_kind != "gpu")
     throw RunError(

@@ -95,18 +95,25 @@ std::optional<std::string> objection_to_speedup(const Hardware& device, bool acc
         device.device_name);
   }
   if (device.device_kind == "unnamed") return "The code's file names no gpu.device.";
-  if (device.device_kind != "gpu") return "The GPU build did not run on a GPU.";
+  if (device.same_in_both_builds == "command") return "Both builds have the same command.";
+  if (!device.counts_as_gpu()) return "The GPU build did not run on a GPU.";
   if (!accurate) return "A check failed, and a speedup is shown only for correct results.";
   return std::nullopt;
 }
 
 std::string what_speedup_divides(const Hardware& host, const Hardware& device) {
+  const std::string where =
+      device.device_kind == "declared"
+          ? fmt::format("{}, whose device was only declared, as \"{}\", and not verified",
+                        device.ranks == 1 ? "" : fmt::format(" on {} ranks", device.ranks),
+                        device.device_name)
+          : fmt::format(" on {} {}",
+                        device.ranks == 1 ? "one" : fmt::format("{} ranks with", device.ranks),
+                        device.device_name);
   return fmt::format(
-      "the wall time of the CPU build on {}{} thread{} of {}, divided by that of the GPU build on "
-      "{} {}",
+      "the wall time of the CPU build on {}{} thread{} of {}, divided by that of the GPU build{}",
       host.ranks == 1 ? "" : fmt::format("{} ranks, each with ", host.ranks), host.threads,
-      host.threads == 1 ? "" : "s", host.cpu,
-      device.ranks == 1 ? "one" : fmt::format("{} ranks with", device.ranks), device.device_name);
+      host.threads == 1 ? "" : "s", host.cpu, where);
 }
 
 Performance compare_performance(const TimedRuns& runs, bool accurate) {

@@ -42,13 +42,15 @@ void check_gas_map(const PerBuild<Statistics>& builds, const std::vector<Statist
   std::vector<double> noise;
   noise.reserve(members.size());
   for (const Statistics& member : members) noise.push_back(map_difference(member.at("map"), cpu));
-  result.add_check("gpu_vs_cpu.gas_map",
-                   "Summed absolute difference of the projected gas at z = 0, over that gas",
-                   map_difference(builds.gpu.at("map"), cpu),
-                   {predicted_maximum(noise, kFalseAlarmsOfCheck),
-                    fmt::format("Measured noise: the log-normal prediction limit of {} CPU runs "
-                                "whose ICs differ at rounding level.",
-                                members.size())});
+  result.add_noise_check(
+      "gpu_vs_cpu.gas_map",
+      "Summed absolute difference of the projected gas at z = 0, over that gas",
+      map_difference(builds.gpu.at("map"), cpu),
+      {predicted_maximum(noise, kFalseAlarmsOfCheck),
+       fmt::format("Measured noise: the log-normal prediction limit of {} CPU runs "
+                   "whose ICs differ at rounding level.",
+                   members.size()),
+       total_difference()});
   result.add_array("gas_map/width", {frame.width});
   result.add_array("gas_map/cpu", cpu, frame.pixels);
   result.add_array("gas_map/gpu", builds.gpu.at("map"), frame.pixels);

@@ -48,9 +48,11 @@ void check_masses(double first_mass, const RunOutput& run, const std::string& bu
                    1;
   result.add_array("budgets/" + build + "/baryons", baryons);
   baryons.push_back(baryons_in(end.particles) / first_mass - 1);
+  const Signal converted{log.column("star_mass").back() / first_mass,
+                         "the share of the baryons that the run has turned into stars"};
   result.add_check(build + ".baryon_budget",
                    "Largest relative change of the mass in gas, stars and black holes",
-                   largest_magnitude(baryons), kClosedBudget);
+                   largest_magnitude(baryons), kClosedBudget.against(converted));
 
   const Elements<double> found = elements_in(end);
   std::vector<double> errors, worst(log.column("time").size());
@@ -71,7 +73,7 @@ void check_masses(double first_mass, const RunOutput& run, const std::string& bu
   result.add_check(build + ".element_budget",
                    "Largest relative difference of an element's mass from that of the start plus "
                    "what stars have made",
-                   largest_magnitude(errors), kClosedBudget);
+                   largest_magnitude(errors), kClosedBudget.against(converted));
 }
 
 void check_cosmic_energy(const RunOutput& run, const std::string& build, SuiteResult& result) {
@@ -91,7 +93,8 @@ void check_cosmic_energy(const RunOutput& run, const std::string& build, SuiteRe
                    largest_magnitude(imbalance),
                    {0.01,
                     "Theory: leapfrog misses the energy of the tightest orbit by about η / 6, "
-                    "which is at most 0.9% here. The forces add 0.1%."});
+                    "which is at most 0.9% here. The forces add 0.1%.",
+                    kinetic_range(run.energy)});
 }
 
 void check_models_acted(const Table& log, const std::string& build, SuiteResult& result) {

@@ -14,6 +14,8 @@ namespace {
 
 constexpr double kBaryonShare = kWmap7.omega_b / kWmap7.omega_m;
 constexpr double kOverdensity = 200;
+constexpr std::size_t kFewest = 100;  // Particles that make a halo, or its centre.
+constexpr const char* kNoHalo = "the zoom has no halo where its parent has one";
 
 struct Neighbour {
   std::size_t index;
@@ -49,7 +51,6 @@ Point mean_offset(const io::ParticleSet& snapshot, std::span<const Neighbour> pa
 }
 
 Point densest_point(const io::ParticleSet& snapshot, const Point& guess, double radius) {
-  constexpr std::size_t kFewest = 100;
   constexpr double kShrinking = 0.95;
   std::vector<Neighbour> dark = particles_around(snapshot, guess);
   std::erase_if(dark, [&](const Neighbour& n) { return snapshot.particles.types[n.index] != 1; });
@@ -60,7 +61,7 @@ Point densest_point(const io::ParticleSet& snapshot, const Point& guess, double 
              radius;
     });
     if (dark.size() < kFewest || radius < 1e-9 * cube_side(snapshot)) {
-      if (!found) throw RunError("the zoom has no halo where its parent has one");
+      if (!found) throw RunError("{}", kNoHalo);
       return {guess[0] + shift[0], guess[1] + shift[1], guess[2] + shift[2]};
     }
     shift = mean_offset(snapshot, dark);
@@ -120,6 +121,7 @@ Halo find_halo(const io::ParticleSet& snapshot, const ParentHalo& parent) {
     members = n + 1;
     halo.mass = enclosed;
   }
+  if (members < kFewest) throw RunError("{}", kNoHalo);
   halo.radius = std::cbrt(halo.mass / (kOverdensity * kCriticalDensityToday * volume_within(1)));
   const auto is_heavy = [&](const Neighbour& n) { return particles.types[n.index] > 1; };
   const std::span inside = std::span(around).first(members);

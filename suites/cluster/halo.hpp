@@ -18,7 +18,7 @@ struct Halo {
 };
 
 /// The densest peak near the parent's halo, by shrinking spheres (Power et al. 2003), centred on
-/// the minimum of its potential.
+/// the minimum of its potential. Throws RunError if no halo has formed there.
 Halo find_halo(const io::ParticleSet& snapshot, const ParentHalo& parent);
 
 /// The outer radii of the shells, ten to a decade and up to twice the parent's R200. The first is a

@@ -28,7 +28,8 @@ Limit limit_with_basis(double allowed, double published, std::size_t members) {
   return {allowed,
           allowed <= published
               ? fmt::format("Published: {}. It exceeds {}.", figure, band)
-              : fmt::format("Measured noise: {}. It exceeds the published {}.", band, figure)};
+              : fmt::format("Measured noise: {}. It exceeds the published {}.", band, figure),
+          total_difference()};
 }
 
 void check_spectrum(const Box& box, std::size_t output, const PerBuild<Observables>& builds,
@@ -54,7 +55,7 @@ void check_spectrum(const Box& box, std::size_t output, const PerBuild<Observabl
   const std::vector<double> differences = relative_differences(gpu.power, cpu.power);
   const std::size_t worst = worst_beside_limit(differences, allowed);
   const double redshift = 1 / kOutputTimes[output] - 1;
-  result.add_check(
+  result.add_noise_check(
       fmt::format("gpu_vs_cpu.spectrum_z{:g}", redshift),
       fmt::format("Relative difference of P(k) at z = {:g} in the worst of {} shells below a "
                   "quarter of the particle Nyquist frequency (k = {:.2f} h/Mpc)",
@@ -94,12 +95,13 @@ void check_maps_agree(const MapFrames& frames, const PerBuild<Observables>& buil
     }
     const double allowed = allowed_difference(
         kPublishedMapDifference, predicted_maximum(scatter, kFalseAlarms / frames.size()));
-    result.add_check(fmt::format("gpu_vs_cpu.map_{}", kNames[map]),
-                     fmt::format("Summed absolute difference of the projected mass of {} at z = 0, "
-                                 "over that mass",
-                                 kSubjects[map]),
-                     map_difference(builds.gpu.maps[map], cpu),
-                     limit_with_basis(allowed, kPublishedMapDifference, ensemble.size()));
+    result.add_noise_check(
+        fmt::format("gpu_vs_cpu.map_{}", kNames[map]),
+        fmt::format("Summed absolute difference of the projected mass of {} at z = 0, "
+                    "over that mass",
+                    kSubjects[map]),
+        map_difference(builds.gpu.maps[map], cpu),
+        limit_with_basis(allowed, kPublishedMapDifference, ensemble.size()));
 
     const MapFrame& frame = frames[map];
     const std::string path = fmt::format("maps/{}/", kNames[map]);

@@ -1,5 +1,6 @@
 #include "suites/analysis/statistics.hpp"
 #include "suites/dmo_box/checks.hpp"
+#include "suites/harness/common_checks.hpp"
 
 namespace parallax::suites::dmo_box {
 
@@ -21,7 +22,8 @@ void check_energy(const RunOutput& run, Build build, SuiteResult& result) {
       largest_magnitude(imbalance),
       {0.005,
        "Theory: with steps of sqrt(2 η softening / acceleration) and η = 0.025, leapfrog misses "
-       "the energy of the tightest orbit by about η / 6 = 0.4%. The forces add 0.1%."});
+       "the energy of the tightest orbit by about η / 6 = 0.4%. The forces add 0.1%.",
+       kinetic_range(run.energy)});
 }
 
 }  // namespace parallax::suites::dmo_box

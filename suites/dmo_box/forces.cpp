@@ -46,7 +46,7 @@ void judge_against_ewald(const std::vector<double>& errors, const EpochLimits& e
                      fmt::format("{} of the relative force error of {} particles against an Ewald "
                                  "sum, at z = {:g}",
                                  words, errors.size(), 1 / epoch.time - 1),
-                     quantile(errors, fraction), {limit, kSolverBasis});
+                     quantile(errors, fraction), {limit, kSolverBasis, idle_error(1)});
   };
   add("median", "Median", 0.5, epoch.median);
   add("p99", "99th percentile", 0.99, epoch.percentile_99);
@@ -61,12 +61,14 @@ void judge_between_builds(const std::vector<double>& differences, const EpochLim
                    quantile(differences, 0.5),
                    {4e-5,
                     "Theory: single-precision rounding (1.2e-7) of about 300 pair forces, each up "
-                    "to 20 times the net force, added at random."});
+                    "to 20 times the net force, added at random.",
+                    total_difference()});
   result.add_check(fmt::format("gpu_vs_cpu.force_worst_{}", epoch.name), "Largest " + what,
                    largest_magnitude(differences),
                    {0.018,
                     "Theory: rounding may open a tree node in one build only, and a node's "
-                    "quadrupole is at most 3 times the opening tolerance of 0.6%."});
+                    "quadrupole is at most 3 times the opening tolerance of 0.6%.",
+                    total_difference()});
   add_distribution(fmt::format("forces/{}/gpu_vs_cpu", epoch.name), differences, result);
 }
 

@@ -80,7 +80,8 @@ void check_halos_agree(const Box& box, const PerBuild<Observables>& builds,
     for (std::size_t i = 0; i < ensemble.size(); ++i) {
       scatter[i] = measure.summary(field_of(perturbed[i], measure.field));
     }
-    result.add_check(
+    const double lost = measure.field == &GroupMatch::distance ? box.length : 1;
+    result.add_noise_check(
         fmt::format("gpu_vs_cpu.halo_{}", measure.name),
         fmt::format("{}, over the CPU run's {} haloes of {} or more particles at z = 0 and their "
                     "partners in the GPU run",
@@ -89,7 +90,8 @@ void check_halos_agree(const Box& box, const PerBuild<Observables>& builds,
         {predicted_maximum(scatter, kFalseAlarms / kHaloMeasures.size()),
          fmt::format("Measured noise: the prediction band of {} CPU runs whose ICs differ at "
                      "rounding level.",
-                     ensemble.size())});
+                     ensemble.size()),
+         Signal{lost, "the difference from a run without these haloes"}});
     if (gpu.empty()) continue;
     const std::string path = fmt::format("halos/{}/", measure.name);
     result.add_array(path + "gpu", field_of(gpu, measure.field));

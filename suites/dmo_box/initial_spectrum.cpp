@@ -1,4 +1,5 @@
 #include <cmath>
+#include <span>
 
 #include "reference/growth.hpp"
 #include "suites/analysis/statistics.hpp"
@@ -65,6 +66,11 @@ std::filesystem::path check_initial_spectrum(const Box& box, const Engines& engi
                    {0.002,
                     "Theory: with fixed amplitudes it is exact, but for aliasing in the "
                     "measurement of up to 0.1%. The limit is twice that."});
+  if (engines.code != nullptr) {
+    for (Check& check : std::span(result.checks).last(2)) {
+      if (check.passed()) check.skipped = "the initial conditions are sound, but not this code's";
+    }
+  }
   return file;
 }
 

@@ -37,7 +37,8 @@ void check_linear_growth(const Box& box, const Engines& engines, Build build, Su
       largest_magnitude(relative_differences(measured, theory)),
       {0.0025 + 0.0037 * std::pow(32.0 / box.side, 2),
        "Theory: a force that is off by e changes this growth by e. The limit adds 0.25% for the "
-       "solver to the 0.37% (32/n)² by which a lattice of n³ particles falls short of a fluid."});
+       "solver to the 0.37% (32/n)² by which a lattice of n³ particles falls short of a fluid.",
+       idle_error(1 - 1 / theory.back())});
   result.add_array("growth/a", times);
   result.add_array("growth/theory", theory);
   result.add_array("growth/" + name, measured);

@@ -71,7 +71,8 @@ void check_mass_function(const Box& box, const std::vector<Group>& groups, Build
                    "{:.0f} groups. The fit is given only the waves that the box holds, and their "
                    "amplitudes are fixed, so no sample variance is added. Masses have the "
                    "correction of Warren et al. (2006) for few particles.",
-                   100 * kFitAccuracy, deviations, expected.count[worst])});
+                   100 * kFitAccuracy, deviations, expected.count[worst]),
+       idle_error(1)});
   result.add_array("mass_function/mass", expected.mass);
   result.add_array("mass_function/theory", expected.count);
   result.add_array("mass_function/allowed", allowed);

@@ -107,8 +107,23 @@ void check_plane_wave(const Box& box, const Engines& engines, Build build, Suite
     displacement.add(sheet, exact.coordinates[i][0] - sheet * box.spacing(), position_error);
     velocity.add(sheet, exact.velocities[i][0], velocity_error);
   }
-  displacement.record("displacement", build, wave_limit(box, 0.0025, 0.0015), result);
-  velocity.record("velocity", build, wave_limit(box, 0.004, 0.0037), result);
+  // The wave keeps its shape, so any one sheet gives the ratio of its start to its end.
+  const std::size_t probe = exact.size() / 4;
+  const std::size_t probed_sheet = probe / box.side / box.side;
+  const double home = probed_sheet * box.spacing();
+  const auto idle = [](double first, double last) {
+    return idle_error(std::abs(first / last - 1));
+  };
+  displacement.record("displacement", build,
+                      wave_limit(box, 0.0025, 0.0015)
+                          .against(idle(start.particles.coordinates[probe][0] - home,
+                                        exact.coordinates[probe][0] - home)),
+                      result);
+  velocity.record(
+      "velocity", build,
+      wave_limit(box, 0.004, 0.0037)
+          .against(idle(start.particles.velocities[probe][0], exact.velocities[probe][0])),
+      result);
 }
 
 }  // namespace parallax::suites::dmo_box

@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/galaxy/laboratory.hpp"
@@ -64,6 +65,8 @@ void check_cloud(const io::ParticleSet& start, const io::ParticleSet& end, Build
       rate_errors.push_back(
           rates[gas] / (formation * end.particles.masses[i] * kSolarMassesPerYear) - 1);
   }
+  // The rate follows from the density alone, so it is right even in a run that does nothing.
+  if (stars.found == 0) throw RunError("the cloud has formed no star");
   const std::string name = name_of(build) + ".multiphase.";
   const Limit tabulated{0.005,
                         "Theory: the engine's table, with 16 densities to an octave, errs by 0.1%, "

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/errors.hpp"
 #include "reference/multiphase.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/galaxy/laboratory.hpp"
@@ -69,6 +70,16 @@ double late_mean(const std::vector<double>& column) {
   return mean({column.begin() + std::ssize(column) / 2, column.end()});
 }
 
+/// A sheet starts at rest, so its rate is right from the start, whether or not it ever acts.
+void require_stars_at_rate(const Table& log) {
+  const std::vector<double>& gas = log.column("gas_mass");
+  const double years = 1e6 * log.column("time").back() / kTimePerMyr;
+  const double due = late_mean(log.column("star_formation_rate")) * years / 1e10;
+  // About 140 stars are due, so a half is six deviations of Poisson noise away.
+  if (!(gas.front() - gas.back() > due / 2))
+    throw RunError("the sheet has turned less than half the gas into stars that its rate asks for");
+}
+
 }  // namespace
 
 void judge_sheets(const Engines& engines, SuiteResult& result) {
@@ -84,6 +95,7 @@ void judge_sheets(const Engines& engines, SuiteResult& result) {
     const std::string name = fmt::format("sheet-{:g}", surface_density);
     run_on_both(
         engines, name, slab.ic, slab.settings, result, [&](Build build, const RunOutput& run) {
+          require_stars_at_rate(run.subgrid);
           const double gas = late_mean(run.subgrid.column("gas_mass")) * kSolarMassesPerPc2 / area;
           const double rate = late_mean(run.subgrid.column("star_formation_rate")) / area;
           const double ratio = rate / kennicutt(gas);

@@ -70,7 +70,7 @@ void Agreement::check(const std::string& name, const std::string& subject,
           fmt::format("{}.density_{}", name, kRegions[region].name),
           fmt::format("Largest relative difference of a particle's density {}, between {}",
                       kRegions[region].words, subject),
-          worst, limit_for(region, worst));
+          worst, limit_for(region, worst).against(total_difference()));
     }
   });
 }

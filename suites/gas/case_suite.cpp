@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "base/errors.hpp"
 #include "suites/harness/exact_leg.hpp"
@@ -61,9 +62,11 @@ class CaseSuite : public Suite {
            SuiteResult& result) const override {
     const Bench bench{size_named(options.size), options.seed, engines, result};
     std::optional<Problem> timed;
+    std::vector<std::string> unjudged;
     for (const Case& problem : cases_) {
       const bool named = std::ranges::count(options.cases, problem.name) > 0;
       if (options.cases.empty() ? !problem.by_default : !named) continue;
+      const std::size_t earlier = result.checks.size();
       result.attempt(problem.name, [&] {
         Experiment experiment = problem.judge(bench);
         if (timed) return;
@@ -71,6 +74,16 @@ class CaseSuite : public Suite {
         timed = experiment.problem();
         result.setup.emplace_back("Timed run", problem.name);
         check_builds(experiment, engines, result);
+      });
+      if (named && std::ranges::none_of(std::span(result.checks).subspan(earlier),
+                                        [](const Check& check) { return check.skipped.empty(); }))
+        unjudged.push_back(problem.name);
+    }
+    // The other cases must not pass for one that the user asked for.
+    if (!unjudged.empty() && result.passed()) {
+      result.attempt("cases", [&] {
+        throw RunError("--case asks for {}, of which nothing could be judged",
+                       fmt::join(unjudged, ", "));
       });
     }
     if (timed) repeat_for_speedup(engines, *timed, options.repeats, result);

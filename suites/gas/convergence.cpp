@@ -17,7 +17,7 @@ void check_convergence(const std::string& problem, Build build, const ErrorSerie
                                fine, coarse),
                    series.errors.back() / series.errors.front(),
                    {std::pow(coarse / fine, order.value),
-                    fmt::format("An order of {:g}. {}", order.value, order.basis)});
+                    fmt::format("An order of {:g}. {}", order.value, order.basis), idle_error(1)});
   const std::string path = fmt::format("convergence/{}/{}/", problem, series.variable);
   result.add_array(path + "n", series.resolutions);
   result.add_array(path + "order", {order.value});

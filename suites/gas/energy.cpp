@@ -16,6 +16,17 @@ double total_energy(const Gas& gas) {
   return total;
 }
 
+Signal exchanged_energy(const Gas& start, const Gas& end, double total) {
+  double changes = 0;
+  for (std::size_t i = 0; i < start.size(); ++i) {
+    const double kinetic =
+        (std::pow(norm(end.velocity.at(i)), 2) - std::pow(norm(start.velocity[i]), 2)) / 2;
+    changes += start.mass[i] * (std::abs(kinetic) + std::abs(end.energy.at(i) - start.energy[i]));
+  }
+  // What one particle gives up, another takes.
+  return {changes / 2 / std::abs(total), "the share of the energy that the run has exchanged"};
+}
+
 void check_energy(Experiment& experiment, Build build, const std::string& problem,
                   const Limit& limit, SuiteResult& result) {
   const RunOutput& run = experiment.run(build);
@@ -36,11 +47,12 @@ void check_energy(Experiment& experiment, Build build, const std::string& proble
   result.add_array(path + "change", change);
 
   // The log is the engine's own account, so the particles are asked too.
-  const double end = total_energy(read_gas(run.snapshots.back())) + potential.back();
-  change.push_back(end / start - 1);
+  const Gas end = read_gas(run.snapshots.back());
+  change.push_back((total_energy(end) + potential.back()) / start - 1);
   result.add_check(check_name(build, problem, "energy"),
                    "Largest relative change of the total energy during the run",
-                   largest_magnitude(change), limit);
+                   largest_magnitude(change),
+                   limit.against(exchanged_energy(experiment.start(), end, start)));
 }
 
 }  // namespace parallax::suites::gas

@@ -62,6 +62,14 @@ double displaced_error(const Solution& solution, const std::string& variable, do
   return error / weights;
 }
 
+Limit below_idle_error(const Limit& limit, double idle, double share) {
+  if (limit.value <= share * idle) return limit.against(idle_error(idle));
+  return {
+      share * idle,
+      fmt::format("Required: {:.0f}% of the error of gas that stays as it started.", 100 * share),
+      idle_error(idle)};
+}
+
 void record_profile(const std::string& name, const std::string& source, const Profile& profile,
                     SuiteResult& result) {
   constexpr std::size_t kMostPoints = 40'000;

@@ -37,6 +37,13 @@ double displaced_error(const Solution& solution, const std::string& variable, do
                        double mass, double low, double high,
                        const std::function<double(double x)>& area);
 
+/// The most of the error of gas that stays as it started that a run may have.
+inline constexpr double kIdleShare = 2.0 / 3;
+
+/// A limit on an L1 error, narrowed where need be to a `share` of the error of gas that stays as it
+/// started. At low resolution a kernel is as wide as the waves have travelled.
+Limit below_idle_error(const Limit& limit, double idle, double share = kIdleShare);
+
 /// Keeps a curve or an even sample of particles for the report, under "profiles/CASE/SOURCE".
 void record_profile(const std::string& name, const std::string& source, const Profile& profile,
                     SuiteResult& result);

@@ -30,6 +30,16 @@ reference::RiemannSolution solve(const reference::ShockTube& tube) {
                                                 : reference::MhdBranch::regular);
 }
 
+std::map<std::string, double> variables_of(const RiemannProblem& problem, const FluidState& s) {
+  std::map<std::string, double> values{{"density", s.density},
+                                       {"pressure", s.pressure},
+                                       {"energy", s.pressure / ((problem.gamma - 1) * s.density)},
+                                       {"vx", s.vx}};
+  if (has_field(problem))
+    values.insert({{"vy", s.vy}, {"vz", s.vz}, {"bx", problem.bx}, {"by", s.by}, {"bz", s.bz}});
+  return values;
+}
+
 /// Across the field, where it is largest.
 double fast_speed(const RiemannProblem& problem, const FluidState& state) {
   const double field = std::hypot(problem.bx, state.by, state.bz);
@@ -143,18 +153,21 @@ Gas Tube::initial_gas() const {
 
 Solution Tube::solution() const {
   return [waves = waves_, tube = problem_](double x) {
-    const FluidState s = waves.at(x / tube.end_time);
-    std::map<std::string, double> values{
-        {"density", s.density},
-        {"pressure", s.pressure},
-        {"energy", s.pressure / ((tube.problem.gamma - 1) * s.density)},
-        {"vx", s.vx}};
-    if (has_field(tube.problem)) {
-      values.insert(
-          {{"vy", s.vy}, {"vz", s.vz}, {"bx", tube.problem.bx}, {"by", s.by}, {"bz", s.bz}});
-    }
-    return values;
+    return variables_of(tube.problem, waves.at(x / tube.end_time));
   };
+}
+
+Solution Tube::initial_states() const {
+  return [p = problem_.problem](double x) { return variables_of(p, x < 0 ? p.left : p.right); };
+}
+
+Profile Tube::initial_profile() const {
+  constexpr int kPoints = 4000;
+  const RiemannProblem& p = problem_.problem;
+  const int left = static_cast<int>(kPoints * p.left.density / (p.left.density + p.right.density));
+  std::vector<double> points = evenly_spaced(-kTubeWindow, 0, left);
+  std::ranges::copy(evenly_spaced(0, kTubeWindow, kPoints - left), std::back_inserter(points));
+  return evaluate(initial_states(), points);
 }
 
 Profile Tube::profile_of(const Gas& gas) const {

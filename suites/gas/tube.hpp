@@ -38,6 +38,11 @@ class Tube {
   /// At the end. It holds a copy of what it needs.
   [[nodiscard]] Solution solution() const;
 
+  [[nodiscard]] Solution initial_states() const;
+
+  /// Those states in the window, at points of equal mass.
+  [[nodiscard]] Profile initial_profile() const;
+
   /// The variables of `solution`, for every particle.
   [[nodiscard]] Profile profile_of(const Gas& gas) const;
 

@@ -2,10 +2,17 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "suites/analysis/particles.hpp"
 
 namespace parallax::suites {
+
+Signal kinetic_range(const Table& energy) {
+  const auto range = std::ranges::minmax(energy.column("kinetic"));
+  return {1 - range.min / range.max, "the relative change of the kinetic energy in the run"};
+}
 
 void check_device(const RunOutput& gpu_run, SuiteResult& result) {
   if (gpu_run.of_outside_code) return;

@@ -14,6 +14,9 @@ struct Problem {
   Settings settings;
 };
 
+/// For a balance in a run's `energy` log: how far the kinetic energy has ranged, over its largest.
+Signal kinetic_range(const Table& energy);
+
 /// Fails a GPU build that ran its kernels as plain host code.
 void check_device(const RunOutput& gpu_run, SuiteResult& result);
 

@@ -82,6 +82,8 @@ void compare_few_steps(const io::ParticleSet& start, const PerBuild<io::Particle
     throw RunError("the builds do not hold the particles that they started with");
   if (gpu.ids != cpu.ids || gpu.types != cpu.types)
     throw RunError("the builds end with different particles");
+  if (cpu.velocities == start.particles.velocities)
+    throw RunError("no velocity has changed, so there are no steps to compare");
   const Limit rounding{
       4e-5,
       "Theory: single-precision rounding (1.2e-7) of about 300 pair forces, each up to 20 times "

@@ -4,17 +4,19 @@
 
 #include <algorithm>
 
+#include "suites/harness/banner.hpp"
+
 namespace parallax::suites {
 namespace {
 
 /// A crashed program's log can hold any bytes, and one bad byte would void the whole file. So all
-/// but printable ASCII is spelt out.
+/// but printable ASCII and line ends is spelt out.
 std::string escaped(const std::string& text) {
   std::string safe;
   for (const unsigned char c : text) {
     if (c == '&' || c == '<' || c == '>' || c == '"') {
       safe += fmt::format("&#{};", static_cast<int>(c));
-    } else if (c < ' ' || c > '~') {
+    } else if ((c < ' ' && c != '\n') || c > '~') {
       safe += fmt::format("\\x{:02x}", static_cast<int>(c));
     } else {
       safe += static_cast<char>(c);
@@ -46,6 +48,8 @@ std::string to_junit(const std::vector<SuiteResult>& results) {
                     escaped(result.name), result.checks.size(),
                     std::ranges::count_if(result.checks, &Check::failed), result.count_skipped());
     for (const Check& check : result.checks) xml += test_case(result.name, check);
+    if (const std::string banner = banner_lines(result); !banner.empty())
+      xml += fmt::format("    <system-out>{}</system-out>\n", escaped(banner));
     xml += "  </testsuite>\n";
   }
   return xml + "</testsuites>\n";

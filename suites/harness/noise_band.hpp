@@ -19,6 +19,7 @@ struct NoiseBand {
   [[nodiscard]] Landmark landmark() const;
 
   /// Adds a check on the bin that is worst beside its width. `subject` says what the values are.
+  /// It is skipped if they lie in a band that spans a factor of ten to either side in every bin.
   void check(const std::string& name, const std::string& subject, const std::vector<double>& values,
              SuiteResult& result) const;
 };

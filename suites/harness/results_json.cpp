@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/log.hpp"
+#include "suites/harness/banner.hpp"
+
 namespace parallax::suites {
 namespace {
 
@@ -20,6 +23,7 @@ Json json_of(const std::string& suite, const Check& check) {
   json["value"] = check.value;
   json["limit"] = check.limit.value;
   json["basis"] = check.limit.basis;
+  if (check.limit.signal) json["signal"] = check.limit.signal->size;
   json["status"] = status_name(check.passed(), check.failed(), "skipped");
   if (!check.passed()) json["reason"] = check.reason();
   return json;
@@ -62,6 +66,8 @@ Json json_of(const SuiteResult& result) {
   Json json;
   json["name"] = result.name;
   json["status"] = status_name(result.passed(), result.failed(), "pending");
+  json["notes"] = banner_notes(result);
+  json["stated_limits"] = limits_in_force(result);
   json["setup"] = Json::object();
   for (const auto& [label, text] : result.setup) json["setup"][label] = text;
   json["arrays"] = arrays_file(result);
@@ -77,6 +83,20 @@ Json json_of(const SuiteResult& result) {
   json["landmarks"] = Json::object();
   for (const auto& [name, landmark] : result.landmarks) json["landmarks"][name] = landmark.values;
   if (!result.scaling.empty()) json["scaling"] = Json::parse(result.scaling);
+  return json;
+}
+
+Json warnings_of(const std::vector<SuiteResult>& results) {
+  Warnings all;
+  all.add_all(logging::warnings());
+  for (const SuiteResult& result : results) {
+    for (const auto& [text, runs] : result.warnings.list()) {
+      all.add(text);
+      for (const std::string& run : runs) all.add(text, result.name + "/" + run);
+    }
+  }
+  Json json = Json::array();
+  for (const auto& [text, runs] : all.list()) json.push_back({{"text", text}, {"runs", runs}});
   return json;
 }
 
@@ -97,6 +117,7 @@ std::string to_json(const std::vector<SuiteResult>& results, const SuiteOptions&
   json["size"] = options.size;
   json["seed"] = options.seed;
   json["ranks"] = options.ranks.value_or(1);
+  json["warnings"] = warnings_of(results);
   json["checks"] = Json::array();
   json["suites"] = Json::array();
   for (const SuiteResult& result : results) {

@@ -14,10 +14,19 @@ void SuiteResult::add_check(std::string check_name, std::string description, dou
   const bool of_a_build = check_name.starts_with("cpu.") || check_name.starts_with("gpu.");
   for (const std::string& name : {check_name.substr(of_a_build ? 4 : 0), check_name}) {
     if (!stated_limits.contains(name)) continue;
-    limit = {stated_limits.at(name), "Stated by the user for this code."};
+    limit = {stated_limits.at(name), "Stated by the user for this code.", limit.signal};
     used_limits.insert(name);
   }
   checks.push_back({std::move(check_name), std::move(description), value, std::move(limit), ""});
+}
+
+void SuiteResult::add_noise_check(std::string check_name, std::string description, double value,
+                                  Limit limit) {
+  const bool too_wide = limit.is_too_wide();
+  add_check(std::move(check_name), std::move(description), value, std::move(limit));
+  Check& check = checks.back();
+  if (too_wide && std::isfinite(check.limit.value) && value <= check.limit.value)
+    check.skipped = check.reason();
 }
 
 void SuiteResult::add_array(const std::string& path, std::vector<double> values,

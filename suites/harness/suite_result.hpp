@@ -9,6 +9,7 @@
 
 #include "suites/analysis/performance.hpp"
 #include "suites/harness/check.hpp"
+#include "suites/launch/warnings.hpp"
 
 namespace parallax::suites {
 
@@ -51,7 +52,15 @@ struct SuiteResult {
   std::map<std::string, double> stated_limits;
   std::set<std::string> used_limits;
 
+  Warnings warnings;
+  std::vector<std::string> notes;  ///< Sentences that must stand beside the verdict.
+
   void add_check(std::string check_name, std::string description, double value, Limit limit);
+
+  /// For a limit that an ensemble has set. Chaos can make that too wide without any fault in the
+  /// code, and then a value within it is skipped.
+  void add_noise_check(std::string check_name, std::string description, double value, Limit limit);
+
   void add_array(const std::string& path, std::vector<double> values, std::size_t columns = 0);
 
   /// Runs one part of the suite. If it throws, that becomes a failed or a skipped check, and the

@@ -66,7 +66,8 @@ Experiment judge_cleaning(const Bench& bench) {
         {0.1,
          "Theory: a wave that is damped over a length l decays at least at the rate k² c l or "
          "c / 2l. For l from 1 to 5 spacings that leaves under 10%. Without cleaning all "
-         "remains."});
+         "remains.",
+         idle_error(1)});
   });
   gas::Agreement(bench, experiment, gas::has_no_jumps).check_builds("cleaning");
   return experiment;

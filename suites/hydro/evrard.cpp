@@ -84,11 +84,19 @@ Experiment judge_evrard(const Bench& bench) {
       "Evrard collapse", fmt::format("{} particles with a softening of {:g}, until t = {:g}; the "
                                      "profile is that of t = {:g}",
                                      experiment.start().size(), softening, end, kProfileTime));
+  Gas start = experiment.start();
+  for (const Triple& position : start.position)
+    start.density.push_back(1 / (2 * std::numbers::pi * gas::norm(position)));
 
   gas::for_each_build("evrard", bench.result, [&](Build build) {
     const gas::Profile profile = radial_profile(experiment.outcome(build), {});
     // Density and pressure are so steep that a displacement gives no useful limit for them.
-    check_sphere({"evrard", reference_profile(), experiment.start().mass.front(), 0.7, {"vr"}},
+    check_sphere({"evrard",
+                  reference_profile(),
+                  experiment.start().mass.front(),
+                  0.7,
+                  {"vr"},
+                  radial_profile(start, {})},
                  profile, build, bench.result);
     gas::check_energy(experiment, build, "evrard",
                       {0.005, "Required of the default gas settings, with individual time steps."},

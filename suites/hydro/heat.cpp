@@ -66,15 +66,17 @@ void check_heat(const Diffusion& diffusion, const Gas& gas, Build build, SuiteRe
 
 Experiment judge_diffusion(const Bench& bench, const Diffusion& diffusion, int n) {
   Experiment experiment = conducting_slab(bench, diffusion, n);
+  const double total = gas::total_energy(experiment.start());
   gas::for_each_build(diffusion.name, bench.result, [&](Build build) {
     const Gas gas = experiment.outcome(build);
     check_heat(diffusion, gas, build, bench.result);
     bench.result.add_check(
         gas::check_name(build, diffusion.name, "energy"), "Relative change of the total energy",
-        std::abs(gas::total_energy(gas) / gas::total_energy(experiment.start()) - 1),
+        std::abs(gas::total_energy(gas) / total - 1),
         {(6 * diffusion.steps + 1) * 0x1p-24,
          "Theory: conduction only moves heat, but a solve may leave 2e-7 of rounding, and a step "
-         "rounds each energy twice."});
+         "rounds each energy twice.",
+         gas::exchanged_energy(experiment.start(), gas, total)});
   });
   const std::string builds = "gpu_vs_cpu." + diffusion.name;
   bench.result.attempt(builds, [&] {

@@ -47,18 +47,23 @@ Experiment judge_jeans_wave(const Bench& bench) {
                         " Smoothing with a kernel of standard deviation σ adds (k σ)². Pressure "
                         "offsets most of gravity, which doubles the effect of both."};
 
-  gas::for_each_build("jeans", bench.result, [&](Build build) {
-    const Gas end = experiment.outcome(build);
+  const auto profile_of = [&](const Gas& gas) {
     gas::Profile profile;
-    for (std::size_t i = 0; i < end.size(); ++i) {
+    for (std::size_t i = 0; i < gas.size(); ++i) {
       profile.x.push_back(slab.home_of(i) / CosmicSlab::kLength);
-      profile.variables["vx"].push_back(end.velocity[i][0] / speed);
+      profile.variables["vx"].push_back(gas.velocity[i][0] / speed);
     }
+    return profile;
+  };
+  const Signal idle = idle_error(gas::mean_error(profile_of(experiment.start()), solution, "vx"));
+
+  gas::for_each_build("jeans", bench.result, [&](Build build) {
+    const gas::Profile profile = profile_of(experiment.outcome(build));
     gas::record_solution("jeans", solution, -0.5, 0.5, bench.result);
     gas::record_profile("jeans", name_of(build), profile, bench.result);
     bench.result.add_check(gas::check_name(build, "jeans", "l1_vx"),
                            "Mean absolute error of vx against linear theory, over its amplitude",
-                           gas::mean_error(profile, solution, "vx"), limit);
+                           gas::mean_error(profile, solution, "vx"), limit.against(idle));
   });
   gas::Agreement(bench, experiment, gas::has_no_jumps).check_builds("jeans");
   return experiment;

@@ -61,7 +61,8 @@ Limit growth_limit(int n) {
   const double inverse_half_width = 2 * std::numbers::pi * kStreams.sharpness / kStreams.period;
   return {2 * std::pow(gas::kKernelWidth / n * std::hypot(wavenumber, inverse_half_width), 2),
           "Theory: 2 σ² (k² + 1 / a²), the loss from smoothing a mode of wavenumber k and a layer "
-          "of half width a with a kernel of standard deviation σ."};
+          "of half width a with a kernel of standard deviation σ.",
+          idle_error(1)};
 }
 
 }  // namespace

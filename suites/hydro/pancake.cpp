@@ -48,6 +48,24 @@ gas::Profile pancake_profile(const CosmicSlab& slab, const Gas& gas) {
   return profile;
 }
 
+/// The x of `exact_pancake` whose sheet ends at this place in the box.
+double sheet_that_ends_at(double position) {
+  constexpr int kIterations = 30;  // Each at least halves the error.
+  const reference::ZeldovichWave wave(1, CosmicSlab::kLength, kPancakeContrast, 1);
+  double q = 0;
+  for (int iteration = 0; iteration < kIterations; ++iteration)
+    q = position - CosmicSlab::kLength / 2 - wave.displacement(q);
+  return q / CosmicSlab::kLength;
+}
+
+/// In GADGET's convention each sheet keeps its velocity, so that is judged where the particle is.
+double pancake_error(const CosmicSlab& slab, const Gas& gas, const std::string& variable) {
+  gas::Profile profile = pancake_profile(slab, gas);
+  for (std::size_t i = 0; variable == "vx" && i < gas.size(); ++i)
+    profile.x[i] = sheet_that_ends_at(gas.position[i][0]);
+  return gas::mean_error(profile, exact_pancake, variable);
+}
+
 }  // namespace
 
 Experiment judge_pancake(const Bench& bench) {
@@ -60,18 +78,23 @@ Experiment judge_pancake(const Bench& bench) {
   const Limit smoothed{0.005 + slab.smoothing(),
                        "Theory: 0.5% from the error of the motion, plus (k σ)² from smoothing with "
                        "a kernel of standard deviation σ."};
+  Gas start = experiment.start();
+  for (std::size_t i = 0; i < start.size(); ++i)
+    start.density.push_back(CosmicSlab::mean_density() *
+                            sheet_density(slab.home_of(i), CosmicSlab::kStart));
 
   gas::for_each_build("pancake", bench.result, [&](Build build) {
-    const gas::Profile profile = pancake_profile(slab, experiment.outcome(build));
+    const Gas end = experiment.outcome(build);
     gas::record_solution("pancake", exact_pancake, -0.5, 0.5, bench.result);
-    gas::record_profile("pancake", name_of(build), profile, bench.result);
+    gas::record_profile("pancake", name_of(build), pancake_profile(slab, end), bench.result);
     for (const std::string variable : {"density", "energy", "vx"}) {
       const bool is_velocity = variable == "vx";
       bench.result.add_check(gas::check_name(build, "pancake", "l1_" + variable),
                              fmt::format("Mean absolute error of {}, over {}", variable,
                                          is_velocity ? "its amplitude" : "that of uniform gas"),
-                             gas::mean_error(profile, exact_pancake, variable),
-                             is_velocity ? slab.gravity_limit() : smoothed);
+                             pancake_error(slab, end, variable),
+                             (is_velocity ? slab.gravity_limit() : smoothed)
+                                 .against(idle_error(pancake_error(slab, start, variable))));
     }
   });
   gas::Agreement(bench, experiment, gas::has_no_jumps).check_builds("pancake");

@@ -50,15 +50,20 @@ Experiment judge_sedov(const Bench& bench) {
                                  side, kBlastEnd));
   const reference::SedovBlast blast(gas::kMonatomic, 1, 1);
   const double shock_radius = blast.shock_radius(kBlastEnd);
+  Experiment experiment(bench.engines, "sedov", blast_on_lattice(side),
+                        gas::settings_until(kBlastEnd, gas::kMonatomic));
+  Gas start = experiment.start();
+  start.density.assign(start.size(), 1);
+  // The shell is thinner than a kernel, so the density itself errs as much in a good run as in
+  // uniform gas. Its logarithm sees the cavity.
   const SphericalProblem sphere{
       "sedov",
       radial_solution([&](double radius) { return blast.at(radius, kBlastEnd); }),
       std::pow(side, -3),
       0.5,
-      {"density", "pressure", "vr"}};
+      {"log_density", "pressure", "vr"},
+      radial_profile(start, kBlastCentre)};
 
-  Experiment experiment(bench.engines, "sedov", blast_on_lattice(side),
-                        gas::settings_until(kBlastEnd, gas::kMonatomic));
   gas::for_each_build("sedov", bench.result, [&](Build build) {
     const gas::Profile profile = radial_profile(experiment.outcome(build), kBlastCentre);
     check_sphere(sphere, profile, build, bench.result);
@@ -67,7 +72,8 @@ Experiment judge_sedov(const Bench& bench) {
         "Relative error of the shock's radius, taken as the mean radius of the densest 1% of the "
         "particles",
         std::abs(radius_of_peak(profile) / shock_radius - 1),
-        {0.02, "Required of the default settings. An energy that is 10% off moves it that far."});
+        {0.02, "Required of the default settings. An energy that is 10% off moves it that far.",
+         idle_error(std::abs(radius_of_peak(sphere.start) / shock_radius - 1))});
     gas::check_energy(experiment, build, "sedov",
                       {0.005,
                        "Required of the default settings. Phantom 2026.0.1 was measured at 0.19% "

@@ -18,11 +18,16 @@ Experiment judge_sod(const Bench& bench) {
       "Sod",
       tube.describe() + fmt::format(", with γ = {:.3g} and one step for all particles", gamma));
 
+  // At the lowest resolution, GADGET-4 and SWIFT have 0.12 of the idle error in the density.
+  std::map<std::string, Limit> required;
+  for (const char* variable : {"density", "pressure", "vx"})
+    required[variable] = gas::resolution_limit_within(tube, variable, 1.0 / 3);
+
   Settings settings = gas::settings_until(sod.end_time, gamma);
   settings["time.global_step"] = true;
   Experiment experiment(bench.engines, "sod", tube.initial_gas(), settings);
   gas::for_each_build("sod", bench.result, [&](Build build) {
-    gas::check_tube(tube, experiment.outcome(build), build, {}, bench.result);
+    gas::check_tube(tube, experiment.outcome(build), build, required, bench.result);
     gas::check_energy(experiment, build, "sod",
                       {2e-4,
                        "Required of the default settings. The pair forces conserve energy, so "

@@ -3,6 +3,16 @@
 #include <fmt/core.h>
 
 namespace parallax::suites::hydro {
+namespace {
+
+gas::Profile judged_part(const SphericalProblem& sphere, const gas::Profile& profile) {
+  gas::Profile part = profile.between(0, sphere.outer_radius);
+  std::vector<double>& logarithms = part.variables["log_density"];
+  for (const double density : part.variables.at("density")) logarithms.push_back(std::log(density));
+  return part;
+}
+
+}  // namespace
 
 gas::Profile radial_profile(const Gas& gas, const Triple& centre) {
   gas::Profile profile{{}, {{"density", gas.density}}};
@@ -32,17 +42,24 @@ void check_sphere(const SphericalProblem& sphere, const gas::Profile& profile, B
                   SuiteResult& result) {
   gas::record_solution(sphere.name, sphere.solution, 0, sphere.outer_radius, result);
   gas::record_profile(sphere.name, name_of(build), profile, result);
-  const gas::Profile judged = profile.between(0, sphere.outer_radius);
+  const gas::Profile judged = judged_part(sphere, profile);
+  const gas::Profile start = judged_part(sphere, sphere.start);
+  const gas::Solution exact = [&](double radius) {
+    std::map<std::string, double> values = sphere.solution(radius);
+    values["log_density"] = std::log(values.at("density"));
+    return values;
+  };
   for (const std::string& variable : sphere.judged_variables) {
-    result.add_check(
-        gas::check_name(build, sphere.name, "l1_" + variable),
-        fmt::format("Mean absolute error of {} over the particles with r ≤ {:g}", variable,
-                    sphere.outer_radius),
-        gas::mean_error(judged, sphere.solution, variable),
-        {gas::displaced_error(sphere.solution, variable, gas::kSupport, sphere.particle_mass, 0,
-                              sphere.outer_radius, [](double radius) { return radius * radius; }),
-         "Theory: the error of the exact solution when it is displaced by the kernel's support "
-         "radius, below which SPH resolves nothing."});
+    const Limit resolution{
+        gas::displaced_error(exact, variable, gas::kSupport, sphere.particle_mass, 0,
+                             sphere.outer_radius, [](double radius) { return radius * radius; }),
+        "Theory: the error of the exact solution when it is displaced by the kernel's support "
+        "radius, below which SPH resolves nothing."};
+    result.add_check(gas::check_name(build, sphere.name, "l1_" + variable),
+                     fmt::format("Mean absolute error of {} over the particles with r ≤ {:g}",
+                                 variable, sphere.outer_radius),
+                     gas::mean_error(judged, exact, variable),
+                     gas::below_idle_error(resolution, gas::mean_error(start, exact, variable)));
   }
 }
 

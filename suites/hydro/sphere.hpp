@@ -20,8 +20,9 @@ struct SphericalProblem {
   std::string name;
   gas::Solution solution;
   double particle_mass;
-  double outer_radius;  ///< Of the region that is judged.
-  std::vector<std::string> judged_variables;
+  double outer_radius;                        ///< Of the region that is judged.
+  std::vector<std::string> judged_variables;  ///< Those of a profile, or "log_density".
+  gas::Profile start;
 };
 
 /// Judges one build's L1 errors, and keeps its profile for the report.

@@ -92,7 +92,8 @@ gas::Profile profile_of(const TravellingWave& wave, const Gas& gas) {
 Limit phase_limit(int n) {
   return {kWavenumber * kWaveEnd * std::pow(kWavenumber * gas::kKernelWidth / n, 2),
           "Theory: the lag in phase of a wave that is too slow by (k σ)², with σ the kernel's "
-          "standard deviation. Smoothing a gradient costs half of that."};
+          "standard deviation. Smoothing a gradient costs half of that.",
+          idle_error(4 / std::numbers::pi)};  // The mean of |2 sin|, after half a period.
 }
 
 Experiment judge_wave(const TravellingWave& wave, const Bench& bench) {

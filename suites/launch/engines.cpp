@@ -27,6 +27,17 @@ toml::array toml_value(const std::vector<T>& values) {
   return array;
 }
 
+void keep_logged_warnings(const Engines& engines, const std::string& name) {
+  if (engines.warnings != nullptr)
+    engines.warnings->add_from_log(engines.folder / (name + ".log"), name);
+}
+
+RunOutput finished_run(const Engines& engines, const std::string& name) {
+  RunOutput run = read_run_output(engines.folder / name);
+  if (engines.warnings != nullptr) engines.warnings->add_all(run.warnings, name);
+  return run;
+}
+
 void execute(const Engines& engines, const std::filesystem::path& program,
              std::vector<std::string> arguments, Build build, const std::string& name) {
   Command command{program,
@@ -39,6 +50,7 @@ void execute(const Engines& engines, const std::filesystem::path& program,
   std::fflush(stdout);
   const ExitStatus status = engines.launcher->run(command);
   if (!status.succeeded()) {
+    keep_logged_warnings(engines, name);
     throw RunError("{} {}; {} says: {}", command.program.filename().string(), status.describe(),
                    command.log.string(), last_words_in(command.log));
   }
@@ -97,6 +109,7 @@ std::filesystem::path Engines::make_ic(Build build, const std::string& name,
   configured(*this, name, recipe, [&](const std::string& config) {
     execute(*this, programs[build], {"--make-ic", config}, build, name);
   });
+  keep_logged_warnings(*this, name);
   return folder / file;
 }
 
@@ -118,7 +131,7 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
     }
     foreign.collect();
   });
-  return read_run_output(folder / name);
+  return finished_run(*this, name);
 }
 
 RunOutput Engines::resume(Build build, const std::string& name, const RunOutput& earlier,
@@ -136,7 +149,7 @@ RunOutput Engines::resume(Build build, const std::string& name, const RunOutput&
     execute(*this, programs[build], {"--restart", config}, build, name);
     std::filesystem::remove_all(folder / name / "checkpoint");
   });
-  return read_run_output(folder / name);
+  return finished_run(*this, name);
 }
 
 std::filesystem::path Engines::analyse(Build build, const std::string& name,
@@ -146,6 +159,7 @@ std::filesystem::path Engines::analyse(Build build, const std::string& name,
   const std::vector<std::string> arguments = analysis_arguments(snapshot, products, settings);
   once(*this, name, fmt::format("{}", fmt::join(arguments, " ")),
        [&] { execute(*this, programs[build], arguments, build, name); });
+  keep_logged_warnings(*this, name);
   return products;
 }
 

@@ -10,6 +10,7 @@
 #include "suites/launch/build.hpp"
 #include "suites/launch/launcher.hpp"
 #include "suites/launch/run_output.hpp"
+#include "suites/launch/warnings.hpp"
 #include "suites/outside_code/code.hpp"
 
 namespace parallax::suites {
@@ -35,6 +36,7 @@ struct Engines {
   bool resumes = false;  ///< Whether runs that have finished in the folder are taken as they are.
   bool quiet = false;
   std::map<std::string, std::string> environment{};
+  Warnings* warnings = nullptr;  ///< Takes those of every run, IC and analysis, if it is given.
 
   /// The build of the engine that makes and analyses the particles of this one.
   [[nodiscard]] Build own(Build build) const { return code == nullptr ? build : Build::kCpu; }

@@ -10,10 +10,19 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Hardware hardware_of(const Json& provenance) {
+Hardware hardware_of(const Json& record) {
+  const Json& provenance = record.at("provenance");
   const Json& device = provenance.at("device");
-  return {provenance.at("cpu"), provenance.at("threads"), device.at("kind"), device.at("name"),
-          provenance.value("ranks", 1)};
+  Hardware hardware{provenance.at("cpu"),
+                    provenance.at("threads"),
+                    device.at("kind"),
+                    device.at("name"),
+                    provenance.value("ranks", 1),
+                    provenance.value("same_in_both_builds", "")};
+  // Older records call an outside code's declared device a GPU.
+  if (record.contains("outside_code") && hardware.device_kind == "gpu")
+    hardware.device_kind = "declared";
+  return hardware;
 }
 
 /// The parts of the run, with "steps" replaced by the stages of a step.
@@ -29,6 +38,8 @@ void add_stages(const Json& timer, RunOutput& run) {
 
 }  // namespace
 
+Hardware hardware_in(const std::string& record) { return hardware_of(Json::parse(record)); }
+
 RunOutput read_run_output(const std::filesystem::path& folder) {
   const std::filesystem::path path = folder / "run.json";
   std::ifstream file(path);
@@ -42,7 +53,8 @@ RunOutput read_run_output(const std::filesystem::path& folder) {
     for (const Json& snapshot : record.at("snapshots")) {
       run.snapshots.push_back(folder / snapshot.at("file").get<std::string>());
     }
-    run.hardware = hardware_of(record.at("provenance"));
+    run.hardware = hardware_of(record);
+    run.warnings = record.value("warnings", std::vector<std::string>());
     run.seconds = record.at("timers").at("seconds");
     add_stages(record.at("timers"), run);
     for (const Json& rank : record.value("ranks", Json::array())) {

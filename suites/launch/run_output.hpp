@@ -16,9 +16,17 @@ inline constexpr std::array kSubgridStages{"births", "cooling", "stars", "black_
 struct Hardware {
   std::string cpu;
   int threads = 0;
-  std::string device_kind;  ///< "host", "virtual", "gpu", or an outside code's "unnamed".
+  /// "host", "virtual" or "gpu", as the engine found it. An outside code's GPU build has "declared"
+  /// or "unnamed".
+  std::string device_kind;
   std::string device_name;
   int ranks = 1;
+  std::string same_in_both_builds{};  ///< An outside code's "command" or "program", if either is.
+
+  /// Whether the device is a real GPU, or is said to be.
+  [[nodiscard]] bool counts_as_gpu() const {
+    return device_kind == "gpu" || device_kind == "declared";
+  }
 };
 
 /// What a finished run left behind.
@@ -36,7 +44,11 @@ struct RunOutput {
   std::map<std::string, double> stage_bytes_to_host{};
 
   bool of_outside_code = false;  ///< It then has no steps, and may have no energies.
+  std::vector<std::string> warnings{};
 };
+
+/// From the text of a run.json.
+Hardware hardware_in(const std::string& record);
 
 /// Throws RunError unless the folder holds a completed run with at least one snapshot.
 RunOutput read_run_output(const std::filesystem::path& folder);

@@ -1,5 +1,7 @@
 #include "suites/outside_code/code.hpp"
 
+#include <fmt/format.h>
+
 #include <regex>
 
 #include "engine/core/settings.hpp"
@@ -50,19 +52,45 @@ TimePattern read_times(const ::parallax::Settings& file) {
   return times;
 }
 
-std::string fingerprint_of(const Code& code) {
-  static const std::regex word(R"([^\s;&|<>()'"]+)"), here(R"(\{\{ *here *\}\})");
-  std::string all = read_text_file(code.file) + code.parameters;
-  const std::string lines =
-      std::regex_replace(code.commands.cpu + " " + code.commands.gpu, here, "{{here}}");
-  for (std::sregex_iterator named(lines.begin(), lines.end(), word), end; named != end; ++named) {
+/// Without the spacing that the shell and the placeholders ignore.
+std::string tidied(const std::string& command) {
+  static const std::regex inner(R"(\{\{ *(\w+) *\}\})"), outer(R"(^\s+|\s+$)"), gaps(R"([ \t]+)");
+  const std::string tight = std::regex_replace(command, inner, "{{$1}}");
+  return std::regex_replace(std::regex_replace(tight, outer, ""), gaps, " ");
+}
+
+/// The SHA-256 of each program or file that a command names. A path that is not there yet stands
+/// for itself.
+std::set<std::string> files_in(const std::string& command, const fs::path& here) {
+  static const std::regex word(R"([^\s;&|<>()'"]+)");
+  std::set<std::string> files;
+  for (std::sregex_iterator named(command.begin(), command.end(), word), end; named != end;
+       ++named) {
     std::string name = named->str();
-    if (name.starts_with("{{here}}")) name.replace(0, name.find('}') + 2, code.file.parent_path());
+    if (name.starts_with("{{here}}")) name.replace(0, name.find('}') + 2, here);
     const fs::path file = find_program(name).value_or(name);
-    if (std::error_code unfit; file.is_absolute() && fs::is_regular_file(file, unfit))
-      all += io::sha256(file);
+    if (std::error_code unfit; file.is_absolute() && fs::is_regular_file(file, unfit)) {
+      files.insert(io::sha256(file));
+    } else if (name.find('/') != std::string::npos) {
+      files.insert(name);
+    }
   }
-  return hash_of_text(all);
+  return files;
+}
+
+void identify_builds(Code& code) {
+  const PerBuild<std::string> commands{tidied(code.commands.cpu), tidied(code.commands.gpu)};
+  PerBuild<std::set<std::string>> files;
+  for (const Build build : kBuilds)
+    files[build] = files_in(commands[build], code.file.parent_path());
+  code.fingerprint =
+      hash_of_text(fmt::format("{}{}{};{}", read_text_file(code.file), code.parameters,
+                               fmt::join(files.cpu, " "), fmt::join(files.gpu, " ")));
+  if (commands.cpu == commands.gpu) {
+    code.same_in_both_builds = "command";
+  } else if (!files.cpu.empty() && files.cpu == files.gpu) {
+    code.same_in_both_builds = "program";
+  }
 }
 
 Code code_in(const ::parallax::Settings& file, const fs::path& path) {
@@ -91,7 +119,7 @@ Code code_in(const ::parallax::Settings& file, const fs::path& path) {
   if (code.physics.contains("gas") && !code.gamma && fill_in(texts, known, false) == filled)
     throw InputError("nothing has {}, so give code.gamma, which the code was built with",
                      "{{gamma}}");
-  code.fingerprint = fingerprint_of(code);
+  identify_builds(code);
   return code;
 }
 

@@ -31,11 +31,14 @@ struct Code {
   std::string parameters;  ///< The template's text.
   std::string prepare;     ///< A line of shell, as the commands are.
   PerBuild<std::string> commands;
-  std::string device;  ///< Of its GPU build. Empty if that has none.
+  std::string device;  ///< Of its GPU build, as the user declares it. Empty for none.
   TimePattern times;
 
   /// Changes with the file, the template, and each program or file that a command names.
   std::string fingerprint;
+
+  /// "command" if the builds have one, "program" if their commands name the same files, or empty.
+  std::string same_in_both_builds{};
 
   /// Throws InputError, which names the file.
   static Code read(const std::filesystem::path& file);

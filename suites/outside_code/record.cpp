@@ -84,7 +84,7 @@ void write_record(const fs::path& folder, const fs::path& work, const Code& code
   }
   const Record device{{"kind", !layout.gpu           ? "host"
                                : code.device.empty() ? "unnamed"
-                                                     : "gpu"},
+                                                     : "declared"},
                       {"name", layout.gpu && !code.device.empty() ? code.device : cpu}};
   Record record{{"format_version", 1},
                 {"status", "completed"},
@@ -98,6 +98,8 @@ void write_record(const fs::path& folder, const fs::path& work, const Code& code
                           {"device", device},
                           {"ranks", ranks.size()},
                           {"threads", layout.threads}};
+  if (!code.same_in_both_builds.empty())
+    record["provenance"]["same_in_both_builds"] = code.same_in_both_builds;
   for (const fs::path& input : {code.file, outcome.ic})
     record["provenance"]["inputs"].push_back(
         {{"path", input.string()}, {"sha256", io::sha256(input)}});

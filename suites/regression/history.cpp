@@ -85,6 +85,7 @@ void check_history(const std::filesystem::path& file, const SuiteOptions& option
     const nlohmann::json entry{
         {"format_version", 1},
         {"key", key},
+        {"device_kind", hardware.device_kind},
         {"seconds", run.seconds},
         {"date", fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)))},
         {"commit", nlohmann::json::parse(run.record).at("provenance").value("commit", "")}};

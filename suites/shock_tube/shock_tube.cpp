@@ -71,10 +71,12 @@ Experiment judge_tube(const reference::ShockTube& problem, const Bench& bench) {
     const Gas end = experiment.outcome(build);
     gas::check_tube(tube, end, build, targets.errors, bench.result);
     if (end.divergence.empty()) bench.engines.require_own("the snapshot has no MagneticDivergence");
-    bench.result.add_check(gas::check_name(build, name, "divergence"),
-                           "Mean of h |div B| / |B| between the outermost waves, with h the mean "
-                           "particle spacing",
-                           gas::divergence_error(tube, end), targets.divergence);
+    bench.result.add_check(
+        gas::check_name(build, name, "divergence"),
+        "Mean of h |div B| / |B| between the outermost waves, with h the mean "
+        "particle spacing",
+        gas::divergence_error(tube, end),
+        targets.divergence.against(gas::field_change(tube, experiment.start(), end)));
   });
   gas::Agreement agreement(bench, experiment, gas::jumps_of(tube));
   agreement.check_builds(name);

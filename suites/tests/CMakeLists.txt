@@ -14,7 +14,7 @@ function(parallax_add_engine_test name)
     PARALLAX_GPU_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/parallax-gpu")
 endfunction()
 
-parallax_add_engine_test(planted_faults_test SOURCES ensemble_test.cpp faults_test.cpp)
+parallax_add_engine_test(planted_faults_test SOURCES ensemble_test.cpp faults_test.cpp idle_test.cpp)
 
 foreach(suite dmo-box shock-tube hydro cluster-nonrad cluster-full scaling)
   parallax_add_suite(${suite})

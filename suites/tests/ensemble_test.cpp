@@ -34,12 +34,26 @@ TEST(NoiseBand, RaisesFalseAlarmsAsOftenAsItSays) {
 
 TEST(NoiseBand, FailsOnAValueThatIsMissingOrNotPositive) {
   const std::vector<Statistics> members{{{"bins", {1, 2}}}, {{"bins", {1.1, 2.1}}}};
-  const NoiseBand band = NoiseBand::of(members, "bins", 0.01);
+  const NoiseBand band = NoiseBand::of(members, "bins", 0.1);
   SuiteResult result;
   band.check("inside", "", {1, 2}, result);
   band.check("zero", "", {1, 0}, result);
   band.check("nan", "", {NAN, 2}, result);
   EXPECT_THAT(failed_checks(result), testing::ElementsAre("zero", "nan"));
+}
+
+TEST(NoiseBand, DoesNotPassOnBinsThatAreTooWide) {
+  const NoiseBand band{{1, 1}, {3, 0.1}, kEnsembleMembers, 0.01};
+  const NoiseBand useless{{1}, {3}, kEnsembleMembers, 0.01};
+  SuiteResult result;
+  useless.check("within", "", {5}, result);
+  EXPECT_THAT(result.checks[0].skipped, testing::HasSubstr("can catch nothing"));
+  EXPECT_FALSE(result.passed());
+  band.check("narrow bin", "", {15, 1.01}, result);
+  EXPECT_TRUE(result.checks[1].passed());
+  EXPECT_EQ(result.checks[1].limit.value, 0.1);
+  band.check("beyond", "", {30, 1}, result);
+  EXPECT_TRUE(result.checks[2].failed());
 }
 
 class CachedEnsemble : public testing::Test {
@@ -150,6 +164,11 @@ TEST_F(FewSteps, AllowNewStarsButSeeABiasInTheirFormation) {
   ends.gpu.particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}][3] = 1.001F;
   EXPECT_THAT(failures(), testing::ElementsAre("gpu_vs_cpu.few_steps.star_formation"));
   ends.gpu.particles.ids.back() = 1001;
+  EXPECT_THROW(failures(), RunError);
+}
+
+TEST_F(FewSteps, NeedAStep) {
+  ends = {start, start};
   EXPECT_THROW(failures(), RunError);
 }
 

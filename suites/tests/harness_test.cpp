@@ -33,6 +33,31 @@ TEST(Check, PassesOnlyAFiniteValueWithinAFiniteLimit) {
   EXPECT_FALSE(all_passed({}));
 }
 
+TEST(Check, FailsWithALimitThatWouldLetItsSignalPass) {
+  SuiteResult result;
+  result.stated_limits["stated"] = 2;
+  result.add_check("narrow", "", 0, {0.5, "", idle_error(1)});
+  result.add_check("wide", "", 0, {1, "", idle_error(1)});
+  result.add_check("unknown", "", 0, {0.5, "", idle_error(NAN)});
+  result.add_check("cpu.stated", "", 0, {0.5, "", idle_error(1)});
+  EXPECT_THAT(failed_checks(result), ElementsAre("wide", "unknown", "cpu.stated"));
+  EXPECT_EQ(result.count_skipped(), 0U);
+}
+
+TEST(Warnings, AreKeptOnceEachWithTheirRuns) {
+  const ScratchFolder scratch;
+  write_text_file(scratch.path() / "ic.log", "no warning: here\nwarning: b\n");
+  Warnings warnings;
+  warnings.add_all({"a", "b", "a"}, "first");
+  warnings.add_from_log(scratch.path() / "ic.log", "ic");
+  warnings.add_from_log(scratch.path() / "gone.log", "gone");
+  warnings.add("own");
+  using testing::FieldsAre;
+  EXPECT_THAT(warnings.list(), ElementsAre(FieldsAre("a", ElementsAre("first")),
+                                           FieldsAre("b", ElementsAre("first", "ic")),
+                                           FieldsAre("own", testing::IsEmpty())));
+}
+
 TEST(Results, AnExceptionBecomesAFailedCheckThatAnyBytesLeaveReadable) {
   SuiteResult result;
   result.attempt("part", [] { throw RunError("<b> & \"\x01\xff"); });

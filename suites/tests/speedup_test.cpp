@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
+#include "base/log.hpp"
 #include "engine/run/run.hpp"
 #include "suites/harness/common_checks.hpp"
 #include "suites/harness/exact_leg.hpp"
+#include "suites/harness/junit.hpp"
 #include "suites/harness/results_json.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/tests/fixtures.hpp"
@@ -26,6 +28,7 @@ class ImaginaryMachine : public Launcher {
     const auto folder = std::filesystem::path(command.arguments.back()).replace_extension();
     std::filesystem::create_directories(folder);
     write_text_file(folder / "run.json", fmt::format(R"({{"format_version": 1, "status": "{3}",
+      "warnings": ["a field was left out"],
       "snapshots": [{{"file": "snapshot_000.hdf5"}}],
       "provenance": {{"cpu": "Some CPU", "threads": 16, "device": {{"kind": "{0}", "name": "{4}"}}}},
       "timers": {{"name": "run", "seconds": {1}, "children": [{{"name": "steps", "children": [
@@ -99,6 +102,32 @@ TEST_F(Speedup, IsWithheldOnTheInterpreter) {
   machine.device_kind = "virtual";
   machine.device_name = "PTX interpreter";
   expect_withheld(measure(3), "PTX interpreter");
+}
+
+TEST_F(Speedup, IsNotSaidToBeOnADeviceThatWasOnlyDeclared) {
+  machine.device_kind = "declared";
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    for (const Build build : kBuilds)
+      result.add_timed_run(build, engines.run(build, name_of(build), problem.ic, {}));
+  }
+  EXPECT_THAT(compare_performance(result.timed_runs, true).divides,
+              testing::EndsWith(
+                  R"(GPU build, whose device was only declared, as "Some GPU", and not verified)"));
+  EXPECT_THAT(to_junit({result}), HasSubstr("was only declared"));
+}
+
+using RunWarnings = Speedup;
+
+TEST_F(RunWarnings, ReachTheResultsOnceBesideThoseOfTheHarness) {
+  Engines listening = engines;
+  listening.warnings = &result.warnings;
+  result.name = "suite";
+  for (const Build build : kBuilds) (void)listening.run(build, name_of(build), problem.ic, {});
+  logging::warn("the harness is uneasy");
+  std::string json = to_json({result}, {});
+  std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
+  EXPECT_THAT(json, HasSubstr(R"({"text":"theharnessisuneasy","runs":[]},)"
+                              R"({"text":"afieldwasleftout","runs":["suite/cpu","suite/gpu"]}])"));
 }
 
 using ExactLeg = Speedup;

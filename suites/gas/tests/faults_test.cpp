@@ -63,6 +63,11 @@ TEST_F(PlantedGasFault, AnotherSpeedOfSound) {
               IsSupersetOf({"cpu.sound.l1_vx", "cpu.sound.convergence_vx"}));
 }
 
+TEST_F(PlantedGasFault, SodsTubeWithAnotherGamma) {
+  EXPECT_THAT(failures(judge_sod, {"hydro.gamma=1.6666667"}),
+              IsSupersetOf({"cpu.sod.l1_density", "cpu.sod.l1_pressure", "cpu.sod.l1_vx"}));
+}
+
 TEST_F(PlantedGasFault, AnAlfvenWaveThatStopsEarly) {
   EXPECT_THAT(failures(judge_alfven_wave, {"time.end=0.45"}),
               IsSupersetOf({"cpu.alfven.l1_by", "cpu.alfven.convergence_by"}));
