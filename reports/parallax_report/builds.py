@@ -102,6 +102,8 @@ def overview(build: Build) -> dict[str, str]:
         made = sum(check["status"] != "skipped" for check in suite.checks)
         skipped = len(suite.checks) - made
         facts[name] = f"{passed} of {made} passed" + (f", {skipped} skipped" if skipped else "")
+        if suite.notes:
+            facts[f"{name}: notes"] = " ".join(suite.notes)
     return facts
 
 

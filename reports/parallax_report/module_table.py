@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from parallax_report.results import Results, Suite
-from parallax_report.tables import ABSENT, seconds, speedup
+from parallax_report.tables import ABSENT, device_name, seconds, speedup
 
 # The paper's module, our stage, and its published speedup. Those of its clusters are left out: they
 # contradict the times in its text.
@@ -22,7 +22,7 @@ HEADER = ["Test case", "Particles", "Module", "CPU build, s", "Speedup", "OpenGa
 
 def system_of(suite: Suite) -> str:
     host, device = suite.runs["cpu"]["provenance"], suite.runs["gpu"]["provenance"]["device"]
-    second = device["name"] if device["kind"] == "gpu" else "no GPU"
+    second = device_name(device["name"], device["kind"])
     return f"{host['ranks']} × {host['threads']} threads of {host['cpu']}; {second}"
 
 

@@ -11,6 +11,8 @@ import h5py
 import numpy as np
 from numpy.typing import NDArray
 
+from parallax_report.older_results import add_notes
+
 FORMAT_VERSION = 1
 
 Array = NDArray[np.float64]
@@ -32,6 +34,7 @@ class Suite:
     arrays: dict[str, Array]
     scaling: Record | None = None
     tables: list[Record] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Results:
     size: str
     checks: list[Record]
     suites: list[Suite]
+    warnings: list[Record] = field(default_factory=list)
 
 
 def read_arrays(path: Path) -> dict[str, Array]:
@@ -61,16 +65,20 @@ def read_suite(folder: Path, entry: Record, checks: list[Record]) -> Suite:
     for study in entry["scaling"]["studies"] if "scaling" in entry else []:
         if Path(study["name"]).name != study["name"]:
             raise ValueError(f"the study name {study['name']!r} is not the name of a file")
+    own_checks = [check for check in checks if check["suite"] == name]
+    if "notes" not in entry:
+        add_notes(entry, own_checks)
     return Suite(
         name=name,
         status=entry["status"],
         setup=entry["setup"],
-        checks=[check for check in checks if check["suite"] == name],
+        checks=own_checks,
         performance=entry["performance"],
         runs=entry["runs"],
         arrays=read_arrays(folder / entry["arrays"]),
         scaling=entry.get("scaling"),
         tables=entry.get("tables", []),
+        notes=entry["notes"],
     )
 
 
@@ -81,7 +89,8 @@ def read_results(folder: Path) -> Results:
         if record["format_version"] != FORMAT_VERSION:
             raise ValueError(f"format_version is {record['format_version']}, not {FORMAT_VERSION}")
         suites = [read_suite(folder, entry, record["checks"]) for entry in record["suites"]]
-        return Results(record["status"], record["size"], record["checks"], suites)
+        warnings = record.get("warnings", [])
+        return Results(record["status"], record["size"], record["checks"], suites, warnings)
     except KeyError as error:
         raise ResultsError(f"{path} lacks the field {error}") from error
     except (OSError, TypeError, ValueError) as error:

@@ -15,9 +15,10 @@ def is_timed(point: Record) -> bool:
 
 
 def build_label(point: Record) -> str:
-    """A time of the virtual device must never pass for a GPU's."""
-    virtual = point["measured"] and point["measured"]["device_kind"] == "virtual"
-    return BUILD_NAMES[point["build"]] + (" (virtual device, not a GPU)" if virtual else "")
+    """A time of a virtual or a declared device must never pass for a GPU's."""
+    kind = point["measured"]["device_kind"] if point["measured"] else ""
+    remarks = {"virtual": " (virtual device, not a GPU)", "declared": " (device only declared)"}
+    return BUILD_NAMES[point["build"]] + remarks.get(kind, "")
 
 
 def layout(point: Record) -> str:
@@ -54,7 +55,8 @@ def notes(study: Record) -> list[str]:
     lines = []
     for point in study["points"]:
         if found := point["measured"]:
-            device = f" and {found['device']}" if found["device_kind"] == "gpu" else ""
+            named = found["device_kind"] in ("gpu", "declared")
+            device = f" and {found['device']}" if named else ""
             lines.append(f"{build_label(point)}: {found['cpu']}{device}.")
     for point in study["points"]:
         if point["reason"]:

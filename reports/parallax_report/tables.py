@@ -52,6 +52,12 @@ def timing_rows(performance: Record) -> list[list[str]]:
     return [row[:-1] for row in rows] if performance["withheld"] else rows
 
 
+def device_name(name: str, kind: str) -> str:
+    """Only a device that the engine has found goes by its name alone."""
+    others = {"gpu": name, "declared": f"{name}, only declared", "unnamed": "device not named"}
+    return others.get(kind, f"{kind} device, not a GPU")
+
+
 def describe_provenance(provenance: Record) -> dict[str, str]:
     phrases: dict[str, Callable[[Record], str]] = {
         "device": lambda device: f"{device['name']} ({device['kind']})",

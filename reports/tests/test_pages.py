@@ -41,6 +41,33 @@ def test_the_status_is_copied_and_never_decided(draw: Draw, results: Record) -> 
         assert page.index("FAILED") < page.index("the engine crashed") < page.index("Checks")
 
 
+def test_notes_stand_in_the_banner_and_warnings_follow(draw: Draw, results: Record) -> None:
+    results["suites"][0]["notes"] = ["Limits set by the user: <b> = 1."]
+    results["warnings"] = [
+        {"text": "<i> was left out", "runs": ["box/cpu", "box/<gpu>"]},
+        {"text": "no room", "runs": []},
+    ]
+    for page in draw(results):
+        wanted = ["PASSED", "Limits set by", "Speedup 8", "Warnings", "was left out"]
+        wanted += ["from box/cpu, box/", "no room", "from parallax itself", "Checks"]
+        places = [page.index(text) for text in wanted]
+        assert places == sorted(places)
+        assert not re.search(r"<(b|i|gpu)>", page)
+
+
+def test_older_results_show_their_limits_and_declared_device(draw: Draw, results: Record) -> None:
+    suite = results["suites"][0]
+    suite["runs"]["gpu"]["outside_code"] = "Theirs"
+    suite["performance"]["divides"] = (
+        "the CPU build's time by that of the GPU build on one Some GPU"
+    )
+    results["checks"][0]["basis"] = "Stated by the user for this code."
+    for page in draw(results):
+        assert "Limits set by the user: cpu.energy = 0.01." in page
+        assert "whose device was only declared" in page
+        assert "on one Some GPU" not in page
+
+
 def test_names_stay_text(draw: Draw, results: Record) -> None:
     text = "<i>a</i> | [b](c) _d_ $\\frac$\n# e"
     suite = results["suites"][0]

@@ -19,6 +19,7 @@ from parallax_report.figures import (
 )
 from parallax_report.figures.canvas import STYLE, Picture, literal
 from parallax_report.results import Suite
+from parallax_report.tables import device_name
 
 PHYSICS_FIGURES = {
     "compared_maps/b": comparison.maps,
@@ -60,8 +61,7 @@ def draw_performance(suite: Suite) -> list[Picture]:
     if suite.performance is None:
         return []
     device = suite.runs["gpu"]["provenance"]["device"]
-    where = device["name"] if device["kind"] == "gpu" else f"{device['kind']} device, not a GPU"
-    where = "device not named" if device["kind"] == "unnamed" else where
+    where = device_name(device["name"], device["kind"])
     labels = {"cpu": "CPU build", "gpu": literal(f"GPU build ({where})")}
     expands = bool(suite.performance["epochs"])
     with matplotlib.rc_context(STYLE):
