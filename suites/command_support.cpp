@@ -8,6 +8,7 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/array_file.hpp"
+#include "suites/harness/banner.hpp"
 #include "suites/harness/junit.hpp"
 #include "suites/harness/report.hpp"
 #include "suites/harness/results_json.hpp"
@@ -94,6 +95,7 @@ void print_verdicts(const SuiteResult& result) {
                                : "PENDING",
              std::ranges::count_if(result.checks, &Check::passed), result.checks.size(),
              skipped == 0 ? "" : fmt::format(", {} skipped", skipped));
+  fmt::print("{}", banner_lines(result));
 }
 
 void conclude(SuiteResult& result, const fs::path& out) {

@@ -9,6 +9,7 @@
 #include "engine/io/sha256.hpp"
 #include "suites/command_support.hpp"
 #include "suites/doctor.hpp"
+#include "suites/harness/banner.hpp"
 #include "suites/harness/folder_lock.hpp"
 #include "suites/harness/not_applicable.hpp"
 #include "suites/harness/output_folder.hpp"
@@ -131,10 +132,7 @@ int suite_command(const SuiteRequest& request) {
   if (!request.cache.empty()) io::make_writable_folder(request.cache, "--cache");
   if (!request.history.empty()) regression::require_history(request.history);
   const FolderLock lock(request.out);
-  if (request.require_gpu && options.code) {
-    if (options.code->device.empty())
-      throw RunError("a real GPU is required, but {} names no gpu.device", request.code.string());
-  } else if (request.require_gpu) {
+  if (request.require_gpu) {
     const TemporaryFolder trial(request.out);
     engines.folder = trial.path();
     require_real_gpu(engines);
@@ -157,6 +155,8 @@ int suite_command(const SuiteRequest& request) {
     result.name = suite->name();
     result.stated_limits = options.limits;
     engines.folder = request.out / result.name / "runs";
+    engines.warnings = &result.warnings;
+    note_same_engine(engines, result);
     fs::create_directories(engines.folder);
     result.attempt("suite", [&] { suite->run(options, engines, result); });
     if (options.code) result.setup.emplace(result.setup.begin(), "Code", options.code->name);

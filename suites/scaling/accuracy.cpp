@@ -51,6 +51,16 @@ std::vector<double> errors_of_forces(const Digest& found, const Digest& truth) {
   return errors;
 }
 
+/// A run that does nothing keeps its particles and its energy. Storing a velocity in single
+/// precision changes it by less than this asks.
+std::string objection_to_idle_run(const RunDigest& run) {
+  const bool idle = std::ranges::equal(
+      run.first.sample, run.last.sample, [](const SampledParticle& a, const SampledParticle& b) {
+        return separation(a.velocity, b.velocity) <= 0x1p-22 * separation(a.velocity, {});
+      });
+  return idle ? "no particle of the sample has changed its velocity" : "";
+}
+
 double energy_imbalance(const Evidence& point) {
   std::vector<double> scale = point.energy.column("kinetic");
   for (std::size_t row = 0; row < scale.size(); ++row) {
@@ -87,7 +97,7 @@ std::vector<Check> check_accuracy(const Evidence& point, const RunDigest& truth,
                                       run.last.ids != truth.first.ids;
                              }),
                              {0, "Exact: no exchange between ranks may lose or copy a particle."},
-                             ""}};
+                             objection_to_idle_run(first)}};
 
   // Those write no forces or energies, and promise no bits; dmo-box judges their accuracy.
   if (point.of_outside_code) return checks;
@@ -97,6 +107,7 @@ std::vector<Check> check_accuracy(const Evidence& point, const RunDigest& truth,
                 "Median relative error of a sample's first forces, against exact sums",
                 quantile(errors, 0.5), limits),
         limited("force_p99", "99th percentile of that error", quantile(errors, 0.99), limits)}) {
+    check.limit.signal = idle_error(1);
     check.skipped = truth.no_truth;
     if (!check.skipped.empty()) check.value = std::nan("");
     checks.push_back(check);
@@ -105,6 +116,7 @@ std::vector<Check> check_accuracy(const Evidence& point, const RunDigest& truth,
                            "Largest imbalance of energy, after Layzer and Irvine if the box "
                            "expands, over the largest sum of kinetic, thermal and magnetic energy",
                            energy_imbalance(point), limits));
+  checks.back().error = objection_to_idle_run(first);
   if (point.repeats.size() > 1) {
     checks.push_back(
         {"repeats",

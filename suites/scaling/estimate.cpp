@@ -66,6 +66,7 @@ void estimate_time(const Measurement& point, double updates, const Node& node, E
     estimate.basis += " No time: a virtual device's says nothing about a GPU.";
     return;
   }
+  if (point.hardware.device_kind == "declared") estimate.basis += " The GPU was only declared.";
   const double rate = point.updates / mean(point.total.seconds) / point.resources();
   const double per_node = !point.on_gpus() ? node.cores
                           : node.gpus > 0  ? node.gpus

@@ -68,7 +68,7 @@ std::string sharing_in(const Record& run, const Hardware& hardware, const Node& 
     // A launcher that binds GPUs shows each rank its own as device 0, so the site's word counts.
     const std::int64_t gpus =
         node.gpus > 0 ? node.gpus : std::ssize(std::set(devices.begin(), devices.end()));
-    if (hardware.device_kind == "gpu" && ranks > gpus) {
+    if (hardware.counts_as_gpu() && ranks > gpus) {
       return fmt::format("{} ranks shared {} GPU{}", ranks, gpus, gpus == 1 ? "" : "s");
     }
   }

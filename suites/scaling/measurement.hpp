@@ -30,7 +30,7 @@ struct Measurement {
   std::vector<Cost> stages;
   bool of_outside_code = false;  ///< It then has times alone.
 
-  [[nodiscard]] bool on_gpus() const { return hardware.device_kind == "gpu"; }
+  [[nodiscard]] bool on_gpus() const { return hardware.counts_as_gpu(); }
 
   /// GPUs if it ran on real ones, and otherwise cores.
   [[nodiscard]] double resources() const {

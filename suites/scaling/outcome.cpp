@@ -63,6 +63,7 @@ class Judge {
     for (int repeat = 1; repeat <= point.repeats; ++repeat) {
       const std::filesystem::path folder = queue_.folder_of(point.job) / run_folder(repeat);
       runs.push_back(read_run_output(folder));
+      result_.warnings.add_all(runs.back().warnings, point.name());
       evidence.repeats.push_back(read_digest(folder / kDigestFile));
     }
     const Measurement measurement = measure(runs, point.layout, plan_.node);
@@ -77,7 +78,10 @@ class Judge {
     if (study.state != "own" && first_sound_.contains(point.input)) {
       checks.push_back(check_trajectories(evidence.repeats[0], first_sound_.at(point.input)));
     }
-    for (Check& check : checks) check.name = point.name() + "." + check.name;
+    for (Check& check : checks) {
+      if (plan_.limits.contains(check.name)) result_.used_limits.insert(check.name);
+      check.name = point.name() + "." + check.name;
+    }
     result_.checks.insert(result_.checks.end(), checks.begin(), checks.end());
     if (const auto failed = std::ranges::find_if(checks, &Check::failed); failed != checks.end()) {
       return {"fail", failed->name + ": " + failed->reason(), point.job, {}};
@@ -101,6 +105,7 @@ class Judge {
 }  // namespace
 
 Outcomes judge_points(const Plan& plan, Queue& queue, SuiteResult& result) {
+  result.stated_limits.insert(plan.limits.begin(), plan.limits.end());
   Judge judge(plan, queue, result);
   Outcomes outcomes;
   for (const Study& study : plan.studies) {

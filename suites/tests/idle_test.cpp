@@ -9,6 +9,7 @@
 #include "suites/dmo_box/halos.hpp"
 #include "suites/hydro/hydro.hpp"
 #include "suites/launch/text_file.hpp"
+#include "suites/scaling/accuracy.hpp"
 #include "suites/shock_tube/shock_tube.hpp"
 #include "suites/tests/fixtures.hpp"
 
@@ -157,6 +158,18 @@ TEST_F(IdleCode, FormsNoClusterAndClosesNoBudget) {
   const cluster::ParentHalo parent{{0, 0, 0}, 2e4, box.length / 4};
   EXPECT_THROW(cluster::check_halo(today, parent, Build::kCpu, result), RunError);
   EXPECT_THROW(cluster::check_entropy(today, parent, Build::kCpu, result), RunError);
+}
+
+TEST(IdleStudy, FailsAPointWhoseParticlesKeepTheirVelocities) {
+  scaling::RunDigest run{};
+  run.first.sample.push_back({1, 1, {}, {3, 0, 0}, {}});
+  run.last = run.first;
+  scaling::Evidence point{};
+  point.of_outside_code = true;
+  point.repeats = {run};
+  EXPECT_TRUE(scaling::check_accuracy(point, run, {}).at(0).failed());
+  point.repeats[0].last.sample[0].velocity[1] = 0.01;
+  EXPECT_TRUE(scaling::check_accuracy(point, run, {}).at(0).passed());
 }
 
 }  // namespace

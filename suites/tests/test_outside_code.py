@@ -60,7 +60,9 @@ def test_a_tube_is_judged_and_timed(tmp_path: Path) -> None:
         code_prepare='test -d {{here}}; sed -i "s/TIMES/$(paste -sd, {{times}})/" {{parameters}}',
     )
     out = tmp_path / AWKWARD / "out"
-    done = parallax(*SOD, "--code", code, "--limit", "sod.energy=0.01", "--out", out)
+    history = tmp_path / "history"
+    options = ("--limit", "sod.energy=0.01", "--history", history)
+    done = parallax(*SOD, "--code", code, *options, "--out", out)
     assert done.returncode == 0, done.stderr
     found = statuses(out)
     assert found["gpu.sod.l1_density"] == found["gpu_vs_cpu.sod.density_jumps"] == "pass"
@@ -71,7 +73,15 @@ def test_a_tube_is_judged_and_timed(tmp_path: Path) -> None:
     assert box["size"][0] / box["size"][1] == pytest.approx(8)
     page = (out / "report.html").read_text("utf-8")
     assert "&lt;Their&gt; code" in page
-    assert "Some GPU" in page
+    texts = [(out / name).read_text("utf-8") for name in ("report.md", "results.json", "junit.xml")]
+    for text in (done.stdout, page, *texts):
+        assert "Some GPU" in text
+        assert "one Some GPU" not in text
+        assert "only declared" in text
+        assert "Both builds run the same program" in text
+        assert "Limits set by the user: sod.energy = 0.01." in text
+    assert "sod.energy = 0.01" in page[: page.index("</header>")]
+    assert json.loads(history.read_text().splitlines()[-1])["device_kind"] == "declared"
     assert not list(tmp_path.rglob("planted"))
 
 
@@ -92,6 +102,24 @@ def test_a_code_that_errs_fails(tmp_path: Path, changes: dict[str, str], cause: 
     done = parallax(*SOD, "--code", code, "--out", tmp_path / "out", environment=NO_PYTHON)
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_a_declared_device_is_not_the_gpu_that_is_required(tmp_path: Path) -> None:
+    code = code_file(tmp_path, gpu_device="Some GPU")
+    done = parallax(*SOD, "--code", code, "--require-gpu", "--out", tmp_path / "out")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "only declared" in done.stderr
+
+
+def test_one_command_earns_no_speedup_and_no_pass_for_a_case_it_cannot_run(tmp_path: Path) -> None:
+    both = {"cpu_command": RUN, "gpu_command": " " + RUN.replace("{{", " {{ ")}
+    code = code_file(tmp_path, GAS, gpu_device="A", times_pattern=None, times_unit=None, **both)
+    options = ("--case", "alfven", "--limit", "sod.energy=0.01", "--out", tmp_path / "out")
+    done = parallax(*SOD, "--code", code, *options, environment=NO_PYTHON)
+    assert done.returncode == 1
+    assert [name for name, s in statuses(tmp_path / "out").items() if s == "fail"] == ["cases"]
+    assert "same command, so their agreement says nothing" in done.stdout
+    assert "No speedup. Both builds have the same command." in done.stdout
 
 
 def test_a_limit_that_names_no_check_fails(tmp_path: Path) -> None:

@@ -257,6 +257,7 @@ def test_a_configuration_of_the_users_is_judged_by_the_limits_stated(tmp_path: P
     arguments += ("--set", "output.times=[]", "--build", "cpu", "--ranks", 1, "--repeats", 2)
     limits = ("--limit", "force_median=0.01", "--limit", "force_p99=0.1")
     assert scale(out, *arguments, *limits) == 0
+    assert results_in(out)["suites"][0]["stated_limits"] == {"force_median": 0.01, "force_p99": 0.1}
     before = finished_runs(out)
     assert scale(out, *arguments, *limits, "--limit", "energy=1e-12") == 1
     assert (failed_checks(out), finished_runs(out)) == ({"cpu.1x1.energy"}, before)
