@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "base/hdf5.hpp"
+#include "base/snapshot/snapshot.hpp"
 #include "engine/io/snapshot.hpp"
 #include "suites/harness/wmap7.hpp"
 
@@ -77,8 +77,7 @@ double Cluster::end_of_few_steps() const { return 1 + 5e-4 * std::sqrt(softening
 
 void Cluster::describe(const std::filesystem::path& ic, SuiteResult& result) const {
   const ParentHalo parent = ParentHalo::of(ic);
-  const std::vector<double> counts =
-      hdf5::Object::open_file(ic).open("Header").attribute("NumPart_Total");
+  const std::vector<std::uint64_t> counts = snapshot::Snapshot(ic).totals();
   const std::vector<std::uint64_t> ids = io::read_snapshot(ic).particles.ids;
   result.landmarks[kParticlesLandmark] = {
       {static_cast<double>(ids.size()), static_cast<double>(std::reduce(ids.begin(), ids.end()))},
@@ -90,8 +89,8 @@ void Cluster::describe(const std::filesystem::path& ic, SuiteResult& result) con
         fmt::format(
             "M200 = {:.3g} Msun/h and R200 = {:.0f} kpc/h at z = 0, in a parent of {}³ particles",
             1e10 * parent.mass, parent.radius, parent_side)},
-       {"Particles", fmt::format("{:.0f} of gas with {:.3g} Msun/h each, as many of dark matter, "
-                                 "and {:.0f} heavier ones",
+       {"Particles", fmt::format("{} of gas with {:.3g} Msun/h each, as many of dark matter, "
+                                 "and {} heavier ones",
                                  counts.at(0), 1e10 * fine_mass() * kWmap7.omega_b / kWmap7.omega_m,
                                  counts.at(2) + counts.at(3))},
        {"Softening", fmt::format("{:g} kpc/h, comoving, Plummer-equivalent", softening)}});

@@ -227,6 +227,12 @@ SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& e
   SuiteResult result;
   result.name = kResultName;
   result.setup = {{"A", request.a.string()}, {"B", request.b.string()}};
+  for (const auto& [option, typed] : {std::pair("--tolerance", &request.criteria.tolerances),
+                                      {"--absolute", &request.criteria.absolutes}}) {
+    if (!typed->empty())
+      result.notes.push_back(
+          fmt::format("Limits set by the user: {} {}.", option, fmt::join(*typed, ",")));
+  }
   Comparison comparison(inputs, result);
   comparison.judge_runs();
   if (!inputs.noise.empty() || !request.out.empty())

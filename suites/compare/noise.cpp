@@ -45,8 +45,6 @@ const std::map<std::string, std::vector<std::string>>& essential_fields() {
   return fields;
 }
 
-constexpr const char* kTooWide = "the noise is so wide that its limit would catch nothing";
-
 /// A bin with fewer particles has no normal scatter.
 constexpr double kFewestInBin = 16;
 
@@ -93,10 +91,7 @@ void judge_band(const std::string& check, const char* name, const char* words,
   NoiseBand band = NoiseBand::of(members, name, kFalseAlarmsOfStatistic);
   for (std::size_t k = 0; k < grains.size(); ++k)
     band.half_width[k] = std::max(band.half_width[k], tolerance) - std::log1p(-grains[k]);
-  result.attempt(check, [&] {
-    if (std::ranges::min(band.half_width) >= kUselessError) throw NotApplicable(kTooWide);
-    band.check(check, words, judged, result);
-  });
+  band.check(check, words, judged, result);
   const std::string path = fmt::format("statistics/{}/", name);
   result.add_array(path + "bins", bins);
   result.add_array(path + "centre", band.centre);
@@ -113,14 +108,13 @@ void judge_map(const Statistics& a, const Statistics& b, const std::vector<Stati
   }
   const double limit =
       distances.empty() ? 0 : predicted_maximum(distances, kFalseAlarmsOfStatistic);
-  if (limit >= kUselessError)
-    return result.attempt("noise.map", [] { throw NotApplicable(kTooWide); });
-  result.add_check(
+  result.add_noise_check(
       "noise.map", "Summed absolute difference of the projected mass from A's, over that mass",
       map_difference(b.at("map"), a.at("map")),
       {std::max(limit, tolerance),
        fmt::format("Measured noise: the log-normal prediction limit of {} runs' distances from A.",
-                   distances.size())});
+                   distances.size()),
+       total_difference()});
 }
 
 void require_same_problem(const NoiseRun& run) {
@@ -211,9 +205,11 @@ void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
           std::max(predicted_maximum(distances, kFalseAlarmsOfSuite / 2 /
                                                     static_cast<double>(moments * b.fields.size())),
                    kUnseenBranch * quantile(distances, 0.5));
-      if (!(limit < (field.of_positions ? kUselessPositionError : kUselessError)))
-        throw NotApplicable(kTooWide);
-      result.add_check(
+      const Signal gross = field.of_positions
+                               ? Signal{kUselessPositionError,
+                                        "the error of places that are a quarter of the system away"}
+                               : total_difference();
+      result.add_noise_check(
           name,
           fmt::format("Mean error of B's particles beside A's, but for the {} worst",
                       kUnseenEvents),
@@ -222,7 +218,8 @@ void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
            fmt::format("Measured noise: the log-normal prediction limit of {} runs' errors beside "
                        "A, each taken as the tolerance if it is less. It is at least {} times "
                        "their median.",
-                       distances.size(), kUnseenBranch)});
+                       distances.size(), kUnseenBranch),
+           gross});
     });
   }
 }
@@ -230,7 +227,8 @@ void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
 void check_power(SuiteResult& result) {
   const auto was_made = [&](const std::string& statistic) {
     return std::ranges::any_of(result.checks, [&](const Check& check) {
-      return check.name == "noise." + statistic && check.skipped.empty();
+      return check.name == "noise." + statistic && check.skipped.empty() &&
+             check.limit.value < kUselessError;
     });
   };
   std::vector<std::string> unjudged;
@@ -239,7 +237,7 @@ void check_power(SuiteResult& result) {
     if (!check.name.starts_with("noise.")) continue;
     any_made |= check.skipped.empty();
     const auto field = essential_fields().find(check.name.substr(check.name.find('/') + 1));
-    if (check.skipped == kTooWide && field != essential_fields().end() &&
+    if (check.limit.is_too_wide() && field != essential_fields().end() &&
         std::ranges::none_of(field->second, was_made))
       unjudged.push_back(check.name);
   }
