@@ -25,13 +25,16 @@ set(binary_reader
 # What the engine and the harness share. It includes nothing of either.
 add_library(parallax_base STATIC
   ${binary_reader}
+  file_record.cpp
   hdf5.cpp
   log.cpp
+  output_lock.cpp
   snapshot/file.cpp
   snapshot/hdf5_file.cpp
   snapshot/hdf5_storage.cpp
   snapshot/series.cpp
-  snapshot/snapshot.cpp)
+  snapshot/snapshot.cpp
+  suggestion.cpp)
 target_link_libraries(parallax_base PUBLIC parallax_options fmt::fmt HDF5::HDF5 PRIVATE spdlog::spdlog)
 # Bookkeeping, but for loops that the disk or HDF5 outweighs.
 target_compile_options(parallax_base PRIVATE -O1)

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace parallax {
+
+/// Each keeps its own record, so replacing a run leaves an IC that lies beside it.
+enum class Writer : std::uint8_t { kRun, kSingleFile, kHarness };
+
+/// Locks, records and temporary folders have such names. They are never recorded.
+bool is_bookkeeping(const std::filesystem::path& path);
+
+/// The files that Parallax has written in one folder. It removes or replaces no others.
+///
+/// A name is claimed before its file is written, so the record is whole after a kill. When the
+/// file is finished its size is added, which tells it from a later file of that name. The record
+/// holds plain names and follows no link, so it cannot reach outside its folder.
+class FileRecord {
+ public:
+  using Names = std::vector<std::string>;
+
+  /// Reads the record, if there is one.
+  FileRecord(std::filesystem::path folder, Writer writer);
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  [[nodiscard]] bool exists() const { return exists_; }
+  [[nodiscard]] bool lists(const std::string& name) const { return states_.contains(name); }
+  [[nodiscard]] bool lists_folder(const std::string& name) const;
+
+  /// Whether the file or folder is there, as recorded. NAME.partial goes with a claim of NAME.
+  [[nodiscard]] bool owns(const std::string& name) const;
+
+  /// Those that it owns.
+  [[nodiscard]] Names files() const;
+  [[nodiscard]] Names folders() const;
+
+  /// Recorded names under which something else now lies.
+  [[nodiscard]] Names replaced() const;
+
+  /// Throws InputError if writing that file would replace one that it does not own.
+  void require_free(const std::string& name) const;
+
+  /// Call it before writing. Throws as `require_free` does.
+  void claim(const Names& names);
+
+  /// Call it after writing, or after failing to.
+  void finish(const Names& names);
+
+  /// The folder need not exist yet. Throws InputError if a file or a link has its name.
+  void claim_folder(const std::string& name);
+
+  /// Counts what is there under that name as its own. The next change, or `save`, stores this.
+  void adopt(const std::string& name);
+
+  /// Removes those that it owns; a folder only if nothing but records is left in it.
+  void remove(const Names& names);
+
+  /// Removes what a killed command had half written. Call it only under the folder's lock.
+  void remove_partial_files();
+
+  /// Makes the record, if there is none.
+  void save();
+
+ private:
+  void set(const std::string& name, const std::string& state);
+  void compact();
+  [[noreturn]] void refuse(const std::string& name) const;
+
+  std::filesystem::path folder_, file_;
+  Writer writer_;
+  bool exists_ = false;
+  std::map<std::string, std::string> states_;
+  std::string unsaved_;
+};
+
+/// Claims files for as long as they are being written.
+class Claim {
+ public:
+  Claim(FileRecord& record, FileRecord::Names names);
+  Claim(const Claim&) = delete;
+  Claim& operator=(const Claim&) = delete;
+  ~Claim();
+
+ private:
+  FileRecord& record_;
+  FileRecord::Names names_;
+};
+
+}  // namespace parallax
