@@ -6,41 +6,36 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <numeric>
 #include <sstream>
+
+#include "base/suggestion.hpp"
 
 namespace parallax {
 namespace {
 
 constexpr std::uintmax_t kMaxFileBytes = 16 << 20;
 
-std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j <= to.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == to[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
-}
-
 std::string_view table_of(std::string_view key) { return key.substr(0, key.find('.')); }
 std::string_view name_of(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 
-// The name weighs most, so that a right key in the wrong table finds its home.
+/// Without a near key it lists those of that table, or else the tables.
 [[noreturn]] void reject_unknown(std::string_view key, const std::vector<std::string_view>& known) {
-  const auto distance = [&](std::string_view candidate) {
-    return 3 * edit_distance(name_of(key), name_of(candidate)) + edit_distance(key, candidate);
-  };
-  const std::string_view nearest = std::ranges::min(known, {}, distance);
-  const bool far = 2 * edit_distance(name_of(key), name_of(nearest)) > name_of(key).size();
-  throw InputError(
-      "unknown key '{}'; did you mean '{}'?{}", key, nearest,
-      far ? " (An IC recipe needs --make-ic, and a run's configuration must not have it.)" : "");
+  const std::string near = suggestion(key, known);
+  if (!near.empty()) throw InputError("unknown key '{}'{}", key, near);
+  std::vector<std::string_view> names, tables;
+  for (const std::string_view other : known) {
+    if (table_of(other) == table_of(key)) names.push_back(name_of(other));
+    if (std::ranges::count(tables, table_of(other)) == 0) tables.push_back(table_of(other));
+  }
+  // Recipes and configurations are easily mistaken for each other.
+  const char* hint =
+      std::ranges::count(known, "ic.file") > 0
+          ? ". (An IC recipe needs --make-ic, and a run's configuration must not have it.)"
+          : "";
+  if (names.empty())
+    throw InputError("unknown key '{}'; the tables are: {}{}", key, fmt::join(tables, ", "), hint);
+  throw InputError("unknown key '{}'; [{}] has: {}{}", key, table_of(key), fmt::join(names, ", "),
+                   hint);
 }
 
 void check_keys(const toml::table& root, const std::vector<std::string_view>& known) {
@@ -103,6 +98,27 @@ int checked_choice(const toml::node& node, std::string_view key,
   return static_cast<int>(found - options.begin());
 }
 
+/// The value that TOML reads in `text`, or else the text itself: the shell has eaten the quotes.
+void append_typed(toml::array& list, const std::string& text) {
+  try {
+    list.push_back(toml::parse("value = " + text)["value"]);
+  } catch (const toml::parse_error&) {
+    list.push_back(text);
+  }
+}
+
+/// Of a list that was typed with commas, with or without brackets and quotes.
+toml::array typed_list(std::string text) {
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  toml::array list;
+  std::istringstream items(text + ",");
+  for (std::string item; std::getline(items, item, ',');) {
+    item.erase(0, item.find_first_not_of(' '));
+    append_typed(list, item.erase(item.find_last_not_of(' ') + 1));
+  }
+  return list;
+}
+
 std::vector<const toml::node*> elements(const toml::node* node) {
   if (node == nullptr) return {};
   if (!node->is_array()) return {node};
@@ -117,6 +133,13 @@ struct Settings::Document {
   toml::table root;
   std::filesystem::path folder;
   std::map<std::string, std::string, std::less<>> typed;  ///< Overrides, as they were typed.
+
+  std::map<std::string, toml::array, std::less<>> lists;  ///< Those that TOML took for no list.
+
+  [[nodiscard]] const toml::node* find_list(std::string_view key) const {
+    const auto list = lists.find(key);
+    return list == lists.end() ? find(key) : &list->second;
+  }
 
   [[nodiscard]] const toml::node* find(std::string_view key) const {
     return root.at_path(key).node();
@@ -136,24 +159,25 @@ struct Settings::Document {
   void set(const std::string& key, const std::string& text) {
     toml::table& table = *root.emplace<toml::table>(table_of(key)).first->second.as_table();
     typed[key] = text;
-    try {
-      table.insert_or_assign(name_of(key), toml::parse("value = " + text)["value"]);
-    } catch (const toml::parse_error&) {
-      table.insert_or_assign(name_of(key), text);  // The shell has eaten the quotes.
-    }
+    toml::array value;
+    append_typed(value, text);
+    lists.erase(key);
+    if (!value[0].is_array()) lists[key] = typed_list(value[0].value_or(text));
+    table.insert_or_assign(name_of(key), std::move(value[0]));
   }
 };
 
 Settings::Settings(const std::filesystem::path& file, const std::vector<std::string>& overrides,
                    const std::vector<std::string_view>& known_keys)
-    : document_(new Document{parse_file(file), std::filesystem::absolute(file).parent_path(), {}}) {
+    : document_(
+          new Document{parse_file(file), std::filesystem::absolute(file).parent_path(), {}, {}}) {
   check_keys(document_->root, known_keys);
   document_->apply(overrides, known_keys);
 }
 
 Settings::Settings(const std::vector<std::string>& overrides,
                    const std::vector<std::string_view>& known_keys)
-    : document_(new Document{{}, std::filesystem::current_path(), {}}) {
+    : document_(new Document{{}, std::filesystem::current_path(), {}, {}}) {
   document_->apply(overrides, known_keys);
 }
 
@@ -186,7 +210,7 @@ std::optional<std::int64_t> Settings::integer(std::string_view key, Range range)
 
 std::vector<double> Settings::numbers(std::string_view key, Range range) const {
   std::vector<double> values;
-  for (const toml::node* node : elements(document_->find(key))) {
+  for (const toml::node* node : elements(document_->find_list(key))) {
     values.push_back(checked_number(*node, key, range));
   }
   return values;
@@ -202,7 +226,7 @@ std::optional<int> Settings::choice(std::string_view key,
 std::vector<int> Settings::choices(std::string_view key,
                                    const std::vector<std::string_view>& options) const {
   std::vector<int> values;
-  for (const toml::node* node : elements(document_->find(key))) {
+  for (const toml::node* node : elements(document_->find_list(key))) {
     values.push_back(checked_choice(*node, key, options));
   }
   return values;

@@ -69,6 +69,25 @@ TEST_F(Configuration, SuggestsTheNearestKey) {
   EXPECT_THAT(error(kMinimal, {"end=1"}), HasSubstr("did you mean 'time.end'"));
 }
 
+TEST_F(Configuration, SuggestsNothingThatIsFar) {
+  for (const char* far : {"time.banana=1", "gravity.theta=1", "ic.order=1", "colour.h0=1", "x=1"})
+    EXPECT_THAT(error(kMinimal, {far}), ::testing::Not(HasSubstr("did you mean"))) << far;
+  EXPECT_THAT(error(kMinimal, {"time.banana=1"}), HasSubstr("[time] has: "));
+  EXPECT_THAT(error(kMinimal, {"gravity.soft=1"}), HasSubstr("did you mean 'gravity.softening'"));
+}
+
+TEST_F(Configuration, TakesListsWithCommas) {
+  for (const std::string times : {"0.5,1", "0.5, 1", "[0.5,1]"})
+    EXPECT_THAT(read(kMinimal, {"output.times=" + times}).output.times, ElementsAre(0.5, 1));
+  for (const std::string products : {"power,image", "[power, image]", R"("power","image")"})
+    EXPECT_EQ(read(kMinimal, {"analysis.products=" + products}).analysis.products.size(), 2);
+  EXPECT_THAT(read(kMinimal, {"output.times=0.2,0.3", "output.times=[1]"}).output.times,
+              ElementsAre(1));
+  EXPECT_EQ(read(kMinimal, {"output.dir=a,b"}).output.dir, folder / "a,b");
+  EXPECT_THAT(error(kMinimal, {"time.end=0,5"}), HasSubstr("must be a number"));
+  EXPECT_THAT(error(kMinimal, {"output.times=0.5,,1"}), HasSubstr("must be a number"));
+}
+
 TEST_F(Configuration, NamesTheCauseOfABadValue) {
   const std::pair<const char*, const char*> cases[] = {
       {"time.end=nan", "time.end must be finite"},
