@@ -52,7 +52,8 @@ LinearSpectrum::LinearSpectrum(const SpectrumSource& source,
 
 void LinearSpectrum::use_table(const SpectrumSource& source,
                                const CosmologicalParameters& cosmology) {
-  const io::SpectrumTable table = io::read_spectrum_table(*source.file);
+  const io::SpectrumTable table =
+      io::read_spectrum_table(*source.file, cosmology.h, source.redshift);
   first_k_ = table.k.front();
   last_k_ = table.k.back();
   const std::vector<double> log_k = logarithms(table.k);
@@ -68,7 +69,7 @@ void LinearSpectrum::use_table(const SpectrumSource& source,
   };
 
   const Cosmology background(cosmology);
-  const double redshift = source.redshift.value_or(table.redshift.value_or(0));
+  const double redshift = table.redshift;
   scale_ = std::pow(background.growth(1) / background.growth(1 / (1 + redshift)), 2);
   table_ = {io::sha256(*source.file), redshift, sigma8()};
 

@@ -10,10 +10,13 @@ namespace parallax::io {
 struct SpectrumTable {
   std::vector<double> k;
   std::vector<double> power;
-  std::optional<double> redshift;  ///< Where the header states it, as CLASS's does.
+  double redshift = 0;
 };
 
-/// Reads two columns as CAMB and CLASS write them, split by blanks, tabs, commas or semicolons.
-SpectrumTable read_spectrum_table(const std::filesystem::path& path);
+/// Reads two columns, split by blanks, tabs, commas or semicolons, and converts them from what the
+/// header says that they are. Without a word there they are as CAMB and CLASS write them, at z = 0.
+/// A given `redshift` counts before the header's.
+SpectrumTable read_spectrum_table(const std::filesystem::path& path, double h,
+                                  std::optional<double> redshift = {});
 
 }  // namespace parallax::io

@@ -65,7 +65,10 @@ void for_each_line(const std::filesystem::path& path, std::string_view kind,
   if (!std::filesystem::is_regular_file(path)) throw InputError("{}: no such file", path.string());
   if (std::filesystem::file_size(path) > kMaxTableBytes)
     throw InputError("{}: over 64 MiB, so not {}", path.string(), kind);
-  std::ifstream file(path);
+  std::string text(std::istreambuf_iterator<char>(std::ifstream(path).rdbuf()), {});
+  // Some spreadsheets end a line with CR alone.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::istringstream file(text);
   int number = 1;
   for (std::string line; std::getline(file, line); ++number) {
     if (number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
@@ -124,8 +127,7 @@ void for_each_row(const std::filesystem::path& path, std::string_view kind,
     read(row);
   });
   if (!begun) {
-    throw InputError("{}: no rows of numbers; {} must be UTF-8 text, with LF or CRLF line ends",
-                     path.string(), kind);
+    throw InputError("{}: no rows of numbers; {} must be UTF-8 text", path.string(), kind);
   }
 }
 

@@ -1,5 +1,6 @@
 # Tests lie beside what they test; this folder holds what they share, and registers them.
 set(host_tests
+  ../base/tests/file_record_test.cpp
   core/tests/configuration_test.cpp
   core/tests/cosmology_test.cpp
   core/tests/timers_test.cpp
@@ -8,6 +9,7 @@ set(host_tests
   ic/tests/spectrum_test.cpp
   io/tests/binary_test.cpp
   io/tests/snapshot_test.cpp
+  io/tests/spectrum_table_test.cpp
   io/tests/state_hash_test.cpp
   run/tests/time_line_test.cpp
   subgrid/tests/models_test.cpp)

@@ -39,7 +39,7 @@ class Spectrum : public ::testing::Test {
 // A hundred points a decade resolve the baryon wiggles to better than 1e-3.
 TEST_F(Spectrum, ATableGivesTheSameHoweverItWasSaved) {
   for (const std::string& text :
-       {rows("{} {}\n"), "#  k/h  P\n" + rows("   {:.6E}   {:.6E}\r\n"),
+       {rows("{} {}\n"), "k P\r" + rows("{} {}\r"), "#  k/h  P\n" + rows("   {:.6E}   {:.6E}\r\n"),
         "\xEF\xBB\xBF" + rows("{}\t{}\n") + "\n\n", "k,P(k)\n" + rows("{},{}\n"),
         "My run\n\"k\";\"P\"\n" + rows("\"{}\";\"{}\" # note\n")}) {
     const LinearSpectrum table = read(text);
@@ -63,7 +63,6 @@ TEST_F(Spectrum, ATableOfAnotherRedshiftIsScaledOrRefused) {
 TEST_F(Spectrum, ABadTableIsRefusedWithItsCause) {
   EXPECT_THAT(error(rows("{} {} 1 1 1 1 1\n")), HasSubstr("transfer function"));
   EXPECT_THAT(error(rows("{} {}\n"), 500), HasSubstr("covers k = 0.0001 to 100"));
-  EXPECT_THAT(error("# k (1/Mpc) P\n" + rows("{} {}\n")), HasSubstr("give it in h/Mpc"));
   EXPECT_THAT(error("0,1;200,5\n"), HasSubstr("decimal points"));
   EXPECT_THAT(error("1 2\n3 nan\n"), HasSubstr("line 2"));
   EXPECT_THAT(error("1 2\n0.5 2\n"), HasSubstr("k must increase"));
