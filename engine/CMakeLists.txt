@@ -30,12 +30,14 @@ add_library(parallax_host STATIC
   io/checkpoint_file.cpp
   io/checkpoints.cpp
   io/csv_log.cpp
-  io/folders.cpp
+  io/header_words.cpp
   io/pending_file.cpp
   io/sha256.cpp
   io/shared_file.cpp
+  io/single_output.cpp
   io/snapshot_reader.cpp
   io/snapshot_writer.cpp
+  io/spectrum_header.cpp
   io/spectrum_table.cpp
   io/state_hash.cpp
   io/text_table.cpp
@@ -48,6 +50,7 @@ add_library(parallax_host STATIC
   run/progress.cpp
   run/subgrid_input.cpp
   run/time_line.cpp
+  run/unrecorded_run.cpp
   subgrid/cooling_tables.cpp
   subgrid/ionisation.cpp
   subgrid/multiphase.cpp

@@ -25,6 +25,17 @@ std::int64_t number_of(const fs::path& file) {
   return std::stoll(file.filename().string().substr(std::string_view("checkpoint_").size()));
 }
 
+std::vector<fs::path> checkpoint_files_in(const fs::path& folder, const std::string& suffix) {
+  std::vector<fs::path> found;
+  if (!fs::is_directory(folder)) return found;
+  const std::regex ours(R"(checkpoint_[0-9]{9}(\.[0-9]+)?\.hdf5)" + suffix);
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (std::regex_match(entry.path().filename().string(), ours)) found.push_back(entry.path());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
 /// Gives this rank an even share of the particles that another number of ranks has saved.
 class Resharing : public Archive {
  public:
@@ -88,15 +99,16 @@ fs::path Checkpoints::file_of(std::int64_t number, int rank) const {
          fmt::format("checkpoint_{:09}{}.hdf5", number, rank == 0 ? "" : fmt::format(".{}", rank));
 }
 
-std::vector<fs::path> Checkpoints::files() const {
-  std::vector<fs::path> found;
-  if (!fs::is_directory(folder_)) return found;
-  const std::regex ours(R"(checkpoint_[0-9]{9}(\.[0-9]+)?\.hdf5)");
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder_)) {
-    if (std::regex_match(entry.path().filename().string(), ours)) found.push_back(entry.path());
+std::vector<fs::path> Checkpoints::files() const { return checkpoint_files_in(folder_, ""); }
+
+FileRecord Checkpoints::record(bool vouched_for) const {
+  FileRecord record(folder_, Writer::kRun);
+  if (record.exists() || !vouched_for) return record;
+  for (const fs::path& file : checkpoint_files_in(folder_, R"((\.partial)?)")) {
+    if (!fs::is_symlink(file) && (file.extension() == ".partial" || verified_digest(file)))
+      record.adopt(file.filename());
   }
-  std::ranges::sort(found);
-  return found;
+  return record;
 }
 
 std::vector<std::int64_t> Checkpoints::numbers() const {
@@ -109,20 +121,31 @@ std::vector<std::int64_t> Checkpoints::numbers() const {
 }
 
 void Checkpoints::save(std::uint64_t own_particles, const std::function<void(Archive&)>& exchange) {
-  if (domain::leads()) fs::create_directories(folder_);
   const std::vector<std::int64_t> earlier = numbers();
   const std::int64_t number = earlier.empty() ? 1 : earlier.front() + 1;
   const fs::path path = file_of(number, domain::rank());
   if (domain::leads()) {
+    fs::create_directories(folder_);
+    FileRecord own = record(false);
+    FileRecord::Names names(domain::ranks());
+    for (int rank = 0; rank < domain::ranks(); ++rank)
+      names[rank] = file_of(number, rank).filename();
+    own.claim(names);
+    domain::meet();
     save_checkpoint_file(path, [&](Archive& archive) {
       exchange(archive);
       std::vector<Part> parts = domain::gathered<Part>({{own_particles, {}}});
       archive.list(kPartsEntry, parts);
     });
+    own.finish(names);
+    FileRecord::Names stale;
     for (const fs::path& file : files()) {
-      if (number_of(file) != number && number_of(file) != last_good_) fs::remove(file);
+      if (number_of(file) != number && number_of(file) != last_good_)
+        stale.push_back(file.filename());
     }
+    own.remove(stale);
   } else {
+    domain::meet();  // No rank writes before its file is claimed.
     domain::gathered<Part>({{own_particles, save_checkpoint_file(path, exchange)}});
   }
   last_good_ = number;

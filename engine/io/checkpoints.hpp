@@ -6,6 +6,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/file_record.hpp"
 #include "engine/core/archive.hpp"
 
 namespace parallax::io {
@@ -19,7 +20,11 @@ class Checkpoints {
   /// Of all checkpoints and ranks.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  /// Once the new one is on disk, removes all others but the last that is known to be good.
+  /// Those of them that this run may remove. If the folder has no record, they are those that are
+  /// `vouched_for` by a restart or by run.json, and end in their own hash.
+  [[nodiscard]] FileRecord record(bool vouched_for) const;
+
+  /// Once the new one is on disk, removes its own others but the last that is known to be good.
   void save(std::uint64_t own_particles, const std::function<void(Archive&)>& exchange);
 
   /// The newest that is undamaged, with a warning for each that is passed over. Throws InputError

@@ -4,15 +4,14 @@
 #include <cerrno>
 #include <cstring>
 #include <nlohmann/json.hpp>
-#include <regex>
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "engine/analysis/analyse.hpp"
 #include "engine/domain/world.hpp"
-#include "engine/io/folders.hpp"
 #include "engine/run/transfer.hpp"
 #include "engine/run/transfer_baryons.hpp"
+#include "engine/run/unrecorded_run.hpp"
 
 namespace parallax::run {
 namespace {
@@ -21,25 +20,12 @@ namespace fs = std::filesystem;
 
 constexpr Index kSnapshotPiece = 1 << 15;
 
-std::vector<fs::path> earlier_output(const fs::path& folder) {
-  const std::regex ours(
-      R"(run\.json|(steps|energy|subgrid|trace)\.csv|trace_[0-9]{9,}_[0-9]{2}_[a-z_]+\.[0-9]+\.hdf5|)"
-      R"((snapshot|analysis)_[0-9]{3,}\.hdf5)");
-  std::vector<fs::path> files;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (std::regex_match(entry.path().filename().string(), ours)) files.push_back(entry.path());
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
 
 void set_aside(const fs::path& file) {
-  if (!fs::exists(file)) return;
   fs::path aside = file;
-  while (fs::exists(aside)) aside += ".superseded";
-  logging::warn("{} is of other output times, and becomes {}", file.string(),
+  while (fs::exists(fs::symlink_status(aside))) aside += ".superseded";
+  logging::warn("{} is not of this run's output times, and becomes {}", file.string(),
                 aside.filename().string());
   fs::rename(file, aside);
 }
@@ -53,11 +39,18 @@ std::string step_columns() {
   return header;
 }
 
-std::vector<fs::path> files_to_replace(const Problem& problem) {
-  const OutputConfig& output = problem.config.output;
-  std::vector<fs::path> earlier = checkpoints_in(output).files();
+std::vector<fs::path> paths_in(const FileRecord& record) {
+  std::vector<fs::path> paths;
+  for (const std::string& name : record.files()) paths.push_back(record.folder() / name);
+  return paths;
+}
+
+/// Returns whether there is an earlier run.
+bool require_replaceable(const Problem& problem, const FileRecord& files,
+                         const FileRecord& checkpoint_files) {
+  std::vector<fs::path> earlier = paths_in(checkpoint_files);
   const bool restartable = !earlier.empty();
-  std::ranges::copy(earlier_output(output.dir), std::back_inserter(earlier));
+  std::ranges::copy(paths_in(files), std::back_inserter(earlier));
   for (const fs::path& file : earlier) {
     std::error_code ignored;
     if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) {
@@ -67,13 +60,13 @@ std::vector<fs::path> files_to_replace(const Problem& problem) {
                        file.string());
     }
   }
-  if (!earlier.empty() && !output.overwrite) {
+  if (!earlier.empty() && !problem.config.output.overwrite) {
     throw InputError(
         "{} exists: {}choose another output.dir, or replace that run with --set "
         "output.overwrite=true",
         earlier.front().string(), restartable ? "go on with --restart, " : "");
   }
-  return earlier;
+  return !earlier.empty();
 }
 
 }  // namespace
@@ -91,9 +84,52 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
       analysis_(analysis::make_plan(problem.config, problem.frame, problem.census)),
       last_stage_seconds_(Simulation::stages().size()) {
   if (checkpoint != nullptr) exchange(*checkpoint);
-  if (!domain::leads()) return;
-  io::make_writable_folder(config_.dir, "output.dir");
-  if (checkpoint == nullptr) earlier_ = files_to_replace(problem);
+  if (domain::leads()) take_over(problem, checkpoint != nullptr);
+}
+
+FileRecord::Names OutputFolder::log_names() const {
+  FileRecord::Names names{"energy.csv", "steps.csv"};
+  if (run_.subgrid.enabled()) names.emplace_back("subgrid.csv");
+  if (run_.trace.hashes) names.emplace_back("trace.csv");
+  return names;
+}
+
+FileRecord::Names OutputFolder::output_names(std::size_t index) const {
+  if (analysis_.config.products.empty()) return {snapshot_name(index)};
+  return {snapshot_name(index), analysis_name(index)};
+}
+
+void OutputFolder::take_over(const Problem& problem, bool restart) {
+  FileRecord& files = files_.emplace(config_.dir, Writer::kRun);
+  const bool by_run_json = !files.exists() && adopt_listed_files(files);
+  if (restart) adopt_logs(files);
+  const io::Checkpoints checkpoints = checkpoints_in(config_);
+  checkpoint_files_ = checkpoints.record(restart || by_run_json);
+  if (!restart) {
+    holds_earlier_run_ = require_replaceable(problem, files, *checkpoint_files_);
+    // A restart would take it for one of this run.
+    for (const fs::path& file : checkpoints.files())
+      checkpoint_files_->require_free(file.filename());
+  }
+  if (!fs::is_directory(checkpoint_files_->folder()) && run_.checkpoints.enabled)
+    files.require_free(checkpoint_files_->folder().filename());
+  files.require_free("run.json");
+  for (const std::string& name : log_names()) files.require_free(name);
+  for (std::size_t index = snapshot_times_.size(); index < config_.times.size(); ++index) {
+    for (const std::string& name : output_names(index)) {
+      // A run may have been killed between a snapshot and its run.json.
+      if (restart && by_run_json && !files.owns(name) && fs::exists(config_.dir / name)) {
+        unlisted_.push_back(name);
+      } else {
+        files.require_free(name);
+      }
+    }
+  }
+}
+
+std::optional<Claim> OutputFolder::claim(FileRecord::Names names) {
+  if (!files_) return {};
+  return std::optional<Claim>(std::in_place, *files_, std::move(names));
 }
 
 void OutputFolder::exchange(Archive& archive) {
@@ -113,9 +149,20 @@ std::string OutputFolder::snapshot_name(std::size_t index) {
 }
 
 void OutputFolder::replace_earlier_run() {
-  if (step_log_ || !domain::leads()) return;
-  for (const fs::path& file : std::exchange(earlier_, {})) fs::remove(file);
+  if (!checkpoint_files_) return;
+  for (FileRecord* record : {&*checkpoint_files_, &*files_}) {
+    if (holds_earlier_run_) record->remove(record->files());
+    record->remove_partial_files();
+  }
+  holds_earlier_run_ = false;
+  if (!checkpoint_files_->files().empty()) checkpoint_files_->save();
+  checkpoint_files_.reset();
+  // The user may have made it a link to another disk.
+  if (const fs::file_status found = fs::symlink_status(config_.dir / "checkpoint");
+      !fs::exists(found) || fs::is_directory(found))
+    files_->claim_folder("checkpoint");
   set_aside_other_futures();
+  log_claim_.emplace(*files_, log_names());
   energy_log_.emplace(config_.dir / "energy.csv",
                       "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_"
                       "scale,thermal,magnetic",
@@ -126,15 +173,17 @@ void OutputFolder::replace_earlier_run() {
 }
 
 // A run may have gone on after its checkpoint, towards other output times than the present ones.
-void OutputFolder::set_aside_other_futures() const {
-  for (std::size_t index = snapshot_times_.size(); fs::exists(config_.dir / snapshot_name(index));
-       ++index) {
+void OutputFolder::set_aside_other_futures() {
+  FileRecord::Names aside = unlisted_;
+  for (std::size_t index = snapshot_times_.size(); files_->owns(snapshot_name(index)); ++index) {
     const fs::path file = config_.dir / snapshot_name(index);
     const double time = hdf5::Object::open_file(file).open("Header").attribute("Time").at(0);
     if (index < config_.times.size() && time == config_.times[index]) continue;
-    set_aside(config_.dir / analysis_name(index));
-    set_aside(file);
+    if (files_->owns(analysis_name(index))) aside.push_back(analysis_name(index));
+    aside.push_back(snapshot_name(index));
   }
+  for (const std::string& name : aside) set_aside(config_.dir / name);
+  files_->finish(aside);
 }
 
 bool OutputFolder::record_says_completed() const {
@@ -148,6 +197,7 @@ bool OutputFolder::record_says_completed() const {
 void OutputFolder::snapshot(const Particles& particles, double time, double a) {
   replace_earlier_run();
   const std::string name = snapshot_name(snapshot_times_.size());
+  const std::optional<Claim> claimed = claim(output_names(snapshot_times_.size()));
   header_.time = time;
   const io::TypeCounts counts = count_types(particles);
   io::SnapshotWriter writer(config_.dir / name, header_, counts,
@@ -188,9 +238,13 @@ void OutputFolder::subgrid(const SubgridRecord& record) {
 void OutputFolder::stage(const StageState& state) {
   if (!trace_.enabled()) return;
   replace_earlier_run();
-  if (state.number == 0)
-    domain::meet();  // So that no rank's dump is removed with an earlier run's.
+  if (trace_.dump_name(state, 0).empty()) return trace_.record(state);
+  FileRecord::Names dumps(domain::ranks());
+  for (int rank = 0; rank < domain::ranks(); ++rank) dumps[rank] = trace_.dump_name(state, rank);
+  const std::optional<Claim> claimed = claim(dumps);
+  domain::meet();  // No rank writes before its dump is claimed,
   trace_.record(state);
+  domain::meet();  // nor after its size is noted.
 }
 
 void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {
@@ -213,8 +267,9 @@ void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) 
       summary.conduction.iterations, summary.conduction.residual, stage_columns));
 }
 
-void OutputFolder::write_record(const nlohmann::ordered_json& record) const {
-  if (!earlier_.empty() || !domain::leads()) return;
+void OutputFolder::write_record(const nlohmann::ordered_json& record) {
+  if (holds_earlier_run_ || !domain::leads()) return;
+  const Claim claimed(*files_, {"run.json"});
   const io::PendingFile pending(config_.dir / "run.json");
   std::ofstream file(pending.partial());
   file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';

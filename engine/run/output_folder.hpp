@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/file_record.hpp"
 #include "engine/analysis/plan.hpp"
 #include "engine/io/checkpoints.hpp"
 #include "engine/io/csv_log.hpp"
@@ -22,8 +23,9 @@ inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
 /// rest.
 class OutputFolder : public Observer {
  public:
-  /// Throws InputError if the folder holds an earlier run and `output.overwrite` is not set.
-  /// With a checkpoint, it goes on with that run instead.
+  /// Throws InputError if the folder holds an earlier run and `output.overwrite` is not set, or if
+  /// another's file has a name that this run needs. With a checkpoint, it goes on with that run
+  /// instead. The folder must be locked.
   OutputFolder(const Problem& problem, Archive* checkpoint);
 
   void exchange(Archive& archive);
@@ -39,7 +41,7 @@ class OutputFolder : public Observer {
   [[nodiscard]] bool record_says_completed() const;
 
   /// Does nothing while an earlier run's files are still there.
-  void write_record(const nlohmann::ordered_json& record) const;
+  void write_record(const nlohmann::ordered_json& record);
 
   [[nodiscard]] const std::vector<double>& snapshot_times() const { return snapshot_times_; }
   [[nodiscard]] const analysis::Plan& analysis_plan() const { return analysis_; }
@@ -49,12 +51,21 @@ class OutputFolder : public Observer {
   void start_counting() { last_counters_ = exec::counters(); }
 
  private:
+  [[nodiscard]] FileRecord::Names log_names() const;
+  [[nodiscard]] FileRecord::Names output_names(std::size_t index) const;
+  void take_over(const Problem& problem, bool restart);
   void replace_earlier_run();
-  void set_aside_other_futures() const;
+  void set_aside_other_futures();
+
+  /// On rank 0, claims those files for as long as the result lives.
+  [[nodiscard]] std::optional<Claim> claim(FileRecord::Names names);
 
   const RunConfig& run_;
   const OutputConfig& config_;
-  std::vector<std::filesystem::path> earlier_;
+  std::optional<FileRecord> files_, checkpoint_files_;  ///< On rank 0.
+  bool holds_earlier_run_ = false;
+  FileRecord::Names unlisted_;      ///< Later snapshots, in the way of a restart without a record.
+  std::optional<Claim> log_claim_;  ///< It outlives the logs, so that it sees their last size.
   io::SnapshotHeader header_;
   analysis::Plan analysis_;
   Trace trace_{run_};

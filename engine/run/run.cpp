@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
+#include "base/output_lock.hpp"
 #include "engine/run/checkpoint_clock.hpp"
 #include "engine/run/input_file.hpp"
 #include "engine/run/output_folder.hpp"
@@ -130,6 +131,8 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   Timers timers;
   CheckpointClock clock(config.checkpoints);
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
+  std::optional<OutputLock> lock;
+  if (domain::leads()) lock.emplace(config.output.dir, "output.dir");
   io::Checkpoints checkpoints = checkpoints_in(config.output);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
   io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config);

@@ -1,0 +1,63 @@
+#include "engine/run/unrecorded_run.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace parallax::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_plain_file(const fs::path& path) { return fs::is_regular_file(fs::symlink_status(path)); }
+
+/// Null unless the engine has written it.
+nlohmann::json stored_run_json(const fs::path& folder) {
+  if (!is_plain_file(folder / "run.json")) return {};
+  auto run = nlohmann::json::parse(std::ifstream(folder / "run.json"), nullptr, false);
+  for (const char* key : {"format_version", "config", "snapshots", "provenance"}) {
+    if (!run.contains(key)) return {};
+  }
+  return run;
+}
+
+bool begins_as_log(const fs::path& path) {
+  std::string line;
+  return is_plain_file(path) &&
+         (!std::getline(std::ifstream(path), line) || line.starts_with("# format_version "));
+}
+
+}  // namespace
+
+void adopt_logs(FileRecord& record) {
+  for (const char* log : {"energy.csv", "steps.csv", "subgrid.csv", "trace.csv"}) {
+    if (!record.owns(log) && begins_as_log(record.folder() / log)) record.adopt(log);
+  }
+  if (!record.owns("run.json") && !stored_run_json(record.folder()).is_null())
+    record.adopt("run.json");
+}
+
+bool adopt_listed_files(FileRecord& record) {
+  const nlohmann::json run = stored_run_json(record.folder());
+  if (run.is_null()) return false;
+  adopt_logs(record);
+  const auto adopt = [&](const std::string& name) {
+    if (is_plain_file(record.folder() / name)) record.adopt(name);
+  };
+  const nlohmann::json::json_pointer products("/config/analysis/products");
+  const bool analysed = run.contains(products) && !run[products].empty();
+  std::size_t index = 0;
+  for (; index < run["snapshots"].size(); ++index) {
+    adopt(fmt::format("snapshot_{:03}.hdf5", index));
+    if (analysed) adopt(fmt::format("analysis_{:03}.hdf5", index));
+  }
+  if (run.contains("status") && run["status"] == "running") {
+    adopt("run.json.partial");
+    adopt(fmt::format("snapshot_{:03}.hdf5.partial", index));
+    if (analysed) adopt(fmt::format("analysis_{:03}.hdf5.partial", index));
+  }
+  return true;
+}
+
+}  // namespace parallax::run
