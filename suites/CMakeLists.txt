@@ -11,12 +11,16 @@ add_library(parallax_studies OBJECT
   compare/noise.cpp
   compare/runs.cpp
   harness/banner.cpp
+  harness/unrecorded_results.cpp
   launch/job_script.cpp
+  launch/own_files.cpp
+  launch/run_folder.cpp
   launch/site.cpp
   launch/site_file.cpp
   launch/site_launcher.cpp
   launch/slurm.cpp
   launch/stamp.cpp
+  launch/temporary_folder.cpp
   launch/text_file.cpp
   launch/warnings.cpp
   outside_code/code.cpp
@@ -25,6 +29,7 @@ add_library(parallax_studies OBJECT
   outside_code/record.cpp
   outside_code/run.cpp
   outside_code/snapshots.cpp
+  outside_code/work_folder.cpp
   regression/baseline.cpp
   regression/history.cpp
   scaling/accuracy.cpp

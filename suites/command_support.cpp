@@ -10,9 +10,12 @@
 #include "suites/harness/array_file.hpp"
 #include "suites/harness/banner.hpp"
 #include "suites/harness/junit.hpp"
+#include "suites/harness/output_folder.hpp"
 #include "suites/harness/report.hpp"
 #include "suites/harness/results_json.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/site_launcher.hpp"
+#include "suites/launch/temporary_folder.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {
@@ -36,7 +39,14 @@ void print_speedup(const SuiteResult& result) {
 }
 
 void draw_and_announce(const fs::path& python, const fs::path& folder) {
-  draw_report(python, folder);
+  const TemporaryFolder drawn(folder);
+  draw_report(python, folder, drawn.path());
+  const StagedResults pages(drawn.path(), folder);
+  // A report that was drawn elsewhere, and copied here, has come without its record.
+  if (!FileRecord(folder, Writer::kHarness).owns("report.html") &&
+      read_text_file(folder / "report.html").find("<title>Parallax") != std::string::npos)
+    pages.adopt_earlier();
+  pages.move_in();
   fmt::print("Report: {}\n", fs::canonical(folder / "report.html").string());
 }
 
@@ -99,7 +109,11 @@ void print_verdicts(const SuiteResult& result) {
 }
 
 void conclude(SuiteResult& result, const fs::path& out) {
-  result.attempt("arrays", [&] { write_arrays(out / arrays_file(result), result.arrays); });
+  result.attempt("arrays", [&] {
+    const fs::path file = out / arrays_file(result);
+    const OwnFile own(file);
+    write_arrays(file, result.arrays);
+  });
   print_verdicts(result);
   print_speedup(result);
 }

@@ -8,6 +8,7 @@
 #include "suites/harness/folder_lock.hpp"
 #include "suites/harness/output_folder.hpp"
 #include "suites/harness/results_json.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/site_launcher.hpp"
 #include "suites/outside_code/run.hpp"
 #include "suites/scaling/campaign.hpp"
@@ -24,9 +25,12 @@ void prepare_study_folder(const fs::path& out, bool overwrite) {
   const fs::path folder = out / scaling::kSuiteName;
   std::vector<std::string> entries = result_files();
   entries.emplace_back(scaling::kSuiteName);
-  if (!overwrite && fs::exists(folder / scaling::kPlanFile) && holds_only(out, entries)) return;
+  if (!overwrite && FileRecord(folder, Writer::kHarness).lists(scaling::kPlanFile) &&
+      holds_only(out, entries))
+    return;
   if (overwrite) scaling::require_no_queued_jobs(folder);
   prepare_output_folder(out, entries, overwrite);
+  make_own_folder(folder);
 }
 
 int collect_studies(const ScaleRequest& request) {
@@ -77,14 +81,15 @@ int scale_command(const ScaleRequest& request) {
     return kExitPassed;
   }
   require_launcher(study.site);
-  std::vector<fs::path> inputs;
+  std::vector<fs::path> inputs{request.code, request.site.file, study.programs.cpu,
+                               study.programs.gpu};
   if (!study.config.empty()) {
-    inputs = {study.config};
+    inputs.push_back(study.config);
     const fs::path particles = scaling::own_workload(study.config, study.overrides).particles;
     inputs.push_back(fs::exists(particles) ? particles : particles.parent_path());
   }
-  check_output_folder(request.out, {}, true, request.overwrite ? inputs : std::vector<fs::path>{});
   const FolderLock lock(request.out);
+  if (request.overwrite) check_output_folder(request.out, {}, true, inputs);
   prepare_study_folder(request.out, request.overwrite);
   scaling::start_jobs(campaign, study.site, folder, request.retry_failed);
   return collect_studies(request);
@@ -105,6 +110,7 @@ int outside_command(const OutsideRequest& request) {
 
 int analyse_command(const analyse::Request& request, const LaunchRequest& launch) {
   const Site site = read_site(launch.site);
+  const FolderLock lock(request.out);
   analyse::analyse_snapshots(request, SiteLauncher(site),
                              engine_command(engine_beside_this_program(request.build),
                                             request.build == "gpu", launch, site));
@@ -115,6 +121,7 @@ int analyse_command(const analyse::Request& request, const LaunchRequest& launch
 
 int report_command(const fs::path& folder) {
   if (!fs::is_directory(folder)) throw InputError("{} is no folder", folder.string());
+  const FolderLock lock(folder);
   draw_or_fail(folder);
   return kExitPassed;
 }

@@ -11,6 +11,7 @@
 #include "suites/harness/folder_lock.hpp"
 #include "suites/harness/output_folder.hpp"
 #include "suites/launch/job_script.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/site_launcher.hpp"
 #include "suites/launch/temporary_folder.hpp"
 #include "suites/launch/text_file.hpp"
@@ -95,7 +96,9 @@ int bisect_series(const BisectRequest& request) {
   std::set<std::string> left_out;
   const auto finding =
       bisect::first_in_series(request.inputs[0], request.inputs[1], criteria, left_out);
+  std::optional<FolderLock> lock;
   if (!request.out.empty()) {
+    lock.emplace(request.out);
     check_output_folder(request.out, {kBisectFile}, request.overwrite, request.inputs);
     prepare_output_folder(request.out, {kBisectFile}, request.overwrite);
   }
@@ -111,28 +114,29 @@ int compare_command(const compare::Request& request, const LaunchRequest& launch
   std::vector<std::string> entries = result_files();
   entries.emplace_back(compare::kResultName);
   const std::vector<fs::path> files = inputs.files();
-  if (!request.out.empty()) check_output_folder(request.out, entries, request.overwrite, files);
-
   std::optional<FolderLock> lock;
-  if (!request.out.empty()) lock.emplace(request.out);
+  if (!request.out.empty()) {
+    lock.emplace(request.out);
+    check_output_folder(request.out, entries, request.overwrite, files);
+  }
 
   // Earlier results stay until the new ones are known.
   const TemporaryFolder scratch(request.out.empty() ? place_for_scratch(site, launch)
                                                     : request.out);
+  const fs::path runs = scratch.path() / compare::kResultName / "runs";
+  fs::create_directories(runs);
   const SiteLauncher launcher(site);
-  SuiteResult result = compare::judge(request, inputs,
-                                      {&launcher,
-                                       {engine.program, {}},
-                                       scratch.path(),
-                                       engine.layout.threads,
-                                       engine.layout.ranks});
+  SuiteResult result = compare::judge(
+      request, inputs,
+      {&launcher, {engine.program, {}}, runs, engine.layout.threads, engine.layout.ranks});
   if (request.out.empty()) {
     print_verdicts(result);
     return result.passed() ? kExitPassed : kExitFailed;
   }
+  const StagedResults staged(scratch.path(), request.out);
+  staged.require_room();
   prepare_output_folder(request.out, entries, request.overwrite);
-  fs::create_directories(request.out / result.name);
-  fs::copy(scratch.path(), request.out / result.name / "runs");
+  staged.move_in();
   conclude(result, request.out);
   return publish({result}, {.size = ""}, request.out);
 }
@@ -153,8 +157,8 @@ int bisect_command(const BisectRequest& request, const LaunchRequest& launch) {
     const fs::path ic = fs::absolute(read_run_config(request.inputs[0], overrides).ic_file);
     inputs.push_back(analyse::find_snapshots({ic}).front());
   }
-  check_output_folder(request.out, entries, request.overwrite, inputs);
   const FolderLock lock(request.out);
+  check_output_folder(request.out, entries, request.overwrite, inputs);
   prepare_output_folder(request.out, entries, request.overwrite);
 
   const SiteLauncher launcher(site);
@@ -167,9 +171,18 @@ int bisect_command(const BisectRequest& request, const LaunchRequest& launch) {
   if (finding) {
     leave_case(a, b, *finding->step, tolerance, kept);
   } else {
-    fs::remove_all(kept);
+    remove_own(kept);
   }
   return status;
+}
+
+int rewind_command(const fs::path& from, const fs::path& run) {
+  if (!fs::is_directory(from)) throw InputError("{} is no folder", from.string());
+  if (std::error_code missing; fs::equivalent(from, run, missing))
+    throw InputError("{} is the input: choose another folder", run.string());
+  remove_own(run);
+  copy_for_restart(from, run);
+  return kExitPassed;
 }
 
 int doctor_command(const DoctorRequest& request, const LaunchRequest& launch) {

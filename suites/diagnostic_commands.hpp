@@ -24,6 +24,9 @@ int compare_command(const compare::Request& request, const LaunchRequest& launch
 
 int bisect_command(const BisectRequest& request, const LaunchRequest& launch);
 
+/// Replaces the recorded files of `run` by the checkpoint and the logs in `from`.
+int rewind_command(const std::filesystem::path& from, const std::filesystem::path& run);
+
 int doctor_command(const DoctorRequest& request, const LaunchRequest& launch);
 
 }  // namespace parallax::suites

@@ -1,8 +1,11 @@
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <cstdio>
+#include <sstream>
+#include <utility>
 
 #include "base/errors.hpp"
+#include "engine/io/text_table.hpp"
 #include "suites/commands.hpp"
 #include "suites/diagnostic_commands.hpp"
 #include "suites/regression/baseline.hpp"
@@ -40,6 +43,35 @@ void add_settings_option(CLI::App& command, const char* name, std::vector<std::s
   command.add_option(name, overrides, help)->type_name("KEY=VALUE")->allow_extra_args(false);
 }
 
+/// NAME=VALUE, repeated or with commas.
+CLI::Option* add_limits_option(CLI::App& command, std::map<std::string, double>& limits,
+                               const char* help) {
+  const auto read = [&limits](const std::vector<std::string>& items) {
+    for (const std::string& item : items) {
+      const std::size_t equals = item.find('=');
+      const auto value = io::to_number(item.substr(equals + 1));
+      if (equals == std::string::npos || item.ends_with('=') || !value)
+        throw CLI::ValidationError("--limit", "expected NAME=NUMBER, not " + item);
+      limits[item.substr(0, equals)] = *value;
+    }
+  };
+  return command.add_option_function<std::vector<std::string>>("--limit", read, help)
+      ->type_name("NAME=VALUE")
+      ->delimiter(',');
+}
+
+/// A comma parts paths, unless there is a file or folder of the whole name.
+void split_at_commas(std::vector<std::filesystem::path>& paths) {
+  for (const std::filesystem::path& given : std::exchange(paths, {})) {
+    if (std::error_code too_long; std::filesystem::exists(given, too_long)) {
+      paths.push_back(given);
+      continue;
+    }
+    std::istringstream parts(given.string() + ",");
+    for (std::string part; std::getline(parts, part, ',');) paths.emplace_back(part);
+  }
+}
+
 void add_gpu_demand(CLI::App& command, bool& required) {
   command.add_flag("--require-gpu", required, "Fail unless the GPU build runs on a real GPU")
       ->envname("PARALLAX_REQUIRE_GPU");
@@ -47,12 +79,13 @@ void add_gpu_demand(CLI::App& command, bool& required) {
 
 CLI::App* add_suite_options(CLI::App& app, SuiteRequest& request) {
   CLI::App* suite = app.add_subcommand("suite", "Run suites on both builds and write a report");
-  suite->add_option("NAME", request.names, "The suites to run; all by default");
+  suite->add_option("NAME", request.names, "The suites to run; all by default")->delimiter(',');
   suite->add_option("--out", request.out, "The folder for the results")->required();
   suite->add_flag("--overwrite", request.overwrite, "Replace earlier results in that folder");
   suite->add_option("--cache", request.cache, "Where ensembles are kept; OUT/ensembles by default");
-  suite->add_option("--case", request.options.cases, "Run only this problem of a suite; repeatable")
+  suite->add_option("--case", request.options.cases, "Run only these problems of a suite")
       ->type_name("NAME")
+      ->delimiter(',')
       ->allow_extra_args(false);
   add_gpu_demand(*suite, request.require_gpu);
   suite->add_option("--baselines", request.baselines,
@@ -62,11 +95,7 @@ CLI::App* add_suite_options(CLI::App& app, SuiteRequest& request) {
       ->envname("PARALLAX_HISTORY");
   CLI::Option* code = suite->add_option(
       "--code", request.code, "A TOML file that describes a code to test in the engine's place");
-  suite
-      ->add_option("--limit", request.options.limits,
-                   "That code's own limit for a check; repeatable")
-      ->type_name("NAME=VALUE")
-      ->delimiter('=')
+  add_limits_option(*suite, request.options.limits, "That code's own limits for checks")
       ->needs(code);
   suite->option_defaults()->always_capture_default();
   suite->add_option("--size", request.options.size, "The size of the problems")
@@ -105,10 +134,7 @@ void add_study_options(CLI::App& command, scaling::Request& study) {
   command.add_option("--config", study.config,
                      "A run's configuration, in place of the standard box");
   add_settings_option(command, "--set", study.overrides, "Override a key of that configuration");
-  command
-      .add_option("--limit", study.limits, "What it must meet: force_median, force_p99 or energy")
-      ->type_name("NAME=VALUE")
-      ->delimiter('=');
+  add_limits_option(command, study.limits, "What it must meet: force_median, force_p99 or energy");
   command.option_defaults()->always_capture_default();
   command.add_option("--repeats", study.repeats, "Timed runs of each point")
       ->check(CLI::Range(2, 1000));
@@ -169,6 +195,7 @@ CLI::App* add_analyse_options(CLI::App& app, analyse::Request& request) {
   command
       ->add_option("--only", request.products, "The products to make; by default all but density")
       ->type_name("PRODUCT")
+      ->delimiter(',')
       ->check(CLI::IsMember({"power", "image", "density", "groups", "halos", "subhalos"}));
   add_settings_option(*command, "--set", request.overrides,
                       "Set a key of the engine, such as analysis.mesh");
@@ -308,11 +335,19 @@ int run(int argc, char** argv) {
   digest->add_option("--out", digest_file, "The file to write")->required();
   digest->add_flag("--exact", exact, "Sum the true forces on the sample");
 
+  // And this one for the script that bisect leaves.
+  std::filesystem::path copy;
+  CLI::App* rewind = app.add_subcommand("rewind", "Put a run back at a checkpoint")->group("");
+  rewind->add_option("FROM", folder, "The folder with the checkpoint")->required();
+  rewind->add_option("RUN", copy, "The run's folder")->required();
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? kExitPassed : kExitBadInput;
   }
+  split_at_commas(analysis.inputs);
+  split_at_commas(comparison.noise);
   if (suite->parsed()) return suite_command(request);
   if (analyse->parsed()) return analyse_command(analysis, launch);
   if (report->parsed()) return report_command(folder);
@@ -326,6 +361,7 @@ int run(int argc, char** argv) {
     return kExitPassed;
   }
   if (outside->parsed()) return outside_command(foreign);
+  if (rewind->parsed()) return rewind_command(folder, copy);
   if (digest->parsed()) return digest_command(folder, exact, digest_file);
   throw InputError("a subcommand is required\n\n{}", app.help());
 }

@@ -1,11 +1,12 @@
 #include <fmt/ranges.h>
 #include <omp.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "engine/io/folders.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/command_support.hpp"
 #include "suites/doctor.hpp"
@@ -14,6 +15,7 @@
 #include "suites/harness/not_applicable.hpp"
 #include "suites/harness/output_folder.hpp"
 #include "suites/harness/unfinished.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/site_launcher.hpp"
 #include "suites/launch/temporary_folder.hpp"
 #include "suites/launch/text_file.hpp"
@@ -38,6 +40,15 @@ void require_apart(const fs::path& kept, const char* option, const fs::path& out
                               .lexically_relative(fs::weakly_canonical(fs::absolute(out)));
   if ((within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
     throw InputError("{} {} lies in --out: choose a place outside it", option, kept.string());
+}
+
+void require_writable_folder(const fs::path& folder, const char* option) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK | X_OK) != 0)
+    error.assign(errno, std::generic_category());
+  if (error)
+    throw InputError("{}: cannot write in {}: {}", option, folder.string(), error.message());
 }
 
 SuiteOptions options_of(const SuiteRequest& request) {
@@ -121,17 +132,17 @@ int suite_command(const SuiteRequest& request) {
                                  : request.baselines;
   if (!baselines.empty()) regression::require_baselines(baselines);
 
+  const FolderLock lock(request.out);
   const Unfinished unfinished(request.out, fingerprint_of(request, options, engines, entries));
   engines.resumes = unfinished.is_there() && !request.overwrite;
   require_apart(request.cache, "--cache", request.out, entries);
   require_apart(request.history, "--history", request.out, entries);
-  std::vector<fs::path> inputs{request.cache, request.history, baselines, request.code,
-                               request.launch.site.file};
-  std::erase_if(inputs, [](const fs::path& input) { return !fs::exists(input); });
+  const std::vector<fs::path> inputs{
+      request.cache,        request.history,     baselines, request.code, request.launch.site.file,
+      engines.programs.cpu, engines.programs.gpu};
   check_output_folder(request.out, entries, request.overwrite || engines.resumes, inputs);
-  if (!request.cache.empty()) io::make_writable_folder(request.cache, "--cache");
+  if (!request.cache.empty()) require_writable_folder(request.cache, "--cache");
   if (!request.history.empty()) regression::require_history(request.history);
-  const FolderLock lock(request.out);
   if (request.require_gpu) {
     const TemporaryFolder trial(request.out);
     engines.folder = trial.path();
@@ -142,7 +153,6 @@ int suite_command(const SuiteRequest& request) {
     fmt::print("going on with the interrupted work in {}\n", request.out.string());
   } else {
     scaling::require_no_queued_jobs(request.out / scaling::kSuiteName);
-    unfinished.end();
     prepare_output_folder(request.out, entries, request.overwrite);
     unfinished.begin();
   }
@@ -157,7 +167,7 @@ int suite_command(const SuiteRequest& request) {
     engines.folder = request.out / result.name / "runs";
     engines.warnings = &result.warnings;
     note_same_engine(engines, result);
-    fs::create_directories(engines.folder);
+    make_own_folder(engines.folder);
     result.attempt("suite", [&] { suite->run(options, engines, result); });
     if (options.code) result.setup.emplace(result.setup.begin(), "Code", options.code->name);
     if (suite == suites.back()) fail_unused_limits(options, results);

@@ -73,7 +73,7 @@ void analyse_snapshots(const Request& request, const Launcher& launcher, const C
   const std::vector<fs::path> snapshots = find_snapshots(request.inputs);
   check_output_folder(request.out, result_entries(), request.overwrite, snapshots);
 
-  // It holds the engine's files until all are there, on the file system of their final place.
+  // It holds the results until all are there, on the file system of their final place.
   const TemporaryFolder staging(request.out);
   std::vector<Analysed> done;
   for (const fs::path& snapshot : snapshots) {
@@ -83,8 +83,11 @@ void analyse_snapshots(const Request& request, const Launcher& launcher, const C
     run_engine(launcher, engine, settings, done.back());
   }
   order_by_time(done);
+  write_results(done, request.build, settings, staging.path());
+  const StagedResults results(staging.path(), request.out);
+  results.require_room();
   prepare_output_folder(request.out, result_entries(), request.overwrite);
-  write_results(done, request.build, settings, request.out);
+  results.move_in();
 }
 
 }  // namespace parallax::suites::analyse

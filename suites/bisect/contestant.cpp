@@ -8,6 +8,8 @@
 #include "base/errors.hpp"
 #include "engine/io/text_table.hpp"
 #include "suites/launch/job_script.hpp"
+#include "suites/launch/own_files.hpp"
+#include "suites/launch/run_folder.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites::bisect {
@@ -20,7 +22,7 @@ Contestant::Contestant(const Launcher& launcher, Command command, const fs::path
       command_(std::move(command)),
       home_(fs::absolute(home)),
       run_(fs::absolute(run)) {
-  fs::create_directories(home_);
+  make_own_folder(home_);
 }
 
 Command Contestant::command_for(std::int64_t step, const std::string& trace_setting) const {
@@ -28,17 +30,19 @@ Command Contestant::command_for(std::int64_t step, const std::string& trace_sett
   for (const std::string& setting :
        {std::string("run.checkpoints=true"), fmt::format("run.last_step={}", step), trace_setting})
     command.arguments.insert(command.arguments.end(), {"--set", setting});
-  if (fs::exists(home_ / "checkpoint")) command.arguments.emplace_back("--restart");
+  if (!FileRecord(home_ / "checkpoint", Writer::kRun).files().empty())
+    command.arguments.emplace_back("--restart");
   return command;
 }
 
 Contestant::Outcome Contestant::run_to(std::int64_t step, const std::string& trace_setting) const {
-  fs::remove_all(run_);
-  fs::create_directories(run_.parent_path());
-  fs::copy(home_, run_, fs::copy_options::recursive);
+  remove_own(run_);
+  copy_for_restart(home_, run_);
   Command command = command_for(step, trace_setting);
   command.arguments.insert(command.arguments.end(), {"--set", "output.dir=" + run_.string()});
   command.log = run_.string() + ".log";
+  const OwnFile log(command.log);
+  const RunFolder folder(run_);
   const ExitStatus status = launcher_.run(command);
   if (status.code == kExitBadInput)
     throw InputError("{}: {}", command.program.filename().string(), last_words_in(command.log));
@@ -54,21 +58,8 @@ Contestant::Outcome Contestant::run_to(std::int64_t step, const std::string& tra
 }
 
 void Contestant::keep_checkpoint() const {
-  fs::remove_all(home_);
-  fs::create_directories(home_ / "checkpoint");
-  std::string newest;
-  const auto number_of = [](const fs::path& file) {
-    const std::string name = file.filename().string();
-    return name.substr(0, name.find('.'));
-  };
-  const std::vector<fs::path> files(fs::directory_iterator(run_ / "checkpoint"), {});
-  for (const fs::path& file : files) newest = std::max(newest, number_of(file));
-  for (const fs::path& file : files) {
-    if (number_of(file) == newest) fs::rename(file, home_ / "checkpoint" / file.filename());
-  }
-  for (const char* log : {"energy.csv", "steps.csv", "subgrid.csv"}) {
-    if (fs::exists(run_ / log)) fs::rename(run_ / log, home_ / log);
-  }
+  remove_own(home_);
+  copy_for_restart(run_, home_);
 }
 
 std::string Contestant::script_for(std::int64_t step) const {
@@ -78,9 +69,9 @@ std::string Contestant::script_for(std::int64_t step) const {
   line += shell_word(fs::absolute(command.program));
   for (const std::string& argument : command.arguments) line += " " + shell_word(argument);
   return fmt::format(
-      "rm -rf {0}-step && cp -r {0} {0}-step\n{1} --set \"output.dir=$PWD/{0}-step\" || true  # It "
+      "{2} rewind {0} {0}-step\n{1} --set \"output.dir=$PWD/{0}-step\" || true  # It "
       "stops early.\n",
-      home_.filename().string(), line);
+      home_.filename().string(), line, shell_word(program_folder() / "parallax"));
 }
 
 std::vector<Contestant::StageHash> Contestant::hashes() const {

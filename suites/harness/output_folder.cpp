@@ -1,31 +1,29 @@
 #include "suites/harness/output_folder.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <fstream>
 #include <set>
 
 #include "base/errors.hpp"
-#include "suites/launch/text_file.hpp"
+#include "base/output_lock.hpp"
+#include "suites/harness/unfinished.hpp"
+#include "suites/harness/unrecorded_results.hpp"
+#include "suites/launch/own_files.hpp"
 
 namespace parallax::suites {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kManifest = ".parallax-output";
-
-/// The entries of the folder that its manifest names. A line such as ".." matches none.
-std::set<std::string> earlier_results(const fs::path& folder) {
-  std::set<std::string> listed;
-  std::ifstream manifest(folder / kManifest);
-  for (std::string line; std::getline(manifest, line);) listed.insert(line);
-  std::set<std::string> present;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (listed.contains(entry.path().filename())) present.insert(entry.path().filename());
+/// The entries that are recorded files, or that hold some.
+std::set<std::string> earlier_results(const FileRecord& top) {
+  const FileRecord::Names files = top.files();
+  std::set<std::string> found(files.begin(), files.end());
+  for (const std::string& name : top.folders()) {
+    for_each_record(top.folder() / name, [&](const FileRecord& record) {
+      if (!record.files().empty()) found.insert(name);
+    });
   }
-  return present;
+  return found;
 }
 
 /// Whether `file`, or a link or folder on the way to it, is `entry`.
@@ -42,15 +40,11 @@ bool leads_through(const fs::path& file, const fs::path& entry) {
 
 void check_output_folder(const fs::path& folder, const std::vector<std::string>& entries,
                          bool overwrite, const std::vector<fs::path>& inputs) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error)
-    throw InputError("cannot create the folder '{}': {}", folder.string(), error.message());
-
-  const std::set<std::string> earlier = earlier_results(folder);
+  const FileRecord top(folder, Writer::kHarness);
+  const std::set<std::string> earlier = earlier_results(top);
   for (const std::string& entry : earlier) {
     for (const fs::path& input : inputs) {
-      if (leads_through(input, fs::canonical(folder) / entry)) {
+      if (fs::exists(input) && leads_through(input, fs::canonical(folder) / entry)) {
         throw InputError("the input {} is among the earlier results in {}; choose another folder",
                          input.string(), folder.string());
       }
@@ -61,28 +55,86 @@ void check_output_folder(const fs::path& folder, const std::vector<std::string>&
                      folder.string());
   }
   for (const std::string& entry : entries) {
-    if (!earlier.contains(entry) && fs::exists(fs::symlink_status(folder / entry))) {
-      throw InputError(
-          "{} is in the way and Parallax did not write it; move it or choose another folder",
-          (folder / entry).string());
-    }
+    if (!top.owns(entry)) top.require_free(entry);
+  }
+  for (const std::string& name : top.folders()) {
+    if (std::ranges::count(entries, name) == 0) continue;
+    for_each_record(folder / name, [](const FileRecord& record) {
+      for (const std::string& replaced : record.replaced()) record.require_free(replaced);
+    });
   }
 }
 
 bool holds_only(const fs::path& folder, const std::vector<std::string>& entries) {
-  return std::ranges::all_of(earlier_results(folder), [&](const std::string& entry) {
-    return std::ranges::count(entries, entry) > 0;
-  });
+  return std::ranges::all_of(
+      earlier_results(FileRecord(folder, Writer::kHarness)),
+      [&](const std::string& entry) { return std::ranges::count(entries, entry) > 0; });
 }
 
 void prepare_output_folder(const fs::path& folder, const std::vector<std::string>& entries,
                            bool overwrite) {
   check_output_folder(folder, entries, overwrite);
-  for (const std::string& entry : earlier_results(folder)) fs::remove_all(folder / entry);
-  try {
-    write_text_file(folder / kManifest, fmt::format("{}\n", fmt::join(entries, "\n")));
-  } catch (const RunError&) {
-    throw InputError("cannot write in the folder {}", folder.string());
+  require_all_recorded(folder);
+  FileRecord top(folder, Writer::kHarness);
+  const FileRecord::Names folders = top.folders();
+  for (const std::string& name : folders) {
+    for_each_record(folder / name,
+                    [](const FileRecord& record) { OutputLock::require_idle(record.folder()); });
+  }
+  // The verdicts go first, so that a kill leaves none without what they rest on.
+  fs::remove(folder / Unfinished::kFile);
+  top.remove(top.files());
+  top.save();
+  for (const std::string& name : folders) remove_own(folder / name);
+  forget_unrecorded_results(folder);
+}
+
+StagedResults::StagedResults(fs::path staged, fs::path out)
+    : staged_(std::move(staged)), out_(std::move(out)) {
+  for (fs::recursive_directory_iterator entry(staged_), end; entry != end; ++entry) {
+    if (is_bookkeeping(*entry)) {
+      entry.disable_recursion_pending();
+    } else {
+      (entry->is_directory() ? folders_ : files_)
+          .push_back(entry->path().lexically_relative(staged_));
+    }
+  }
+}
+
+void StagedResults::require_room() const {
+  const auto require_free = [&](const fs::path& path) {
+    FileRecord((out_ / path).parent_path(), Writer::kHarness).require_free(path.filename());
+  };
+  for (const fs::path& folder : folders_) {
+    if (!fs::is_directory(fs::symlink_status(out_ / folder))) require_free(folder);
+  }
+  std::ranges::for_each(files_, require_free);
+}
+
+void StagedResults::make_folders() const {
+  FileRecord(out_, Writer::kHarness).save();
+  for (const fs::path& folder : folders_) make_own_folder(out_ / folder);
+}
+
+void StagedResults::adopt_earlier() const {
+  make_folders();
+  for (const fs::path& file : files_) {
+    if (!fs::is_regular_file(fs::symlink_status(out_ / file))) continue;
+    FileRecord record((out_ / file).parent_path(), Writer::kHarness);
+    record.adopt(file.filename());
+    record.save();
+  }
+}
+
+void StagedResults::move_in() const {
+  require_room();
+  make_folders();
+  // An index lies above the files that it names, and comes after them.
+  std::vector<fs::path> files = files_;
+  std::ranges::partition(files, [](const fs::path& file) { return file.has_parent_path(); });
+  for (const fs::path& file : files) {
+    const OwnFile own(out_ / file);
+    fs::rename(staged_ / file, out_ / file);
   }
 }
 

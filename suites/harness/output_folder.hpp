@@ -4,10 +4,11 @@
 #include <string>
 #include <vector>
 
+// A command's --out, under its FolderLock. `entries` are the files and folders that it makes there.
 namespace parallax::suites {
 
-/// Makes `folder`, and throws InputError if `prepare_output_folder` would, or if that would remove
-/// one of `inputs`.
+/// Throws InputError if `prepare_output_folder` would, or if one of `inputs` lies among the earlier
+/// results.
 void check_output_folder(const std::filesystem::path& folder,
                          const std::vector<std::string>& entries, bool overwrite,
                          const std::vector<std::filesystem::path>& inputs = {});
@@ -15,10 +16,30 @@ void check_output_folder(const std::filesystem::path& folder,
 /// Whether all earlier results in `folder` are among `entries`.
 bool holds_only(const std::filesystem::path& folder, const std::vector<std::string>& entries);
 
-/// Makes `folder` ready for the files and folders `entries`, and lists them in a manifest there.
-/// Earlier results are removed if `overwrite` is set. Throws InputError, before removing anything,
-/// if it is not set or if an entry would replace something that no manifest lists.
+/// Removes the recorded files of earlier results if `overwrite` is set. Throws InputError, before
+/// removing anything, if it is not set, if a run is at work among them, or if another's file is in
+/// the way.
 void prepare_output_folder(const std::filesystem::path& folder,
                            const std::vector<std::string>& entries, bool overwrite);
+
+/// Results that were made in a temporary folder, laid out as they will be in `out`.
+class StagedResults {
+ public:
+  StagedResults(std::filesystem::path staged, std::filesystem::path out);
+
+  /// Throws InputError if one of them would replace a file that is not recorded.
+  void require_room() const;
+
+  /// Records the files that they would replace.
+  void adopt_earlier() const;
+
+  void move_in() const;
+
+ private:
+  void make_folders() const;
+
+  std::filesystem::path staged_, out_;
+  std::vector<std::filesystem::path> folders_, files_;  ///< Relative, and parents first.
+};
 
 }  // namespace parallax::suites

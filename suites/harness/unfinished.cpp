@@ -1,6 +1,7 @@
 #include "suites/harness/unfinished.hpp"
 
 #include "base/errors.hpp"
+#include "engine/io/pending_file.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {
@@ -18,7 +19,11 @@ void Unfinished::require_same() const {
       file_.parent_path().string());
 }
 
-void Unfinished::begin() const { write_text_file(file_, request_); }
+void Unfinished::begin() const {
+  const io::PendingFile pending(file_);
+  write_text_file(pending.partial(), request_);
+  pending.commit();
+}
 
 void Unfinished::end() const { std::filesystem::remove(file_); }
 

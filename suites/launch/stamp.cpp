@@ -4,6 +4,8 @@
 
 #include <set>
 
+#include "suites/launch/own_files.hpp"
+#include "suites/launch/run_folder.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {
@@ -14,7 +16,7 @@ std::string Stamp::text() const {
   if (fs::is_directory(run_)) files.insert(fs::directory_iterator(run_), {});
   std::string text = request_ + "\n";
   for (const fs::path& file : files) {
-    if (fs::is_regular_file(file))
+    if (fs::is_regular_file(file) && !is_bookkeeping(file))
       text += fmt::format("{} {}\n", file.filename().string(), fs::file_size(file));
   }
   return text;
@@ -23,10 +25,19 @@ std::string Stamp::text() const {
 bool Stamp::holds() const { return read_text_file(with(".done")) == text(); }
 
 void Stamp::clear() const {
-  for (const char* suffix : {".done", "", ".hdf5", ".hdf5.evidence.json"})
-    std::filesystem::remove_all(with(suffix));
+  for (const char* suffix : {".done", "", ".hdf5", ".hdf5.evidence.json"}) remove_own(with(suffix));
 }
 
-void Stamp::set() const { write_text_file(with(".done"), text()); }
+void Stamp::set_after(const std::function<void()>& work) const {
+  make_own_folder(run_.parent_path());
+  FileRecord record(run_.parent_path(), Writer::kHarness);
+  const std::string name = run_.filename();
+  {
+    const Claim claim(record, {name + ".log", name + ".hdf5", name + ".hdf5.evidence.json"});
+    const RunFolder folder(run_);
+    work();
+  }
+  write_text_file(with(".done"), text());
+}
 
 }  // namespace parallax::suites

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 namespace parallax::suites {
@@ -15,10 +16,11 @@ class Stamp {
   /// Whether this very request has finished, and all its files are still there.
   [[nodiscard]] bool holds() const;
 
-  /// Removes it, and whatever the run has left.
+  /// Removes it, and the files that the run has recorded.
   void clear() const;
 
-  void set() const;
+  /// Claims the run's files, calls `work`, and sets the stamp.
+  void set_after(const std::function<void()>& work) const;
 
  private:
   [[nodiscard]] std::string text() const;

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/scaling/plan_file.hpp"
 #include "suites/scaling/queue.hpp"
 #include "suites/scaling/summary_tables.hpp"
@@ -74,7 +75,7 @@ void print_jobs(const Campaign& campaign, const Site& site, const std::filesyste
 
 void start_jobs(const Campaign& campaign, const Site& site, const std::filesystem::path& folder,
                 bool retry_failed) {
-  std::filesystem::create_directories(runs_in(folder));
+  make_own_folder(runs_in(folder));
   write_plan(folder / kPlanFile, campaign.plan);
   Queue queue(runs_in(folder));
   for (const Job& job : campaign.jobs) {

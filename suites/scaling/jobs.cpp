@@ -93,6 +93,9 @@ Job JobMaker::input(const Workload& workload, const Layout& layout) const {
   Job job{};
   job.files = workload.preparation_files;
   job.files["run.toml"] = workload.config;
+  job.outputs = workload.preparation_outputs;
+  job.runs = workload.preparation_runs;
+  job.runs.emplace_back(kStartFolder);
   job.script.layout = layout;
   job.script.pinned_files = engine_for(layout).hashes;
   for (std::vector<std::string> words : workload.preparation) {
@@ -130,6 +133,7 @@ Job JobMaker::point(const Workload& workload, const Job& input, const Layout& la
   job.script.pinned_files = engine_for(layout).hashes;
   for (int repeat = 1; repeat <= repeats; ++repeat) {
     const std::string run = run_folder(repeat);
+    job.runs.push_back(run);
     // Only the first run writes its initial forces; the others must end on its very bits.
     const double first_output = repeat == 1 ? workload.start : workload.end;
     const JobStep step =

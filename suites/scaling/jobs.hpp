@@ -23,6 +23,8 @@ struct Job {
   JobScript script;
   std::string input;  ///< The job that must succeed before this one starts, if any.
   std::map<std::string, std::string> files;  ///< Put into its folder beforehand.
+  std::vector<std::string> outputs;          ///< The files that the engine writes in its folder.
+  std::vector<std::string> runs;             ///< The folders of its runs.
 };
 
 class JobMaker {

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "engine/io/pending_file.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {
@@ -22,6 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Plan, size, launcher, seed, node, target, lim
 void write_plan(const std::filesystem::path& file, const Plan& plan) {
   nlohmann::json json = plan;
   json["format_version"] = 1;
+  const OwnFile own(file);
   const io::PendingFile pending(file);
   write_text_file(pending.partial(),
                   json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n");

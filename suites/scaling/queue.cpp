@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites::scaling {
@@ -65,14 +66,20 @@ void Queue::record_failure(const std::string& job, const std::string& cause) con
 
 void Queue::lay_out(const Job& job, const Site& site) const {
   const fs::path folder = folder_of(job.script.name);
-  fs::create_directories(folder);
+  make_own_folder(folder);
+  for (const std::string& run : job.runs) make_own_folder(folder / run);
+  FileRecord record(folder, Writer::kHarness);
   const fs::path log = log_of(job.script.name);
-  for (int attempt = 1; fs::exists(log); ++attempt) {
+  for (int attempt = 1; record.owns(log.filename()); ++attempt) {
     const fs::path kept = fmt::format("{}.{}", log.string(), attempt);
-    if (!fs::exists(kept)) fs::rename(log, kept);
+    if (fs::exists(fs::symlink_status(kept))) continue;
+    const Claim claim(record, {kept.filename()});
+    fs::rename(log, kept);
   }
-  fs::remove(folder / kReplyFile);
-  fs::remove(folder / kFailureFile);
+  record.remove({kReplyFile, kFailureFile});
+  // The job may outlive this process, so these claims stay open.
+  record.claim({log.filename(), kReplyFile, kDoneMark});
+  record.claim(job.outputs);
   for (const auto& [name, text] : job.files) write_text_file(folder / name, text);
   write_text_file(folder / kScriptFile, to_bash(job.script, site));
 }

@@ -34,6 +34,7 @@ Workload standard_workload(const std::string& state, int side, int steps, std::u
   recipe["ic.overwrite"] = true;
   workload.preparation_files["recipe.toml"] = to_toml(recipe);
   workload.preparation.push_back({"--make-ic", "recipe.toml"});
+  workload.preparation_outputs = {"ic.hdf5", "ic.hdf5.evidence.json"};
   workload.particles = "ic.hdf5";
   workload.start = dmo_box::kStartTime;
   if (state == "clustered") {
@@ -44,6 +45,7 @@ Workload standard_workload(const std::string& state, int side, int steps, std::u
                       {"run.checkpoints", false}});
     workload.preparation_files["evolve.toml"] = to_toml(evolution);
     workload.preparation.push_back({"evolve.toml"});
+    workload.preparation_runs = {"evolved"};
     workload.particles = "evolved/snapshot_000.hdf5";
     workload.start = 1;
   }

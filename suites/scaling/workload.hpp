@@ -24,6 +24,7 @@ struct Workload {
   std::filesystem::path particles;
   std::string particles_stamp;                        ///< Changes when a file of the user's does.
   std::vector<std::vector<std::string>> preparation;  ///< The arguments of each engine call.
+  std::vector<std::string> preparation_outputs, preparation_runs;  ///< Files; folders.
   std::map<std::string, std::string> preparation_files;
 };
 

@@ -1,13 +1,19 @@
 #include <gmock/gmock.h>
 
+#include <fstream>
+#include <thread>
+
 #include <cmath>
 #include <csignal>
 #include <fstream>
 
+#include "suites/harness/folder_lock.hpp"
 #include "suites/harness/junit.hpp"
 #include "suites/harness/output_folder.hpp"
 #include "suites/harness/results_json.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
+#include "suites/outside_code/work_folder.hpp"
 #include "suites/tests/fixtures.hpp"
 
 namespace parallax::suites {
@@ -70,26 +76,65 @@ TEST(Results, AnExceptionBecomesAFailedCheckThatAnyBytesLeaveReadable) {
 TEST(OutputFolder, OverwritesOnlyOnRequestAndOnlyWhatASuiteWrote) {
   const ScratchFolder scratch;
   const fs::path out = scratch.path() / "new/out";
+  const FolderLock lock(out);
   prepare_output_folder(out, {"results.json", "first"}, false);
-  fs::create_directories(out / "first/runs");
-  write_text_file(out / "notes.txt", "mine");
+  make_own_folder(out / "first/runs");
+  write_text_file(out / "first/runs/cpu.toml", "ours");
+  std::ofstream(out / "notes.txt") << "mine";
 
   EXPECT_THROW(prepare_output_folder(out, {"results.json", "second"}, false), InputError);
   EXPECT_THROW(prepare_output_folder(out, {"notes.txt"}, true), InputError);
-  EXPECT_TRUE(fs::exists(out / "first/runs"));
+  {
+    const OutputLock of_a_run(out / "first/runs", "output.dir");
+    EXPECT_THROW(prepare_output_folder(out, {"second"}, true), InputError);
+  }
+  EXPECT_TRUE(fs::exists(out / "first/runs/cpu.toml"));
 
   prepare_output_folder(out, {"results.json", "second"}, true);
   EXPECT_FALSE(fs::exists(out / "first"));
   EXPECT_TRUE(fs::exists(out / "notes.txt"));
 }
 
-TEST(OutputFolder, ADamagedManifestRemovesNothingElse) {
+TEST(OutputFolder, ADamagedListOfTheFirstVersionRemovesNothingElse) {
   const ScratchFolder scratch;
-  fs::create_directories(scratch.path() / "out");
-  write_text_file(scratch.path() / "sibling", "");
-  write_text_file(scratch.path() / "out/.parallax-output", "\n.\n..\n../sibling\n");
-  prepare_output_folder(scratch.path() / "out", {"results.json"}, true);
-  EXPECT_TRUE(fs::exists(scratch.path() / "sibling"));
+  const fs::path out = scratch.path() / "out";
+  fs::create_directories(out / "box");
+  write_text_file(scratch.path() / "sibling.png", "");
+  fs::create_directory_symlink(scratch.path(), out / "link");
+  write_text_file(out / ".parallax-output", "\n.\n..\n../sibling.png\nbox\nlink\nreport.md\n");
+  write_text_file(out / "report.md", "![](box/../../sibling.png)\n![](link/sibling.png)\n");
+  const FolderLock lock(out);
+  prepare_output_folder(out, {"results.json"}, true);
+  EXPECT_TRUE(fs::exists(scratch.path() / "sibling.png"));
+  EXPECT_FALSE(fs::exists(out / "report.md"));
+}
+
+TEST(WorkFolder, RecordsWhatAnOutsideCodeWroteAndNothingOlder) {
+  const ScratchFolder scratch;
+  const fs::path work = scratch.path() / "run/work";
+  const auto run_code = [&] {
+    outside::begin_work_folder(work);
+    EXPECT_FALSE(fs::exists(work / "output/restart"));
+    fs::create_directory(work / "output/restart");
+    std::ofstream(work / "output/restart/0") << "theirs";
+    fs::create_symlink("output", work / "tables");
+  };
+  run_code();
+  outside::record_work_folder(work);
+  std::ofstream(work / "notes.txt") << "mine";
+  std::this_thread::sleep_for(std::chrono::milliseconds(20));  // A tick of the files' clock.
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    run_code();
+    outside::record_work_folder(work);
+  }
+  EXPECT_TRUE(fs::exists(work / "notes.txt"));
+
+  run_code();  // As if killed.
+  run_code();
+  EXPECT_TRUE(fs::exists(scratch.path() / "run/work.interrupted/notes.txt"));
+  outside::record_work_folder(work);
+  std::ofstream(work / "output/snapshot_000") << "mine";
+  EXPECT_THROW(run_code(), InputError);
 }
 
 TEST(LocalLauncher, PassesArgumentsAndEnvironmentUntouched) {

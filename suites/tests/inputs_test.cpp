@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "suites/harness/output_folder.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/tests/fixtures.hpp"
 
@@ -72,8 +73,11 @@ TEST_F(Inputs, NothingToAnalyseIsBadInput) {
 }
 
 TEST_F(Inputs, AreNeverRemovedWithEarlierResults) {
-  prepare_output_folder(at("out"), {"runs"}, false);
-  write_header("out/runs/snap_000", 1);
+  make_own_folder(at("out/runs"));
+  {
+    const OwnFile own(at("out/runs/snap_000"));
+    write_header("out/runs/snap_000", 1);
+  }
   write_header("out/snap_001", 1);
   std::filesystem::create_symlink(at("out/runs/snap_000"), at("link"));
   EXPECT_THROW(check_output_folder(at("out"), {}, true, {at("out/runs/snap_000")}), InputError);

@@ -1,0 +1,65 @@
+#include "suites/outside_code/work_folder.hpp"
+
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "suites/launch/own_files.hpp"
+#include "suites/launch/text_file.hpp"
+#include "suites/outside_code/placeholders.hpp"
+
+namespace parallax::suites::outside {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kBegunMark = ".parallax-begun";
+
+/// By the clock of the file system, which `cp -p` and `mv` cannot set back.
+std::pair<std::int64_t, std::int64_t> last_change_of(const fs::path& path) {
+  struct stat status{};
+  lstat(path.c_str(), &status);
+  return {status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+}
+
+void record_newer_files(const fs::path& folder, const fs::path& mark) {
+  make_own_folder(folder);
+  FileRecord record(folder, Writer::kHarness);
+  for (const fs::path& entry : std::vector<fs::path>(fs::directory_iterator(folder), {})) {
+    if (is_bookkeeping(entry) || last_change_of(entry) < last_change_of(mark)) continue;
+    if (fs::is_directory(fs::symlink_status(entry))) {
+      record_newer_files(entry, mark);
+    } else {
+      record.adopt(entry.filename());
+    }
+  }
+  record.save();
+}
+
+}  // namespace
+
+void begin_work_folder(const fs::path& work) {
+  remove_own(work);
+  if (fs::exists(work / kBegunMark)) {
+    fs::path aside = work;
+    while (fs::exists(fs::symlink_status(aside))) aside += ".interrupted";
+    fs::rename(work, aside);
+    fmt::print(stderr, "parallax: what an interrupted run left is now in {}\n", aside.string());
+  }
+  make_own_folder(work / kOutputFolder);
+  for (const fs::path& entry : fs::directory_iterator(work / kOutputFolder)) {
+    if (!is_bookkeeping(entry))
+      FileRecord(work / kOutputFolder, Writer::kHarness).require_free(entry.filename());
+  }
+  write_text_file(work / kBegunMark, "");
+}
+
+void record_work_folder(const fs::path& work) {
+  if (!fs::exists(work / kBegunMark)) return;
+  record_newer_files(work, work / kBegunMark);
+  fs::remove(work / kBegunMark);
+}
+
+}  // namespace parallax::suites::outside
