@@ -17,11 +17,13 @@ EXIT_BAD_INPUT = 2
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
+    parser.add_argument("out", type=Path, nargs="?", help="where to write, if not in that folder")
+    options = parser.parse_args()
+    folder = options.folder
     draw = write_pages if (folder / "results.json").exists() else write_builds_page
     draw = write_analysis_page if (folder / INDEX_FILE).exists() else draw
     try:
-        draw(folder)
+        draw(folder, options.out)
     except (ResultsError, OSError) as error:
         print(f"parallax: {error}", file=sys.stderr)
         return EXIT_BAD_INPUT if isinstance(error, ResultsError) else EXIT_FAILED

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/suggestion.hpp"
 #include "suites/cluster/full_physics.hpp"
 #include "suites/cluster/nonradiative.hpp"
 #include "suites/dmo_box/dmo_box.hpp"
@@ -39,7 +40,8 @@ std::vector<std::unique_ptr<Suite>> select_suites(const std::vector<std::string>
   }
   for (const std::string& name : names) {
     if (std::ranges::count(known, name) == 0) {
-      throw InputError("there is no suite '{}'; the suites are: {}", name, fmt::join(known, ", "));
+      throw InputError("there is no suite '{}'; the suites are: {}{}", name, fmt::join(known, ", "),
+                       suggestion(name, {known.begin(), known.end()}));
     }
   }
   return selected;

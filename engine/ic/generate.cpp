@@ -13,8 +13,8 @@
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/growth.hpp"
 #include "engine/ic/second_order.hpp"
-#include "engine/io/folders.hpp"
 #include "engine/io/sha256.hpp"
+#include "engine/io/single_output.hpp"
 #include "engine/io/snapshot_writer.hpp"
 #include "engine/io/state_hash.hpp"
 
@@ -58,16 +58,6 @@ void for_each_lattice(const Recipe& recipe, const std::vector<Species>& kinds, c
     lattice.displace(density, 1, speed * cosmology.growth_rate(a));
     if (source) lattice.displace(*source, second.factor, speed * second.rate);
     visit(lattice);
-  }
-}
-
-void require_free(const std::filesystem::path& path, bool overwrite) {
-  if (std::filesystem::is_directory(path))
-    throw InputError("ic.file: {} is a folder", path.string());
-  if (!overwrite && std::filesystem::exists(path)) {
-    throw InputError(
-        "{} exists: choose another ic.file, or replace it with --set ic.overwrite=true",
-        path.string());
   }
 }
 
@@ -169,11 +159,7 @@ void write_initial_conditions(const Recipe& given, TracedHalo (*trace)(const Rec
   const Recipe recipe = resolve(given);
   const std::filesystem::path evidence_file = evidence_path(recipe.file);
   const LinearSpectrum spectrum = spectrum_of(recipe);
-  if (domain::leads()) {
-    require_free(recipe.file, recipe.overwrite);
-    require_free(evidence_file, recipe.overwrite);
-    io::make_writable_folder(recipe.file.parent_path(), "ic.file");
-  }
+  const auto output = io::SingleOutput::of_ic(recipe.file, evidence_file, recipe.overwrite);
 
   Product product;
   if (recipe.zoom) product.halo = trace(recipe);

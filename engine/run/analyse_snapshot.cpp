@@ -9,7 +9,7 @@
 #include "engine/analysis/analyse.hpp"
 #include "engine/core/settings.hpp"
 #include "engine/domain/world.hpp"
-#include "engine/io/folders.hpp"
+#include "engine/io/single_output.hpp"
 #include "engine/run/input_file.hpp"
 #include "engine/run/input_header.hpp"
 #include "engine/run/input_units.hpp"
@@ -86,20 +86,6 @@ io::Needs needs_of(const AnalysisConfig& config) {
           .accelerations = false};
 }
 
-void check_output(const std::filesystem::path& file, bool overwrite,
-                  const io::ParticleSet& snapshot) {
-  io::make_writable_folder(file.parent_path(), "output.file");
-  if (!std::filesystem::exists(file)) return;
-  for (const std::filesystem::path& input : snapshot.files) {
-    if (std::filesystem::equivalent(input, file))
-      throw InputError("output.file is the snapshot itself: choose another");
-  }
-  if (overwrite) return;
-  throw InputError(
-      "{} exists: choose another output.file, or replace it with --set output.overwrite=true",
-      file.string());
-}
-
 }  // namespace
 
 void analyse_snapshot(const std::filesystem::path& path,
@@ -112,7 +98,6 @@ void analyse_snapshot(const std::filesystem::path& path,
   config.cosmology = read_cosmology(settings);
   config.gravity.softening = settings.numbers("gravity.softening", kNotNegative);
   config.analysis = read_analysis(settings);
-
   config.input = read_input(settings);
 
   snapshot::Snapshot file(path, {domain::rank(), domain::ranks()});
@@ -124,9 +109,9 @@ void analyse_snapshot(const std::filesystem::path& path,
       throw InputError("its Time is {}, which is no scale factor", header.time);
   });
   note_unusable_types(file);
+  const auto claimed = io::SingleOutput::of_analysis(
+      output, settings.flag("output.overwrite").value_or(false), file.paths());
   io::ParticleSet snapshot = io::read_particles(file, needs_of(config.analysis));
-  if (domain::leads())
-    check_output(output, settings.flag("output.overwrite").value_or(false), snapshot);
   convert_to_engine_units(config, snapshot);
   if (header.expands == true) snapshot.header.time = header.time;
   const io::Census census = io::Census::of(snapshot.particles);

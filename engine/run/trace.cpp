@@ -65,12 +65,19 @@ struct SampleTree {
 
 }  // namespace
 
-void Trace::record(const StageState& state) {
+std::string Trace::dump_name(const StageState& state, int rank) const {
   const TraceConfig& trace = config_.trace;
   const bool in_last_step = state.step == config_.checkpoints.last_step || state.ends_run;
   const bool dumps = in_last_step && (trace.dumps == TraceDumps::kStages ||
                                       (trace.dumps == TraceDumps::kStep && state.ends_step));
-  if (!dumps && !trace.hashes) return;
+  if (!dumps) return "";
+  return fmt::format("trace_{:09}_{:02}_{}.{}.hdf5", state.step, state.number, state.name, rank);
+}
+
+void Trace::record(const StageState& state) {
+  const TraceConfig& trace = config_.trace;
+  const std::string dump = dump_name(state, domain::rank());
+  if (dump.empty() && !trace.hashes) return;
   const bool changed = exec::counters().launches != launches_;
   const exec::Scratch<TreeSample> samples(state.tree != nullptr ? state.particles.size() : 0);
   if (state.tree != nullptr) {
@@ -78,11 +85,7 @@ void Trace::record(const StageState& state) {
                  SampleTree{state.tree->view(state.particles, state.drifted), state.tree->leaf_of(),
                             samples.view()});
   }
-  if (dumps) {
-    dump_fields(config_.output.dir / fmt::format("trace_{:09}_{:02}_{}.{}.hdf5", state.step,
-                                                 state.number, state.name, domain::rank()),
-                state, samples.view());
-  }
+  if (!dump.empty()) dump_fields(config_.output.dir / dump, state, samples.view());
   if (!trace.hashes) return;
   // Only a kernel or a message changes particles, and messages come with kernels.
   if (changed) {

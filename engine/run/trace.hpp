@@ -29,6 +29,9 @@ class Trace {
     return config_.trace.hashes || config_.trace.dumps != TraceDumps::kNone;
   }
 
+  /// Empty if that stage is not dumped.
+  [[nodiscard]] std::string dump_name(const StageState& state, int rank) const;
+
   void record(const StageState& state);
 
  private:

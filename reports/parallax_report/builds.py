@@ -147,7 +147,8 @@ def checks(build: Build) -> dict[str, str]:
     }
 
 
-def write_builds_page(folder: Path) -> None:
+def write_builds_page(folder: Path, out: Path | None = None) -> None:
+    out = out or folder
     folders = {path.parent for pattern in FILES for path in folder.glob(f"*/{pattern}")}
     builds = [read_build(path) for path in sorted(folders)]
     if not builds:
@@ -169,4 +170,4 @@ def write_builds_page(folder: Path) -> None:
         raise ResultsError(f"the results in {folder} lack the field {error}") from error
     status = min((build.status for build in builds), key=STATUSES.index)
     page = render("builds.html", {"builds": builds, "sections": sections, "status": status})
-    (folder / "report.html").write_text(page, encoding="utf-8")
+    (out / "report.html").write_text(page, encoding="utf-8")

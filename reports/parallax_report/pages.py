@@ -42,7 +42,8 @@ def render(page: str, context: dict[str, object]) -> str:
     return template.render(context, tables=tables, scaling_tables=scaling_tables)
 
 
-def write_pages(folder: Path) -> None:
+def write_pages(folder: Path, out: Path | None = None) -> None:
+    out = out or folder
     results = read_results(folder)
     try:
         physics = {suite.name: draw_physics(suite) for suite in results.suites}
@@ -60,7 +61,7 @@ def write_pages(folder: Path) -> None:
         raise ResultsError(f"the results in {folder} are incomplete: {error}") from error
 
     for suite in results.suites:
-        figure_folder = folder / suite.name / "figures"
+        figure_folder = out / suite.name / "figures"
         figure_folder.mkdir(parents=True, exist_ok=True)
         for picture in chain(
             physics[suite.name], timings[suite.name], *studies[suite.name].values()
@@ -68,4 +69,4 @@ def write_pages(folder: Path) -> None:
             for kind, data in {"png": picture.png, **picture.vectors}.items():
                 (figure_folder / f"{picture.name}.{kind}").write_bytes(data)
     for page, text in pages.items():
-        (folder / page).write_text(text, encoding="utf-8")
+        (out / page).write_text(text, encoding="utf-8")

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/suggestion.hpp"
 #include "suites/cluster/budgets.hpp"
 #include "suites/cluster/galaxies.hpp"
 #include "suites/galaxy/problems.hpp"
@@ -83,8 +84,8 @@ class FullPhysics : public Suite {
     for (const KnownAnswer& problem : kKnownAnswers) known.emplace_back(problem.name);
     for (const std::string& wanted : options.cases) {
       if (std::ranges::count(known, wanted) == 0)
-        throw InputError("{} has no case '{}'; its cases are: {}", name(), wanted,
-                         fmt::join(known, ", "));
+        throw InputError("{} has no case '{}'; its cases are: {}{}", name(), wanted,
+                         fmt::join(known, ", "), suggestion(wanted, {known.begin(), known.end()}));
     }
   }
 

@@ -5,6 +5,7 @@
 #include "reference/zeldovich_wave.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/dmo_box/checks.hpp"
+#include "suites/launch/own_files.hpp"
 
 namespace parallax::suites::dmo_box {
 namespace {
@@ -87,6 +88,7 @@ void check_plane_wave(const Box& box, const Engines& engines, Build build, Suite
   const std::string name = name_of(build) + "-wave";
   const std::filesystem::path ic = engines.folder / (name + "-ic.hdf5");
   const io::ParticleSet start = exact_snapshot(box, kWaveStart);
+  const OwnFile own(ic);
   io::write_snapshot(ic, start.header, start.particles);
   const RunOutput run = engines.run(build, name, ic, box.run_until(1));
 

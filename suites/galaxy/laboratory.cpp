@@ -5,6 +5,7 @@
 #include "base/errors.hpp"
 #include "suites/gas/experiment.hpp"
 #include "suites/gas/lattice.hpp"
+#include "suites/launch/own_files.hpp"
 
 namespace parallax::suites::galaxy {
 
@@ -56,6 +57,7 @@ void run_on_both(const Engines& engines, const std::string& name, const io::Part
                  const Settings& settings, SuiteResult& result,
                  const std::function<void(Build, const RunOutput&)>& judge) {
   const std::filesystem::path file = engines.folder / (name + "-ic.hdf5");
+  const OwnFile own(file);
   io::write_snapshot(file, ic.header, ic.particles);
   gas::for_each_build(name, result, [&](Build build) {
     judge(build, engines.run(build, name + "-" + name_of(build), file, settings));

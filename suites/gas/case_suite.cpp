@@ -6,6 +6,7 @@
 #include <span>
 
 #include "base/errors.hpp"
+#include "base/suggestion.hpp"
 #include "suites/harness/exact_leg.hpp"
 
 namespace parallax::suites::gas {
@@ -52,8 +53,8 @@ class CaseSuite : public Suite {
     std::ranges::transform(cases_, known.begin(), &Case::name);
     for (const std::string& wanted : options.cases) {
       if (std::ranges::count(known, wanted) == 0) {
-        throw InputError("{} has no case '{}'; its cases are: {}", name_, wanted,
-                         fmt::join(known, ", "));
+        throw InputError("{} has no case '{}'; its cases are: {}{}", name_, wanted,
+                         fmt::join(known, ", "), suggestion(wanted, {known.begin(), known.end()}));
       }
     }
   }

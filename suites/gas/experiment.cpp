@@ -2,6 +2,7 @@
 
 #include "base/errors.hpp"
 #include "suites/gas/gas_file.hpp"
+#include "suites/launch/own_files.hpp"
 
 namespace parallax::suites::gas {
 
@@ -19,6 +20,7 @@ Experiment::Experiment(Engines engines, std::string name, Gas start, Settings se
       problem_{engines_.folder / (name_ + "-ic.hdf5"), std::move(settings)},
       judged_output_(judged_output) {
   if (!start_.field.empty()) problem_.settings["hydro.mhd"] = true;
+  const OwnFile own(problem_.ic);
   write_gas(problem_.ic, start_);
 }
 
@@ -42,6 +44,7 @@ Gas Experiment::outcome(Build build) {
 Gas Experiment::outcome_of(const std::string& variant, const Gas& start) const {
   const std::string run_name = name_ + "-" + variant;
   const std::filesystem::path ic = engines_.folder / (run_name + "-ic.hdf5");
+  const OwnFile own(ic);
   write_gas(ic, start);
   const RunOutput run = engines_.run(Build::kCpu, run_name, ic, problem_.settings);
   Gas gas = read_outcome(run.snapshots.at(judged_output_));

@@ -1,7 +1,6 @@
 #include "suites/harness/ensemble.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -9,6 +8,8 @@
 #include "base/errors.hpp"
 #include "engine/io/sha256.hpp"
 #include "suites/analysis/particles.hpp"
+#include "suites/launch/own_files.hpp"
+#include "suites/launch/temporary_folder.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -44,7 +45,8 @@ void store_member(const std::filesystem::path& path, const Statistics& statistic
   const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(statistics);
   std::filesystem::create_directories(path.parent_path());
   // Suites that share the cache may store one member at the same time.
-  const std::filesystem::path own = fmt::format("{}.{}.partial", path.string(), getpid());
+  const TemporaryFolder scratch(path.parent_path());
+  const std::filesystem::path own = scratch.path() / path.filename();
   std::ofstream file(own, std::ios::binary);
   nlohmann::json::to_cbor(
       {kCacheFormatVersion, hash_of_bytes(bytes), nlohmann::json::binary(bytes)}, file);
@@ -62,6 +64,7 @@ Statistics run_member(const Ensemble& ensemble, const Engines& engines, int memb
     const auto unit = settings.find("units.length");
     start.header.code_units = unit != settings.end() && unit->second == Setting("code");
     perturb_at_rounding_level(start, std::uint64_t{ensemble.seed} << 32 | member);
+    const OwnFile own(ic);
     io::write_snapshot(ic, start.header, start.particles);
   }
   const RunOutput run = engines.run(Build::kCpu, name, ic, settings);

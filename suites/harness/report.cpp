@@ -49,12 +49,15 @@ std::optional<fs::path> find_report_python() {
   return std::nullopt;
 }
 
-void draw_report(const fs::path& python, const fs::path& folder) {
+void draw_report(const fs::path& python, const fs::path& folder, const fs::path& out) {
   // The build tree and an installation have the same layout.
   const fs::path script = program_folder().parent_path() / "share/parallax/reports/draw_report.py";
   if (!fs::exists(script)) throw RunError("cannot draw the report: {} is missing", script.string());
-  const ExitStatus status =
-      LocalLauncher().run({python, {"-B", script.string(), fs::absolute(folder).string()}, {}, {}});
+  const ExitStatus status = LocalLauncher().run(
+      {python,
+       {"-B", script.string(), fs::absolute(folder).string(), fs::absolute(out).string()},
+       {},
+       {}});
   if (status.code == kExitBadInput)
     throw InputError("cannot read the results in {}", folder.string());
   if (!status.succeeded())

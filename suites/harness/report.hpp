@@ -11,6 +11,7 @@ std::optional<std::filesystem::path> find_report_python();
 
 /// Draws the pages and figures of the suites or the analysis in `folder`. Throws InputError if the
 /// results cannot be read, and RunError for any other failure.
-void draw_report(const std::filesystem::path& python, const std::filesystem::path& folder);
+void draw_report(const std::filesystem::path& python, const std::filesystem::path& folder,
+                 const std::filesystem::path& out);
 
 }  // namespace parallax::suites

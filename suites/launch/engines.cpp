@@ -8,9 +8,11 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/not_applicable.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/stamp.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/outside_code/run.hpp"
+#include "suites/outside_code/work_folder.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -59,15 +61,13 @@ void execute(const Engines& engines, const std::filesystem::path& program,
 /// Does the `work` of a run, unless an interrupted suite has done it.
 void once(const Engines& engines, const std::string& name, const std::string& request,
           const std::function<void()>& work) {
-  std::filesystem::create_directories(engines.folder);
   const Stamp stamp(engines.folder / name, request);
   if (engines.resumes && stamp.holds()) {
     fmt::print("{} has finished before\n", name);
     return;
   }
   if (engines.resumes) stamp.clear();
-  work();
-  stamp.set();
+  stamp.set_after(work);
 }
 
 /// Calls `work` with the file of the settings.
@@ -126,6 +126,7 @@ RunOutput Engines::run(Build build, const std::string& name, const std::filesyst
     try {
       execute(*this, script, {}, build, name);
     } catch (const RunError& error) {
+      outside::record_work_folder(script.parent_path());
       throw RunError("{} (all that {} wrote is in {})", error.what(), code->name,
                      script.parent_path().string());
     }
@@ -140,14 +141,9 @@ RunOutput Engines::resume(Build build, const std::string& name, const RunOutput&
   settings["output.dir"] = name;
   settings["run.checkpoints"] = false;
   configured(*this, name, settings, [&](const std::string& config) {
-    const std::filesystem::path from = earlier.snapshots.back().parent_path();
-    std::filesystem::create_directories(folder / name);
-    for (const char* part : {"checkpoint", "energy.csv", "steps.csv", "subgrid.csv"}) {
-      if (std::filesystem::exists(from / part))
-        std::filesystem::copy(from / part, folder / name / part);
-    }
+    copy_for_restart(earlier.snapshots.back().parent_path(), folder / name);
     execute(*this, programs[build], {"--restart", config}, build, name);
-    std::filesystem::remove_all(folder / name / "checkpoint");
+    remove_own(folder / name / "checkpoint");
   });
   return finished_run(*this, name);
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "base/suggestion.hpp"
 #include "suites/launch/site.hpp"
 
 namespace parallax::suites {
@@ -73,7 +74,8 @@ class SiteFile {
       for (const auto& entry : *table.as_table()) {
         const std::string key = fmt::format("{}.{}", name.str(), entry.first.str());
         if (!known_.contains(key)) {
-          throw InputError("unknown key '{}'; the keys are {}", key, fmt::join(known_, ", "));
+          throw InputError("unknown key '{}'; the keys are {}{}", key, fmt::join(known_, ", "),
+                           suggestion(key, {known_.begin(), known_.end()}));
         }
       }
     }

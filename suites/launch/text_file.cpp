@@ -4,10 +4,12 @@
 #include <sstream>
 
 #include "base/errors.hpp"
+#include "suites/launch/own_files.hpp"
 
 namespace parallax::suites {
 
 void write_text_file(const std::filesystem::path& path, std::string_view text) {
+  const OwnFile own(path);
   std::ofstream file(path);
   file << text;
   file.close();

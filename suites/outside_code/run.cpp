@@ -8,11 +8,13 @@
 
 #include "reference/growth.hpp"
 #include "suites/harness/not_applicable.hpp"
+#include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/outside_code/ic_file.hpp"
 #include "suites/outside_code/placeholders.hpp"
 #include "suites/outside_code/record.hpp"
 #include "suites/outside_code/snapshots.hpp"
+#include "suites/outside_code/work_folder.hpp"
 
 namespace parallax::suites::outside {
 namespace {
@@ -72,8 +74,7 @@ std::vector<double> Run::asked_times() const {
 }
 
 void Run::prepare() const {
-  fs::remove_all(work_);
-  fs::create_directories(work_ / kOutputFolder);
+  begin_work_folder(work_);
   if (probes_forces()) {
     io::ParticleSet at_rest = ic_;
     at_rest.particles.velocities.assign(ic_.particles.size(), {});
@@ -99,8 +100,9 @@ void Run::prepare() const {
        {"-ec", "cd \"$0\"\n" + fill_in(code_.prepare, values, true), work_.string()},
        {},
        log});
-  if (!status.succeeded())
-    throw RunError("code.prepare {}: {}", status.describe(), last_words_in(log));
+  if (status.succeeded()) return;
+  record_work_folder(work_);
+  throw RunError("code.prepare {}: {}", status.describe(), last_words_in(log));
 }
 
 // From rest, a v grows by a g dt, and a^2 g stays as it was.
@@ -125,12 +127,14 @@ io::ParticleArrays Run::forces_from(const io::ParticleArrays& moved, double time
 }
 
 void Run::collect() const {
+  record_work_folder(work_);
   const fs::path folder = work_.parent_path();
   Outcome outcome{ic_.particles.size(), config_.ic_file};
   const auto keep = [&](double time, const io::ParticleArrays& particles) {
     io::SnapshotHeader header = ic_.header;
     header.time = time;
     outcome.snapshots.push_back(fmt::format("snapshot_{:03}.hdf5", outcome.snapshots.size()));
+    const OwnFile own(folder / outcome.snapshots.back());
     io::write_snapshot(folder / outcome.snapshots.back(), header, particles);
   };
   const bool isolated = config_.gravity.method == GravityMethod::kNone && !config_.cosmology;

@@ -23,7 +23,8 @@ def draw_frames(snapshots: list[Snapshot]) -> list[Picture]:
     return [images.column_density_picture(snapshot, scale) for snapshot in with_image]
 
 
-def write_analysis_page(folder: Path) -> None:
+def write_analysis_page(folder: Path, out: Path | None = None) -> None:
+    out = out or folder
     analysis = read_analysis(folder)
     snapshots = analysis.snapshots
     try:
@@ -44,10 +45,10 @@ def write_analysis_page(folder: Path) -> None:
     except (KeyError, jinja2.UndefinedError) as error:
         raise ResultsError(f"the results in {folder} are incomplete: {error}") from error
 
-    figure_folder = folder / "figures"
+    figure_folder = out / "figures"
     figure_folder.mkdir(exist_ok=True)
     for picture in frames + slices + curves:
         (figure_folder / f"{picture.name}.png").write_bytes(picture.png)
     if gif:
         (figure_folder / "column_density.gif").write_bytes(gif)
-    (folder / "report.html").write_text(page, encoding="utf-8")
+    (out / "report.html").write_text(page, encoding="utf-8")
