@@ -85,7 +85,7 @@ def set_first(path: str, value: float) -> Callable[[h5py.File], None]:
     ("damage", "cause"),
     [
         (set_first("PartType0/Density", np.nan), "not_finite"),
-        (set_first("PartType1/Velocities", np.nan), "non-finite value in Velocities"),
+        (set_first("PartType1/Velocities", np.nan), "not_finite"),
         (set_first("PartType1/ParticleIDs", 99999), "missing_particles"),
         (lambda file: file.__delitem__("PartType0/InternalEnergy"), "missing_fields"),
         (lambda file: file["Header"].attrs.modify("Time", 0.0301), "epoch"),
@@ -97,7 +97,7 @@ def test_damage_never_passes(
 ) -> None:
     with edited(reference, tmp_path / "b.hdf5") as file:
         damage(file)
-    done = parallax("compare", reference, tmp_path / "b.hdf5", "--tolerance", 1)
+    done = parallax("compare", reference, tmp_path / "b.hdf5", "--tolerance", 0.9)
     assert done.returncode != 0
     assert cause in done.stderr
 

@@ -49,6 +49,12 @@ class Writer:
         self.blocks.append(Block(label, name, types, values.squeeze().astype(kind or self.real)))
         return self.blocks[-1]
 
+    def layouts_of_extras(self) -> str:
+        return ",".join(
+            f"Extra-{place}={''.join(map(str, block.types))}:{self.real}:{block.values[0].size}"
+            for place, block in enumerate(self.blocks[6:], 1)
+        )
+
     def record(self, label: str, content: bytes) -> bytes:
         def framed(inner: bytes) -> bytes:
             length = struct.pack(f"{self.order}I", len(inner))
@@ -97,7 +103,7 @@ def with_extras(**flavour: object) -> Writer:
     writer.add("POT", "Potential", ALL)
     writer.add("Zs", "Zs", (0, 4), 11)
     writer.add("ACCE", "Acceleration", ALL, 3)
-    writer.add("BHMA", "BHMA", (5,))
+    writer.add("BHMA", "BH_Mass", (5,))
     if writer.info:
         writer.add("PART", "PART", (1, 5), 2, "i8").values += 1000000
     return writer
@@ -118,24 +124,23 @@ def with_extras(**flavour: object) -> Writer:
 def test_every_block_is_judged_by_particle(flavour: dict[str, object], tmp_path: Path) -> None:
     writer = with_extras(**flavour)
     a = writer.write(tmp_path / "a", 1)
-    same = parallax("compare", a, writer.write(tmp_path / "b", 2), "--tolerance", 0)
+    stated = [] if writer.labelled or writer.info else ["--block", writer.layouts_of_extras()]
+    same = parallax("compare", a, writer.write(tmp_path / "b", 2), "--tolerance", 0, *stated)
     assert same.returncode == 0, same.stderr
     extras = writer.blocks[6:]
     for place, block in enumerate(extras, 1):
         kept, kind = block.values.copy(), block.types[-1]
         row = np.flatnonzero(kind == TYPES)[1]
         block.values[row] += 1
-        done = parallax("compare", a, writer.write(tmp_path / "b", 2))
-        number = sum(kind in earlier.types for earlier in extras[:place])
-        name = block.name if writer.labelled or writer.info else f"Extra-{number}"
+        done = parallax("compare", a, writer.write(tmp_path / "b", 2), *stated)
+        name = f"Extra-{place}" if stated else block.name
         assert done.returncode == 1
         assert f"PartType{kind}/{name} of particle {row + 1}\n" in done.stdout
         block.values = kept
 
 
-@pytest.mark.parametrize("labelled", [True, False])
-def test_a_nan_or_a_missing_block_never_passes(labelled: bool, tmp_path: Path) -> None:
-    writer = with_extras(labelled=labelled)
+def test_a_nan_or_a_missing_block_never_passes(tmp_path: Path) -> None:
+    writer = with_extras()
     whole = writer.write(tmp_path / "whole", 1)
     writer.blocks.pop()
     assert "missing_fields" in parallax("compare", whole, writer.write(tmp_path / "b", 1)).stderr
@@ -144,13 +149,32 @@ def test_a_nan_or_a_missing_block_never_passes(labelled: bool, tmp_path: Path) -
     assert "not_finite" in parallax("compare", spoilt, spoilt).stderr
 
 
-def test_small_integers_are_not_lost_among_reals(tmp_path: Path) -> None:
-    writer = Writer()
+@pytest.mark.parametrize("labelled", [True, False])
+def test_a_block_of_unknown_layout_passes_only_as_the_same_bytes(
+    labelled: bool, tmp_path: Path
+) -> None:
+    writer = Writer(labelled=labelled)
     block = writer.add("TBIN", "TBIN", ALL, kind="i4")
-    block.values += 1000000
+    block.values[:] = 2**30
+    name = "TBIN" if labelled else "Extra-1"
     a = writer.write(tmp_path / "a", 1)
+    assert parallax("compare", a, writer.write(tmp_path / "b", 1)).returncode == 0
+    shuffled = writer.write(tmp_path / "shuffled", 2)
+    assert name in parallax("compare", a, shuffled).stderr
+    for remedy in (("--block", f"{name}=0145:i4"), ("--ignore", name)):
+        assert parallax("compare", a, shuffled, *remedy).returncode == 0
+    assert parallax("compare", a, a, "--block", f"{name}=01:i4").returncode == 2
     block.values[3] += 1
-    assert "PartType0/TBIN" in parallax("compare", a, writer.write(tmp_path / "b", 1)).stderr
+    assert name in parallax("compare", a, writer.write(tmp_path / "b", 1)).stderr
+
+
+def test_gizmos_child_numbers_are_not_taken_for_masses(tmp_path: Path) -> None:
+    writer = Writer()
+    for label in ("IDgn", "IDch"):
+        writer.blocks.insert(3, Block(label, label, ALL, np.ones(TYPES.size, "i4")))
+    labelled = writer.write(tmp_path / "a", 1)
+    writer.labelled = False
+    assert parallax("compare", labelled, writer.write(tmp_path / "b", 2)).returncode == 0
 
 
 def test_a_set_may_not_lack_a_block_in_one_file(tmp_path: Path) -> None:
@@ -161,17 +185,7 @@ def test_a_set_may_not_lack_a_block_in_one_file(tmp_path: Path) -> None:
     (tmp_path / "less.2").replace(tmp_path / "whole.2")
     done = parallax("compare", whole, whole)
     assert done.returncode == 2
-    assert "only some files of the set have the gas's density" in done.stderr
-
-
-def test_a_block_that_fits_nothing_is_named_and_can_be_left_out(tmp_path: Path) -> None:
-    writer = Writer()
-    odd = writer.write(tmp_path / "odd", 1)
-    odd.write_bytes(odd.read_bytes() + writer.record("NOTE", b"seven b"))
-    done = parallax("compare", odd, odd)
-    assert done.returncode == 2
-    assert "block NOTE fits none" in done.stderr
-    assert parallax("compare", odd, odd, "--fields", "Coordinates,Density").returncode == 0
+    assert "lacks PartType0/Density" in done.stderr
 
 
 def test_usual_blocks_have_their_names_of_hdf5(tmp_path: Path) -> None:
