@@ -68,6 +68,7 @@ Simulation::Simulation(const Problem& problem, Observer& observer, Timers& timer
       centre_(problem.census.centre_of_mass()),
       first_particles_(static_cast<Index>(problem.census.count())),
       first_gas_(static_cast<Index>(problem.census.counts[kGasType])),
+      first_mass_(problem.census.mass()),
       observer_(observer),
       timers_(timers),
       time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,

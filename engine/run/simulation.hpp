@@ -14,6 +14,7 @@
 #include "engine/run/motion.hpp"
 #include "engine/run/problem.hpp"
 #include "engine/run/subgrid_log.hpp"
+#include "engine/run/time_bins.hpp"
 #include "engine/run/time_line.hpp"
 #include "engine/run/trace.hpp"
 #include "engine/sph/hydrodynamics.hpp"
@@ -118,6 +119,7 @@ class Simulation {
   [[nodiscard]] bool has_bins() const { return short_range_ || hydro_; }
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
+  BinResult find_bins(const StepRules& rules);
   void choose_bins();
   void wake_neighbours();
   void kick_open();
@@ -131,6 +133,7 @@ class Simulation {
   double gravity_constant_;
   Vec3d centre_;
   Index first_particles_, first_gas_;
+  double first_mass_;
   Observer& observer_;
   Timers& timers_;
   Particles particles_;

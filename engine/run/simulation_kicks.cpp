@@ -8,6 +8,14 @@
 
 // The two half kicks of a step, and the choice of the next steps between them.
 namespace parallax::run {
+namespace {
+
+/// Particles look ahead for masses of this share of all. So that they do not slow down for each
+/// other, the share is that of a number of them, unless there are few.
+constexpr double kLeastSharePassed = 1.0 / 512;
+constexpr double kLeastParticlesPassed = 32;
+
+}  // namespace
 
 void Simulation::close_steps() {
   kick_due(&TimeLine::closing_kick, "closing_kick");
@@ -34,14 +42,42 @@ void Simulation::kick_open() {
   check_kicks();
 }
 
-void Simulation::choose_bins() {
-  const StepCriterion criterion = StepCriterion::at(time_line_, config_.time.accuracy);
-  BinResult bins{deepest_bin_, {}};
-  if (plan_.tree) {
-    bins = assign_bins(particles_, plan_.active, criterion,
-                       gravity::Softening::at(config_.gravity, scale_factor()),
-                       GasCriterion::at(time_line_, config_.hydro));
+// A new tree does not know its motion yet, which is found only if the speeds call for it.
+BinResult Simulation::find_bins(const StepRules& rules) {
+  const bool looks = plan_.gas || looks_for_masses(config_);
+  const auto exposed = [&](const BinResult& bins) {
+    check_kicks();
+    return looks && 2 * speed_ * bins.exposure > 1;
+  };
+  if (!looks || plan_.drift) {
+    const BinResult bins = assign_bins(particles_, plan_.active, rules);
+    if (!exposed(bins)) return bins;
   }
+  const exec::Scratch<tree::BlockMotion> motion(plan_.drift ? tree_.blocks().size() : 0);
+  const tree::NodeMaxima* supports =
+      plan_.gas ? &hydro_->node_supports(particles_, tree_) : nullptr;
+  const double share = std::clamp(kLeastParticlesPassed / static_cast<double>(first_particles_),
+                                  kLeastSharePassed, 1 / kLeastParticlesPassed);
+  const LookAhead look_ahead{
+      rules.courses,
+      plan_.drift ? tree_.view_with_motion(particles_, motion.view())
+                  : tree_.view(particles_, age().drift),
+      tree::Images::of(particles_.frame),
+      supports != nullptr ? supports->view() : exec::View<const float>(),
+      static_cast<float>(share * first_mass_),
+      static_cast<float>(age().drift * age().speed / particles_.frame.length)};
+  BinResult bins = assign_bins(particles_, plan_.active, rules, look_ahead);
+  if (domain::alone() || !exposed(bins)) return bins;
+  const float widest = supports != nullptr ? domain::greatest(supports->greatest()) : 0;
+  bins.merge(look_across_ranks(particles_, plan_.active, look_ahead,
+                               domains_.owners(particles_.frame), speed_, widest));
+  return bins;
+}
+
+void Simulation::choose_bins() {
+  const StepRules rules = StepRules::at(time_line_, config_, particles_, age().drift);
+  const StepCriterion& criterion = rules.criterion;
+  const BinResult bins = plan_.tree ? find_bins(rules) : BinResult{deepest_bin_};
   check_kicks();
   stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
   deepest_bin_ = bins.deepest;

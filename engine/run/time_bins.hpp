@@ -1,6 +1,8 @@
 #pragma once
 
+#include "engine/domain/owners.hpp"
 #include "engine/gravity/softening.hpp"
+#include "engine/run/look_ahead.hpp"
 #include "engine/run/motion.hpp"
 
 namespace parallax::run {
@@ -44,16 +46,43 @@ struct GasCriterion {
 
 struct BinResult {
   int deepest = 0;
-  Offender too_deep;
+  float exposure = 0;  ///< The greatest: see `Courses`.
+  Offender too_deep{};
 
   PARALLAX_KERNEL void merge(const BinResult& other) {
     deepest = exec::max(deepest, other.deepest);
+    exposure = exec::max(exposure, other.exposure);
     too_deep.merge(other.too_deep);
   }
 };
 
-/// Gives each active particle its next bin. Without a softening, gravity has no say.
-BinResult assign_bins(Particles& particles, Selection active, const StepCriterion& criterion,
-                      const gravity::Softening& softening, const GasCriterion& gas_criterion);
+/// All that decides a particle's step.
+struct StepRules {
+  StepCriterion criterion;
+  gravity::Softening softening;  ///< Without one, gravity has no say.
+  GasCriterion gas_criterion;
+  Courses courses;
+
+  /// `drifted` is the drift factor since the last drift.
+  static StepRules at(const TimeLine& time_line, const RunConfig& config,
+                      const Particles& particles, double drifted);
+};
+
+/// Whether particles look ahead for masses. Expansion keeps its steps short enough without that.
+inline bool looks_for_masses(const RunConfig& config) {
+  return config.gravity.uses_tree() && !config.cosmology;
+}
+
+/// Gives each active particle its next bin, from its own state.
+BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules);
+
+/// Likewise, and from what lies ahead of it on this rank.
+BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules,
+                      const LookAhead& look_ahead);
+
+/// Deepens those bins for what lies ahead on other ranks. No particle is faster than `speed`, and
+/// no support wider than `widest`.
+BinResult look_across_ranks(Particles& particles, Selection active, const LookAhead& look_ahead,
+                            const domain::Owners& owners, double speed, float widest);
 
 }  // namespace parallax::run

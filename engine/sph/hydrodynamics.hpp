@@ -46,6 +46,9 @@ class Hydrodynamics {
     return static_cast<float>((1300 + 19 * config_.neighbours) * (config_.mhd ? 1.3 : 1));
   }
 
+  const tree::NodeMaxima& node_supports(const Particles& particles, const tree::Tree& tree) {
+    return near_.supply().node_supports(particles, tree);
+  }
   void note_new_tree() { near_.supply().note_new_tree(); }
   void exchange(Archive& archive) { near_.supply().exchange(archive); }
 

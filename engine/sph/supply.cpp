@@ -142,6 +142,11 @@ void Supply::note_supports(const Particles& particles, const tree::Tree& tree, S
   if (supports_.known()) supports_.raise(tree, changed, SupportOfGas{particles.gas.view()});
 }
 
+const tree::NodeMaxima& Supply::node_supports(const Particles& particles, const tree::Tree& tree) {
+  if (!supports_.known()) supports_.find(tree, SupportOfGas{particles.gas.view()});
+  return supports_;
+}
+
 void Supply::find(const Particles& particles, const Whereabouts& where, Selection active,
                   bool all_active) {
   takes_all_ = active.count * kTakeAllFromOneIn >= particles.size();
@@ -152,7 +157,7 @@ void Supply::find(const Particles& particles, const Whereabouts& where, Selectio
   }
   if (complete()) return;
 
-  if (!supports_.known()) supports_.find(where.tree, SupportOfGas{particles.gas.view()});
+  node_supports(particles, where.tree);
   const double length = particles.frame.length;
   const auto to_reach = static_cast<float>(kSuppliedMargin / length);
   const Stock stock{where.tree.view(particles, where.age.drift),

@@ -32,6 +32,9 @@ class Supply {
   /// Whether `own` is all the gas that there is.
   [[nodiscard]] bool complete() const { return takes_all_ && domain::alone(); }
 
+  /// The widest support in each node of the tree of all particles.
+  const tree::NodeMaxima& node_supports(const Particles& particles, const tree::Tree& tree);
+
   /// Must follow every change of supports, and every build of the tree.
   void note_supports(const Particles& particles, const tree::Tree& tree, Selection changed);
   void note_new_tree() { supports_.forget(); }

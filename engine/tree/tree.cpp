@@ -246,14 +246,21 @@ template <bool kMoving>
 void Tree::fit_all(const Particles& particles, Selection moved, double drift) {
   exec::launch(moved.count,
                CopyNarrow{moved, particles.position.view(), x_.view(), y_.view(), z_.view()});
-  fit_nodes<kMoving>(view(particles, drift));
+  fit_nodes<kMoving>(view(particles, drift), motion_.view());
 }
 
 template <bool kMoving>
-void Tree::fit_nodes(const TreeView& view) {
-  const NodeFit<kMoving> fit{view, blocks_.view(), motion_.view()};
+void Tree::fit_nodes(const TreeView& view, exec::View<BlockMotion> motion) {
+  const NodeFit<kMoving> fit{view, blocks_.view(), motion};
   exec::launch(blocks_.size() * kOctants / FitLeaves<kMoving>::kNodes,
                FitLeaves<kMoving>{{fit, arrivals_.view(), kOctants}, leaf_of_.view()});
+}
+
+TreeView Tree::view_with_motion(const Particles& particles, exec::View<BlockMotion> motion) {
+  TreeView moving = view(particles, 0);
+  moving.motion = motion;
+  fit_nodes<true>(moving, motion);
+  return moving;
 }
 
 void Tree::exchange(Archive& archive) {

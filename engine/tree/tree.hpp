@@ -43,6 +43,10 @@ class Tree {
 
   [[nodiscard]] TreeView view(const Particles& particles, double drift) const;
   [[nodiscard]] TreeView view(exec::View<const float> mass_of_points) const;
+
+  /// For a tree that has just been built, and so has no motion of its own. Fills in one per block.
+  TreeView view_with_motion(const Particles& particles, exec::View<BlockMotion> motion);
+
   [[nodiscard]] exec::View<const Block> blocks() const { return blocks_.view(); }
   [[nodiscard]] exec::View<const LocalIndex> leaf_of() const { return leaf_of_.view(); }
 
@@ -51,7 +55,7 @@ class Tree {
   void link(exec::View<const Key> sorted_keys);
 
   template <bool kMoving>
-  void fit_nodes(const TreeView& view);
+  void fit_nodes(const TreeView& view, exec::View<BlockMotion> motion = {});
 
   template <bool kMoving>
   void fit_all(const Particles& particles, Selection moved, double drift);
