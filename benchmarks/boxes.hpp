@@ -34,7 +34,7 @@ class LastSnapshot : public run::Observer {
  public:
   io::ParticleArrays particles;
 
-  void snapshot(const Particles& all, double time, double a) override;
+  void snapshot(const Particles& all, const Particles& distant, double time, double a) override;
   void energy(const run::EnergyRecord& /*record*/) override {}
 };
 

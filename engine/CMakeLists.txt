@@ -119,6 +119,7 @@ set(engine_sources
   ic/second_order.cpp
   run/active_set.cpp
   run/analyse_snapshot.cpp
+  run/distant_particles.cpp
   run/energy.cpp
   run/gas_motion.cpp
   run/motion.cpp
@@ -164,7 +165,12 @@ set(engine_sources
   tree/hilbert.cpp
   tree/link.cpp
   tree/tree.cpp
-  domain/delivery_staging.cpp)
+  domain/delivery_staging.cpp
+  run/outliers.cpp
+  analysis/memory_need.cpp
+  domain/memory_budget.cpp
+  ic/memory_need.cpp
+  run/memory_need.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(variant IN LISTS PARALLAX_VARIANTS)

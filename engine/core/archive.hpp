@@ -22,6 +22,9 @@ class Archive {
   [[nodiscard]] virtual bool same_ranks() const { return true; }
   static constexpr std::string_view kParticlePrefix = "particles.";
 
+  /// When loading: whether there is this entry, which only some runs save.
+  [[nodiscard]] virtual bool has(const std::string& /*name*/) const { return false; }
+
   /// Starts an entry. Returns its size in bytes: the given one, or when loading the stored one.
   virtual std::size_t begin(const std::string& name, std::size_t bytes) = 0;
 

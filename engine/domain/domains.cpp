@@ -123,6 +123,13 @@ void for_each_field_in_use(Particles& particles, const Visitor& visit) {
   });
 }
 
+/// The field of `other` that `field` is of `own`.
+template <class Field>
+Field& twin_of(const Field& field, const Particles& own, Particles& other) {
+  const auto offset = reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&own);
+  return *reinterpret_cast<Field*>(reinterpret_cast<char*>(&other) + offset);
+}
+
 void check_room(Index particles) {
   if (particles <= kMostLocalParticles) return;
   throw RunError("{} particles on one rank, and the limit is {}: use more ranks", particles,
@@ -130,6 +137,22 @@ void check_room(Index particles) {
 }
 
 }  // namespace
+
+void hand_to_leader(Particles& from, const exec::Buffer<LocalIndex>& leaving,
+                    exec::View<const LocalIndex> staying, Particles& to) {
+  exec::Buffer<std::uint64_t> targets(leaving.size());
+  exec::fill(targets.view(), 0);
+  const Shipment shipment(leaving.clone(), targets.view());
+  const Index before = to.size();
+  const Index arriving = shipment.route().arriving();
+  check_room(before + arriving);
+  for_each_field_in_use(from, [&]<class T>(exec::Buffer<T>& field) {
+    exec::Buffer<T>& twin = twin_of(field, from, to);
+    twin.resize(before + arriving);
+    exec::copy<T>(shipment.fetch<T>(field.view()).view(), twin.view().part(before, arriving));
+    field = exec::gathered<T>(field.view(), staying);
+  });
+}
 
 void Domains::sort(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,
                    float common_work) {

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 static_assert(std::endian::native == std::endian::little, "entries are little-endian");
 
 /// Version 1 has a tree's blocks level by level, and lists the levels. The order does not matter.
-constexpr std::int32_t kCheckpointFormatVersion = 2;
+/// Before version 3 there are no distant particles.
+constexpr std::int32_t kCheckpointFormatVersion = 3;
 
 class Saver : public Archive {
  public:
@@ -47,6 +48,7 @@ class Loader : public Archive {
   }
 
   [[nodiscard]] bool loading() const override { return true; }
+  [[nodiscard]] bool has(const std::string& name) const override { return file_.has(name); }
   std::size_t begin(const std::string& name, std::size_t /*bytes*/) override {
     if (!file_.has(name))
       throw InputError("--restart: the checkpoint lacks {}, so another version wrote it", name);

@@ -41,12 +41,16 @@ struct SumMoments {
 
 }  // namespace
 
-std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles, double time, double a,
+std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles,
+                                                  const Particles& distant, double time, double a,
                                                   std::optional<double> comoving_potential,
                                                   double added) {
-  const Moments moments = domain::merged(
-      exec::reduce(particles.size(), SumMoments{particles.velocity.view(), particles.mass.view(),
-                                                particles.gas.view(), particles.magnetism.view()}));
+  Moments own;
+  for (const Particles* set : {&particles, &distant}) {
+    own.merge(exec::reduce(set->size(), SumMoments{set->velocity.view(), set->mass.view(),
+                                                   set->gas.view(), set->magnetism.view()}));
+  }
+  const Moments moments = domain::merged(own);
   const double kinetic = moments.twice_kinetic / (2 * a * a);
   const double thermal = moments.thermal * std::pow(a, 3 - 3 * gamma_);
   const double magnetic = moments.twice_magnetic / (2 * a);

@@ -24,7 +24,8 @@ class EnergyBalance {
 
   /// For every time at which all particles are in step. Returns a record if the comoving potential
   /// energy is given, as it must be the first time. `added` is the sum of a dE by subgrid physics.
-  std::optional<EnergyRecord> update(const Particles& particles, double time, double a,
+  std::optional<EnergyRecord> update(const Particles& particles, const Particles& distant,
+                                     double time, double a,
                                      std::optional<double> comoving_potential, double added);
 
   void exchange(Archive& archive);

@@ -90,8 +90,8 @@ struct LookAhead {
     [[nodiscard]] PARALLAX_KERNEL float step() const { return all.courses.step(own.bin); }
 
     /// Until something of this speed travels no farther.
-    PARALLAX_KERNEL void shorten(float speed, float travel) {
-      while (own.bin < kBins && speed * step() > travel) ++own.bin;
+    PARALLAX_KERNEL void shorten(float speed, float travel, int deepest = kBins) {
+      while (own.bin < deepest && speed * step() > travel) ++own.bin;
     }
 
     /// Returns the distance beyond which nothing matters in a periodic frame.
@@ -109,7 +109,7 @@ struct LookAhead {
             exec::max(speed, largest(max(abs(faster + rate.low[k]), abs(faster + rate.high[k]))));
         widest = exec::max(widest, support);
       }
-      shorten(speed, kLongestTravelInSides * side);
+      shorten(speed, kLongestTravelInSides * side, kBins - 1);
       return speed * step() * (own.softening > 0 ? 2 / kTravelPerDistance : 1) +
              sph::kSupportMargin * widest;
     }
@@ -171,9 +171,10 @@ struct LookAhead {
       }
     }
 
+    /// What is too fast for the deepest bin is hardly deflected, and need not end the run.
     PARALLAX_KERNEL void pass_mass(const Vec3f& apart, const Vec3f& faster, float radius) {
       shorten(exec::sqrt(norm2(faster)),
-              kTravelPerDistance * exec::max(exec::sqrt(norm2(apart)), radius));
+              kTravelPerDistance * exec::max(exec::sqrt(norm2(apart)), radius), kBins - 1);
     }
 
     /// A step ends before two particles become neighbours, or else is as short as if their closing

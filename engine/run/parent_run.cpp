@@ -10,6 +10,7 @@
 #include "engine/analysis/analyse.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/ic/generate.hpp"
+#include "engine/run/memory_need.hpp"
 #include "engine/run/progress.hpp"
 #include "engine/run/simulation.hpp"
 #include "engine/run/transfer.hpp"
@@ -36,10 +37,22 @@ RunConfig parent_config(const ic::Recipe& zoom) {
   return config;
 }
 
+/// Its last state is copied as for an analysis.
+void require_memory_for_parent(const ic::Recipe& zoom) {
+  RunConfig config = parent_config(zoom);
+  const std::uint64_t side = zoom.particles_per_side;
+  config.box = {{zoom.box, zoom.box, zoom.box}};
+  config.gravity.mesh = std::min(2 * zoom.particles_per_side, kMaxMesh);
+  config.analysis.products = {Product::kHalos};  // They are found when the run's buffers are gone.
+  domain::require_memory(run_need(config, {0, side * side * side}), "the zoom's parent run",
+                         "use more memory or more nodes, or lower ic.particles_per_side");
+}
+
 struct LastState : Observer {
   Particles particles;
 
-  void snapshot(const Particles& all, double /*time*/, double /*a*/) override {
+  void snapshot(const Particles& all, const Particles& /*distant*/, double /*time*/,
+                double /*a*/) override {
     particles = analysis::copy_for_analysis(all);
   }
   void energy(const EnergyRecord& /*record*/) override {}
@@ -122,6 +135,7 @@ std::vector<std::uint64_t> origins_within(const Particles& particles, const Vec3
 
 ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   const ic::Zoom& zoom = *recipe.zoom;
+  require_memory_for_parent(recipe);
   logging::info("running the parent box of {}^3 particles to z = {:g}", recipe.particles_per_side,
                 zoom.redshift);
   // The orbits are chaotic, so rounding would give each kind of CPU a region of its own.

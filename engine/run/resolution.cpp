@@ -1,13 +1,16 @@
 #include "engine/run/resolution.hpp"
 
 #include "base/errors.hpp"
+#include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
-#include "engine/run/motion.hpp"
 
 namespace parallax::run {
 namespace {
 
-constexpr double kResolvedShare = 512 * kNarrowQuantum;  // Of the frame's length.
+// Of the frame's length.
+constexpr double kResolvedShare = 512 * kNarrowQuantum;
+constexpr double kResolvedSupport = 16 * kResolvedShare;
+constexpr double kLeastSoftening = 4 * kNarrowQuantum;
 
 struct FindBlurredPair {
   static constexpr const char* kName = "find blurred pairs";
@@ -15,37 +18,48 @@ struct FindBlurredPair {
   exec::View<const Position> position;
   exec::View<const std::uint8_t> type;
   exec::View<const std::uint64_t> id;
+  exec::View<const GasState> gas;
   gravity::Softening softening;  ///< In frame lengths.
+  double resolved_support;
 
-  PARALLAX_KERNEL Offender operator()(Index i) const {
+  PARALLAX_KERNEL Blur operator()(Index i) const {
     const double apart2 = norm2((position[i + 1] - position[i]).as<double>() * 0x1p-60);
-    const bool blurred = apart2 > 0 && apart2 < kResolvedShare * kResolvedShare &&
-                         softening.largest(1U << type[i] | 1U << type[i + 1]) < kResolvedShare;
-    return blurred ? Offender{id[i], true} : Offender{};
+    if (apart2 == 0 || apart2 >= kResolvedShare * kResolvedShare) return {};
+    const float length = softening.largest(1U << type[i] | 1U << type[i + 1]);
+    Blur blur;
+    if (length > 0 && length < kResolvedShare) blur.gravity = {id[i], true};
+    blur.gas = type[i] == kGasType && gas[i].support < resolved_support;
+    return blur;
   }
 };
 
 }  // namespace
 
-void check_resolution(const Particles& particles, const gravity::Softening& softening,
-                      std::int64_t step) {
-  const double length = particles.frame.length;
-  const double smallest = softening.smallest();
-  if (smallest >= kResolvedShare * length) return;
-  if (!particles.frame.periodic && smallest < finest_softening(particles.frame) / 2) {
-    throw RunError(
-        "step {}, stage sort: an escaping particle has widened the domain to {:g}, where "
-        "positions cannot resolve the softening",
-        step, length);
+gravity::Softening resolvable(gravity::Softening softening, const Frame& frame) {
+  for (float& length : softening.lengths) {
+    if (length > 0) length = exec::max(length, static_cast<float>(kLeastSoftening * frame.length));
   }
-  const Offender blurred = exec::reduce(
-      particles.size() - 1, FindBlurredPair{particles.position.view(), particles.type.view(),
-                                            particles.id.view(), softening.scaled(1 / length)});
-  if (!blurred.found) return;
+  return softening;
+}
+
+Blur find_blur(const Particles& particles, const gravity::Softening& softening, bool of_gas) {
+  const double length = particles.frame.length;
+  if (!of_gas && softening.smallest() >= kResolvedShare * length) return {};
+  return domain::merged(exec::reduce(
+      particles.size() - 1,
+      FindBlurredPair{particles.position.view(), particles.type.view(), particles.id.view(),
+                      particles.gas.view(), softening.scaled(1 / length),
+                      of_gas ? kResolvedSupport * length : 0}));
+}
+
+void require_resolved(const Blur& blur, const Frame& frame, std::int64_t step) {
+  if (!blur.gravity.found) return;
   throw RunError(
       "step {}, stage sort: particle {} and its neighbour are closer than positions resolve in a "
-      "domain of {:g}; raise the softening to {:.3g}, or remove far outliers",
-      step, blurred.id, length, kResolvedShare * length);
+      "domain of {:g}{}; raise the softening to {:.3g}",
+      step, blur.gravity.id, frame.length,
+      frame.periodic ? "" : ", which is wide for more than a few outliers",
+      kResolvedShare * frame.length);
 }
 
 }  // namespace parallax::run

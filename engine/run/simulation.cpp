@@ -65,12 +65,16 @@ std::span<const Simulation::Stage> Simulation::stages() {
 Simulation::Simulation(const Problem& problem, Observer& observer, Timers& timers)
     : config_(problem.config),
       gravity_constant_(problem.code_units() ? 1 : kGravity),
+      background_(config_.cosmology && !config_.periodic && config_.gravity.uses_tree()
+                      ? config_.cosmology->omega_m * kHubble * kHubble / 2
+                      : 0),
       centre_(problem.census.centre_of_mass()),
       first_particles_(static_cast<Index>(problem.census.count())),
       first_gas_(static_cast<Index>(problem.census.counts[kGasType])),
       first_mass_(problem.census.mass()),
       observer_(observer),
       timers_(timers),
+      distant_({config_.gravity.uses_tree() ? gravity_constant_ : 0, background_, centre_}),
       time_line_(Expansion(config_.cosmology), *config_.time.start, *config_.time.max_step,
                  stops_of(config_)),
       domains_(config_.memory_imbalance),
@@ -132,7 +136,7 @@ StepSummary Simulation::step() {
       effort_.stages[s].seconds += sign * timers[stages()[s].name].seconds;
   };
   book_stage_times(-1);
-  if (steps_ > 0) time_line_.advance(std::max(deepest_bin_, mesh_bin_));
+  if (steps_ > 0) time_line_.advance(shortest_bin());
   for (auto spent = effort_.stages.begin(); const Stage& stage : stages()) {
     const Timers::Scope scope(timers_, stage.name);
     const domain::Traffic before = domain::traffic();
@@ -173,6 +177,8 @@ double Simulation::scale_factor() const {
   return time_line_.expansion().scale_factor(time_line_.time());
 }
 
+int Simulation::shortest_bin() const { return std::max({deepest_bin_, mesh_bin_, distant_bin_}); }
+
 tree::Age Simulation::age() const { return {time_line_.drift_since(last_drift_), speed_}; }
 
 std::vector<double> Simulation::outputs_due() const {
@@ -200,12 +206,26 @@ void Simulation::plan() {
       tree_age.drift * tree_age.speed > tree::kLongestTravel * smallest(particles_.frame.sides());
   const bool unbalanced =
       steps_ == 1 && !domain::alone();  // Only now is each particle's work known.
-  plan_.drift = level == 0 || plan_.mesh || !tree_valid_ || worn || unbalanced;
+  plan_.drift = level <= distant_bin_ || plan_.mesh || !tree_valid_ || worn || unbalanced;
+}
+
+void Simulation::recount_active() {
+  active_set_.forget();
+  plan_.active = active_set_.at(particles_, time_line_.level());
+  plan_.all_active = domain::total(plan_.active.count);
+  plan_.tree = plan_.all_active > 0;
 }
 
 void Simulation::drift_all() {
   if (!plan_.drift) return;
+  if (distant_.count() > 0)
+    distant_.advance(particles_, age().drift, time_line_.kick_since(last_drift_));
   drifted_speed2_ = drift(particles_, age().drift);
+  if (distant_.give_back(particles_, time_line_.level())) {
+    drifted_speed2_ = drift(particles_, 0);
+    domains_ = domain::Domains(config_.memory_imbalance);
+    recount_active();
+  }
   last_drift_ = time_line_.now();
   tree_valid_ = false;
 }
@@ -218,11 +238,26 @@ void Simulation::sort() {
   if (!plan_.sort) return;
   ++sorts_;
   if (time_line_.level() == 0) sorts_before_ = std::exchange(sorts_, 0);
+  sort_into_domains();
+
+  const auto softening = gravity::Softening::at(config_.gravity, scale_factor());
+  const bool open = !config_.periodic;
+  Blur blur = find_blur(particles_, softening, open && hydro_);
+  if (open && (blur.gravity.found || blur.gas) &&
+      distant_.take_from(particles_, softening.smallest(), hydro_.has_value())) {
+    keys_.reset();
+    domains_ = domain::Domains(config_.memory_imbalance);
+    sort_into_domains();
+    recount_active();
+    blur = find_blur(particles_, softening, false);
+  }
+  require_resolved(blur, particles_.frame, steps_);
+}
+
+void Simulation::sort_into_domains() {
   domains_.sort(particles_, keys_,
                 domain::kWorkPerSort * static_cast<float>(std::max(sorts_, sorts_before_)) +
                     (mesh_ ? std::ldexp(domain::kWorkPerMeshForce, mesh_bin_) : 0));
-  if (short_range_)
-    check_resolution(particles_, gravity::Softening::at(config_.gravity, scale_factor()), steps_);
   active_set_.forget();
   plan_.active = active_set_.at(particles_, time_line_.level());
 }
@@ -256,7 +291,8 @@ void Simulation::short_range_force() {
   gravity::ShortRange::Request request{
       .active = plan_.active,
       .age = age(),
-      .softening = gravity::Softening::at(config_.gravity, scale_factor())};
+      .softening =
+          resolvable(gravity::Softening::at(config_.gravity, scale_factor()), particles_.frame)};
   if (steps_ == 0 && !mesh_) {
     request.estimate = true;
     plan_.interactions =
@@ -267,10 +303,9 @@ void Simulation::short_range_force() {
   auto [interactions, energy] =
       short_range_->accelerate(particles_, tree_, owners, request, timers_);
   std::ranges::copy(interactions, std::back_inserter(plan_.interactions));
-  if (config_.cosmology && !config_.periodic) {
-    const double strength = config_.cosmology->omega_m * kHubble * kHubble / 2;
-    energy -= strength / 2 *
-              add_background(particles_, plan_.active, centre_, strength, request.age.drift);
+  if (background_ > 0) {
+    energy -= background_ / 2 *
+              add_background(particles_, plan_.active, centre_, background_, request.age.drift);
   }
   if (plan_.potential_energy) *plan_.potential_energy += energy;
 }
@@ -278,14 +313,20 @@ void Simulation::short_range_force() {
 void Simulation::output() {
   if (time_line_.level() > 0) return;
   const double a = scale_factor();
-  if (plan_.potential_energy) plan_.potential_energy = domain::total(*plan_.potential_energy);
-  const auto record = energy_.update(particles_, time_line_.time(), a, plan_.potential_energy,
-                                     galaxies_ ? galaxies_->weighted_energy() : 0);
+  if (plan_.potential_energy)
+    plan_.potential_energy = domain::total(*plan_.potential_energy) + distant_.potential_energy();
+  const auto record =
+      energy_.update(particles_, distant_.particles(), time_line_.time(), a, plan_.potential_energy,
+                     galaxies_ ? galaxies_->weighted_energy() : 0);
   check_kicks();
   if (record) observer_.energy(*record);
-  if (galaxies_)
-    observer_.subgrid({time_line_.time(), subgrid::Inventory::of(particles_), galaxies_->ledger()});
-  for (const double time : outputs_due()) observer_.snapshot(particles_, time, a);
+  if (galaxies_) {
+    auto inventory = subgrid::Inventory::of(particles_);
+    if (distant_.count() > 0) inventory.merge(subgrid::Inventory::of(distant_.particles()));
+    observer_.subgrid({time_line_.time(), inventory, galaxies_->ledger()});
+  }
+  for (const double time : outputs_due())
+    observer_.snapshot(particles_, distant_.particles(), time, a);
 }
 
 }  // namespace parallax::run

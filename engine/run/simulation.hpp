@@ -10,6 +10,7 @@
 #include "engine/gravity/mesh.hpp"
 #include "engine/gravity/short_range.hpp"
 #include "engine/run/active_set.hpp"
+#include "engine/run/distant_particles.hpp"
 #include "engine/run/energy.hpp"
 #include "engine/run/motion.hpp"
 #include "engine/run/problem.hpp"
@@ -26,7 +27,9 @@ namespace parallax::run {
 class Observer {
  public:
   virtual ~Observer() = default;
-  virtual void snapshot(const Particles& particles, double time, double a) = 0;
+  /// `distant` are the rest of an open run's particles: see `DistantParticles`.
+  virtual void snapshot(const Particles& particles, const Particles& distant, double time,
+                        double a) = 0;
   virtual void energy(const EnergyRecord& record) = 0;
   virtual void subgrid(const SubgridRecord& /*record*/) {}
 
@@ -111,12 +114,15 @@ class Simulation {
 
   [[nodiscard]] double scale_factor() const;
   [[nodiscard]] tree::Age age() const;
-  [[nodiscard]] Index all_particles() const;
+  [[nodiscard]] Index all_particles() const;  ///< But the distant ones, as in the next.
   [[nodiscard]] Index all_gas() const;
+  [[nodiscard]] int shortest_bin() const;  ///< Whose step ends next.
   [[nodiscard]] subgrid::Instant instant() const;
   [[nodiscard]] subgrid::GalaxyPhysics::Turn turn();
   [[nodiscard]] double work_of_step() const;
   [[nodiscard]] bool has_bins() const { return short_range_ || hydro_; }
+  void recount_active();
+  void sort_into_domains();
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
   BinResult find_bins(const StepRules& rules);
@@ -131,12 +137,14 @@ class Simulation {
 
   RunConfig config_;
   double gravity_constant_;
+  double background_;  ///< The strength for `add_background`; zero unless an open run expands.
   Vec3d centre_;
   Index first_particles_, first_gas_;
   double first_mass_;
   Observer& observer_;
   Timers& timers_;
   Particles particles_;
+  DistantParticles distant_;
   TimeLine time_line_;
   domain::Domains domains_;
   tree::Tree tree_;
@@ -146,7 +154,7 @@ class Simulation {
   std::optional<sph::Hydrodynamics> hydro_;
   std::optional<subgrid::GalaxyPhysics> galaxies_;
   bool holds_entropies_ = false;  ///< Until the first densities are known.
-  bool warned_of_wide_ = false, warned_of_narrow_ = false;
+  bool warned_of_wide_ = false;
   EnergyBalance energy_;
   Effort effort_{.stages = std::vector<Effort::Stage>(stages().size())};
 
@@ -157,6 +165,7 @@ class Simulation {
   int mesh_bin_ = 0;
   float mesh_acceleration_ = 0;  ///< The greatest.
   int deepest_bin_ = 0;
+  int distant_bin_ = 0;
   TimeLine::Tick last_drift_ = 0;
   TimeLine::Tick last_conduction_ = 0;
   double speed_ = 0;      ///< No particle has been faster since the last drift.

@@ -32,7 +32,7 @@ void Simulation::density() {
       domain::alone() && !galaxies_ && plan_.active.count == particles_.size();
   plan_.gas =
       hydro_ && hydro_->pick_active(particles_, plan_.active,
-                                    all_gas_is_here ? std::optional(first_gas_) : std::nullopt);
+                                    all_gas_is_here ? std::optional(all_gas()) : std::nullopt);
   if (!plan_.gas) return;
   std::array<sph::Lag, kBins> lags{};
   for (int bin = 0; bin <= deepest_bin_; ++bin) {
@@ -59,10 +59,10 @@ void Simulation::density() {
 }
 
 void Simulation::check_supports(const sph::Clamped& clamped) {
-  if (clamped.narrower > 0 && !std::exchange(warned_of_narrow_, true)) {
-    logging::warn(
-        "step {}: {} gas particles lie closer than positions resolve in a domain of {:g}, or have "
-        "just ceased to coincide, so their density is too low; a far outlier can cause this",
+  if (clamped.narrower > 0) {
+    throw RunError(
+        "step {}, stage density: {} gas particles lie closer than positions resolve in a domain of "
+        "{:g}",
         steps_, clamped.narrower, particles_.frame.length);
   }
   const std::int64_t capped = clamped.wider;

@@ -37,7 +37,7 @@ void Simulation::kick_open() {
     kick_due(&TimeLine::opening_kick, "opening_kick");
     // The first refit of a tree takes in all particles, and needs no list.
     exec::keep_first(plan_.active.list, plan_.drift ? 0 : plan_.active.count, last_kicked_);
-    active_set_.prepare(particles_, time_line_.level_after(std::max(deepest_bin_, mesh_bin_)));
+    active_set_.prepare(particles_, time_line_.level_after(shortest_bin()));
   }
   check_kicks();
 }
@@ -86,6 +86,11 @@ void Simulation::choose_bins() {
     if (mesh_bin_ == kBins) {
       throw RunError("step {}: the mesh needs a step below 2^-30 of time.max_step", steps_);
     }
+  }
+  if (plan_.drift) {
+    const double longest = rules.courses.longest_step * particles_.frame.length;
+    distant_bin_ =
+        std::min(bin_for(static_cast<float>(longest * distant_.rate(scale_factor()))), kBins - 1);
   }
   if (config_.time.global_step && has_bins()) {
     deepest_bin_ = mesh_bin_ = std::max(deepest_bin_, mesh_bin_);

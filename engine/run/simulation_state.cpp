@@ -28,6 +28,8 @@ void Simulation::exchange_state(Archive& archive) {
   archive.value("step.mesh_bin", mesh_bin_);
   archive.value("step.mesh_acceleration", mesh_acceleration_);
   archive.value("step.deepest_bin", deepest_bin_);
+  distant_.exchange(archive);
+  if (distant_.count() > 0) archive.value("step.distant_bin", distant_bin_);
   archive.value("step.last_drift", last_drift_);
   archive.value("step.last_conduction", last_conduction_);
   archive.value("step.speed", speed_);

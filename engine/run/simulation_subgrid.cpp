@@ -23,19 +23,16 @@ subgrid::GalaxyPhysics::Turn Simulation::turn() {
 }
 
 Index Simulation::all_particles() const {
-  return first_particles_ + (galaxies_ ? galaxies_->ledger().events.particles_gained() : 0);
+  return first_particles_ - distant_.count() +
+         (galaxies_ ? galaxies_->ledger().events.particles_gained() : 0);
 }
 
 Index Simulation::all_gas() const {
-  return first_gas_ - (galaxies_ ? galaxies_->ledger().events.gas_lost() : 0);
+  return first_gas_ - distant_.gas() - (galaxies_ ? galaxies_->ledger().events.gas_lost() : 0);
 }
 
 void Simulation::settle_births() {
-  if (!galaxies_ || !plan_.drift || !galaxies_->settle(particles_, instant())) return;
-  active_set_.forget();
-  plan_.active = active_set_.at(particles_, time_line_.level());
-  plan_.all_active = domain::total(plan_.active.count);
-  plan_.tree = plan_.all_active > 0;
+  if (galaxies_ && plan_.drift && galaxies_->settle(particles_, instant())) recount_active();
 }
 
 void Simulation::cool() {

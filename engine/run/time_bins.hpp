@@ -25,6 +25,13 @@ struct StepCriterion {
   }
 };
 
+/// For a longest step that is `excess` times too long.
+PARALLAX_KERNEL int bin_for(float excess) {
+  int bin = 0;
+  for (; excess > 1 && bin < kBins; excess /= 2) ++bin;
+  return bin;
+}
+
 /// The Courant criterion, and its like for the gas forces and for compression.
 struct GasCriterion {
   float longest_step;  ///< As a drift factor, over the Courant number.
@@ -38,9 +45,7 @@ struct GasCriterion {
     const float forced = exec::sqrt(exec::sqrt(norm2(gas.acceleration)) * per_h);
     const float rate = exec::max(exec::max(gas.signal * speed_per_signal * per_h, forced),
                                  exec::abs(gas.expansion));
-    int bin = 0;
-    for (float excess = longest_step * rate; excess > 1 && bin < kBins; excess /= 2) ++bin;
-    return bin;
+    return bin_for(longest_step * rate);
   }
 };
 

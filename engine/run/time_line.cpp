@@ -95,6 +95,10 @@ double TimeLine::drift_since(Tick then) const {
                           static_cast<double>(now_ - then) * kStepsPerTick * longest_step_);
 }
 
+double TimeLine::kick_since(Tick then) const {
+  return kick(Force::kGravity, static_cast<double>(then), static_cast<double>(now_ - then));
+}
+
 double TimeLine::diffusion_since(Tick then) const {
   const double middle = expansion_.to_time(line(static_cast<double>(then + now_) / 2));
   return std::pow(expansion_.scale_factor(middle), 3) * drift_since(then);

@@ -60,6 +60,7 @@ class TimeLine {
   using Tick = std::int64_t;
   [[nodiscard]] Tick now() const { return now_; }
   [[nodiscard]] double drift_since(Tick then) const;
+  [[nodiscard]] double kick_since(Tick then) const;  ///< Of gravity.
 
   /// The integral of a dt, over which heat diffuses in comoving coordinates; by the midpoint rule.
   [[nodiscard]] double diffusion_since(Tick then) const;

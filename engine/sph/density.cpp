@@ -218,7 +218,7 @@ struct CheckProgress {
     const LocalIndex i = origin[searched[j]];
     if (gas[i].density != 0)
       return {0, 0, gas[i].support == limits.widest ? 1 : 0,
-              gas[i].support == brackets[i].least ? 1 : 0};
+              gas[i].support == limits.least ? 1 : 0};
     return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0};
   }
 };

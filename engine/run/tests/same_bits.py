@@ -5,6 +5,8 @@ import os
 import pytest
 from gas_boxes import write_blast
 from test_galaxies import EVERYTHING, RANKS
+from test_look_ahead import write_clouds
+from test_outliers import write_cluster
 
 OTHERS = os.environ["PARALLAX_OTHER_ENGINES"].split(":")
 
@@ -15,6 +17,17 @@ def dark_matter(engine):
 
 def open_system(engine):
     return ("box.periodic=false",)
+
+
+def flyby(engine):
+    """One particle is distant throughout, and one returns, passes the rest and leaves again."""
+    write_cluster(engine, ([1e6, 0, 0], [-1, 2, 0]), ([-2e4, 30, 0], [2e4, 0, 0]))
+    return ("time.end=1.5", "time.max_step=0.5", "gravity.softening=0.02")
+
+
+def cold_clouds(engine):
+    write_clouds(engine, 200)
+    return ("time.end=4", "time.max_step=4")
 
 
 def magnetic_blast(engine):
@@ -35,7 +48,14 @@ def galaxies(engine):
 
 @pytest.mark.parametrize(
     ("problem", "ranks"),
-    [(dark_matter, 1), (open_system, 1), (magnetic_blast, RANKS[-1]), (galaxies, 1)],
+    [
+        (dark_matter, 1),
+        (open_system, 1),
+        (flyby, 1),
+        (cold_clouds, RANKS[-1]),
+        (magnetic_blast, RANKS[-1]),
+        (galaxies, 1),
+    ],
 )
 def test_every_stage_has_the_same_bits(engine, problem, ranks):
     settings = (*problem(engine), "trace.hashes=true", "run.exact=true")

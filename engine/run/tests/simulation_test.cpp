@@ -209,7 +209,7 @@ TEST(Softening, IsCappedInPhysicalUnits) {
             simulate(plain, system).last().accelerations);
 }
 
-TEST(Failure, AFarOutlierIsNoProblemUntilCloseParticlesBlur) {
+TEST(Frames, AnOpenOneHoldsAFarOutlierUntilCloseParticlesBlur) {
   const auto with_outlier = [](io::ParticleSet system, double distance) {
     add(system, {distance, 0, 0}, {}, 1e-3);
     return simulate(code_config(GravityMethod::kTree, 0.01), system).last();
@@ -217,8 +217,7 @@ TEST(Failure, AFarOutlierIsNoProblemUntilCloseParticlesBlur) {
   EXPECT_NEAR(length(to_vec(with_outlier(binary(0), 1e5).accelerations[0])), 0.5,
               4e-4);  // Twice two quanta, of 1.9e-4.
   EXPECT_EQ(with_outlier(plummer_sphere(1500, 1), 5e3).size(), 1501);
-  EXPECT_THAT(message_of<RunError>([&] { with_outlier(plummer_sphere(1500, 1), 1e5); }),
-              HasSubstr("closer than positions resolve"));
+  EXPECT_EQ(with_outlier(plummer_sphere(1500, 1), 1e5).size(), 1500);  // It is distant.
 }
 
 TEST(Failure, NamesTheStepTheStageAndTheParticle) {
@@ -229,9 +228,9 @@ TEST(Failure, NamesTheStepTheStageAndTheParticle) {
               HasSubstr("step 0, stage short_range: particle 42 has a non-finite acceleration"));
 
   system = binary(0);
-  system.particles.velocities[1][0] = 1e12F;
+  system.particles.velocities[1][0] = 1e20F;
   EXPECT_THAT(message_of<RunError>([&] { simulate(plummer_config(), system); }),
-              HasSubstr("stage sort: an escaping particle"));
+              HasSubstr("step 0, stage closing_kick: particle 2 has a non-finite or runaway"));
 }
 
 }  // namespace

@@ -244,8 +244,10 @@ def test_the_search_ends_where_there_are_too_few_neighbours(engine, count):
 
 
 def test_gas_that_positions_cannot_resolve_is_reported(engine):
-    write_gas(engine, 0, np.r_[lattice(6, 6, 6), [[1e9, 0, 0]]])
-    assert "closer than positions resolve" in engine.run("box.periodic=false").stderr
+    write_gas(engine, 0, np.r_[lattice(6, 6, 6), lattice(6, 6, 6) + 1e9])
+    result = engine.call(["run.toml"], ["box.periodic=false"])
+    assert result.returncode == 1
+    assert "closer than positions resolve" in result.stderr
 
 
 def sixth(value, others=1):
