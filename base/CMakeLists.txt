@@ -27,6 +27,7 @@ add_library(parallax_base STATIC
   ${binary_reader}
   file_record.cpp
   hdf5.cpp
+  host_memory.cpp
   log.cpp
   output_lock.cpp
   snapshot/file.cpp

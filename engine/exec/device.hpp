@@ -17,6 +17,12 @@ struct DeviceInfo {
   std::string objection_to_exact{};  ///< Why exact mode would not hold here; empty if it does.
 };
 
+#if defined(PARALLAX_BACKEND_HOST) || defined(PARALLAX_VIRTUAL_DEVICE)
+inline constexpr bool kDeviceHasOwnMemory = false;
+#else
+inline constexpr bool kDeviceHasOwnMemory = true;
+#endif
+
 /// What this program was built for. Touches no device.
 std::string build_target();
 

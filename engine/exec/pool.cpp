@@ -11,10 +11,9 @@ namespace {
 
 #if defined(PARALLAX_CHECKING)
 constexpr std::size_t kMostBytes = 0;  // Released memory must stay out of bounds.
-#elif defined(PARALLAX_BACKEND_HOST) || defined(PARALLAX_VIRTUAL_DEVICE)
-constexpr std::size_t kMostBytes = std::size_t{4} << 20;
 #else
-constexpr std::size_t kMostBytes = std::size_t{1} << 30;
+constexpr std::size_t kMostBytes =
+    kDeviceHasOwnMemory ? std::size_t{1} << 30 : std::size_t{4} << 20;
 #endif
 constexpr std::size_t kMostBlocks = 256;
 

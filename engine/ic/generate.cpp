@@ -12,6 +12,7 @@
 #include "engine/ic/evidence.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/growth.hpp"
+#include "engine/ic/memory_need.hpp"
 #include "engine/ic/second_order.hpp"
 #include "engine/io/sha256.hpp"
 #include "engine/io/single_output.hpp"
@@ -157,6 +158,7 @@ io::ParticleSet generate(const Recipe& recipe, const Band& density) {
 
 void write_initial_conditions(const Recipe& given, TracedHalo (*trace)(const Recipe&)) {
   const Recipe recipe = resolve(given);
+  require_memory(recipe);
   const std::filesystem::path evidence_file = evidence_path(recipe.file);
   const LinearSpectrum spectrum = spectrum_of(recipe);
   const auto output = io::SingleOutput::of_ic(recipe.file, evidence_file, recipe.overwrite);

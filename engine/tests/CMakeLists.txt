@@ -4,6 +4,7 @@ set(host_tests
   core/tests/configuration_test.cpp
   core/tests/cosmology_test.cpp
   core/tests/timers_test.cpp
+  domain/tests/host_memory_test.cpp
   domain/tests/partition_test.cpp
   ic/tests/cells_test.cpp
   ic/tests/spectrum_test.cpp
@@ -67,8 +68,10 @@ endif()
 include(MockTests)
 
 # Reading files and refusing bad input is host code, which the CPU build tests for both.
+# same_bits.py holds the GPU build to it for the look-ahead and for outliers.
 set(program_tests ${PROJECT_SOURCE_DIR}/engine/run/tests)
-set(left_out_gpu test_bad_input.py test_files.py test_headers.py test_subgrid_input.py)
+set(left_out_gpu test_bad_input.py test_files.py test_headers.py test_look_ahead.py test_memory.py
+                 test_outliers.py test_subgrid_input.py)
 list(TRANSFORM left_out_gpu PREPEND --ignore=${program_tests}/)
 set(kills_cpu 20)
 set(kills_gpu 6)

@@ -1,0 +1,77 @@
+#include "engine/analysis/memory_need.hpp"
+
+#include <numeric>
+
+#include "engine/domain/slab.hpp"
+#include "engine/gravity/mesh.hpp"
+
+namespace parallax::analysis {
+namespace {
+
+/// A position and a mass: see `fields::blank_points`.
+constexpr double kPointBytes = sizeof(Position) + sizeof(float);
+
+/// For each particle of a linking type: its copy, the tree, and its component.
+constexpr double kLinkingBytes = 75;
+
+/// The image itself, a download of it, and its sum over the ranks.
+constexpr double kHostBytesPerPixel = 2 * sizeof(float) + sizeof(double);
+
+Vec3d sides_of(const RunConfig& config) {
+  return config.box ? Vec3d{(*config.box)[0], (*config.box)[1], (*config.box)[2]} : Vec3d{};
+}
+
+/// Every rank has all of them. An open system's image is at least a quarter as high as wide.
+double pixel_count(const RunConfig& config) {
+  const Vec3d sides = sides_of(config);
+  const double across = sides[(config.analysis.axis + 1) % 3];
+  const double up = sides[(config.analysis.axis + 2) % 3];
+  const double shape = !config.periodic ? 0.25
+                       : up > 0         ? std::min(across, up) / std::max(across, up)
+                                        : 0;
+  return shape * config.analysis.pixels * config.analysis.pixels;
+}
+
+}  // namespace
+
+double own_share(std::uint64_t count) { return static_cast<double>(count) / domain::ranks(); }
+
+double own_share(const io::TypeCounts& counts) {
+  return own_share(std::reduce(counts.begin(), counts.end()));
+}
+
+double mesh_bytes(const RunConfig& config, int cells) {
+  const Vec3d sides = sides_of(config);
+  if (cells == 0 || !config.periodic || !(smallest(sides) > 1e-6 * largest(sides))) return 0;
+  const Vec3i shape = gravity::cloud_scale(Frame::periodic_box(sides), cells).cells;
+  return sizeof(float) * static_cast<double>(std::max(domain::Slab::of_cells(shape).floats(),
+                                                      domain::Slab::of_modes(shape).floats()));
+}
+
+domain::MemoryNeed products_need(const RunConfig& config, const io::TypeCounts& counts,
+                                 double stack) {
+  const AnalysisConfig& analysis = config.analysis;
+  const double mesh = mesh_bytes(config, analysis.mesh);
+  const double points = kPointBytes * own_share(counts);
+  domain::MemoryNeed need;
+  if (analysis.wants(Product::kPower)) {
+    const double transpose = domain::alone() ? 0 : std::max(0.0, 0.75 * mesh - stack);
+    need.merge({std::max(mesh + points, 2 * mesh + transpose)});
+  }
+  if (analysis.wants(Product::kDensity)) need.merge({mesh + points});
+  if (analysis.wants(Product::kGroups)) {
+    double linking = 0;
+    for (int type = 0; type < kParticleTypes; ++type) {
+      if (std::ranges::count(analysis.linking_types, type) > 0) linking += own_share(counts[type]);
+    }
+    need.merge({kLinkingBytes * linking});
+  }
+  if (analysis.wants(Product::kImage)) {
+    const double pixels = pixel_count(config);
+    need.merge({sizeof(float) * pixels + points});
+    need.merge({sizeof(float) * pixels, kHostBytesPerPixel * pixels});
+  }
+  return need;
+}
+
+}  // namespace parallax::analysis

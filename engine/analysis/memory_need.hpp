@@ -1,0 +1,25 @@
+#pragma once
+
+#include "engine/core/run_config.hpp"
+#include "engine/domain/memory_budget.hpp"
+#include "engine/io/snapshot_writer.hpp"
+
+namespace parallax::analysis {
+
+/// The bytes of this rank's part of a mesh with `cells` along the longest side of the
+/// configuration's box. Zero while either is unknown.
+double mesh_bytes(const RunConfig& config, int cells);
+
+/// What the sort of one particle needs of the scratch stack, which never shrinks.
+inline constexpr double kSortScratchPerParticle = 24;
+
+/// The mean number on a rank, of one type or of all.
+double own_share(std::uint64_t count);
+double own_share(const io::TypeCounts& counts);
+
+/// For the products of `config.analysis`: without the particles themselves, and beyond a scratch
+/// stack of `stack` bytes, which holds at least their sort.
+domain::MemoryNeed products_need(const RunConfig& config, const io::TypeCounts& counts,
+                                 double stack);
+
+}  // namespace parallax::analysis
