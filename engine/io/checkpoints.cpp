@@ -54,6 +54,7 @@ class Resharing : public Archive {
 
   [[nodiscard]] bool loading() const override { return true; }
   [[nodiscard]] bool same_ranks() const override { return false; }
+  [[nodiscard]] bool has(const std::string& name) const override { return first_->has(name); }
 
   std::size_t begin(const std::string& name, std::size_t bytes) override {
     if (!name.starts_with(kParticlePrefix)) return first_->begin(name, bytes);

@@ -13,6 +13,8 @@
 #include "engine/run/input_file.hpp"
 #include "engine/run/input_header.hpp"
 #include "engine/run/input_units.hpp"
+#include "engine/run/memory_need.hpp"
+#include "engine/run/outliers.hpp"
 #include "engine/run/problem.hpp"
 #include "engine/run/transfer.hpp"
 
@@ -111,6 +113,7 @@ void analyse_snapshot(const std::filesystem::path& path,
   note_unusable_types(file);
   const auto claimed = io::SingleOutput::of_analysis(
       output, settings.flag("output.overwrite").value_or(false), file.paths());
+  require_memory_for_analysis(config, usable_totals(file));
   io::ParticleSet snapshot = io::read_particles(file, needs_of(config.analysis));
   convert_to_engine_units(config, snapshot);
   if (header.expands == true) snapshot.header.time = header.time;
@@ -128,6 +131,8 @@ void analyse_snapshot(const std::filesystem::path& path,
     }
   }
   analysis::Plan plan = analysis::make_plan(config, frame, census);
+  config.analysis = plan.config;
+  require_memory_for_analysis(config, census.counts);
   if (config.analysis.wants(Product::kGroups)) {
     naming_input(file.name(), [&] {
       require_plain_matter(header);
@@ -143,8 +148,10 @@ void analyse_snapshot(const std::filesystem::path& path,
       for (float& component : velocity) component *= to_peculiar;
     }
   }
-  analysis::analyse(upload_particles(snapshot.particles, frame, config.cosmology ? time : 1), time,
-                    plan, output);
+  analysis::analyse(
+      without_distant(upload_particles(snapshot.particles, frame, config.cosmology ? time : 1),
+                      plan.config.wants(Product::kGroups) ? *plan.config.linking_length : 0),
+      time, plan, output);
   logging::info("wrote {}", output.string());
 }
 

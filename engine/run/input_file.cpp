@@ -11,6 +11,7 @@
 #include "engine/io/sha256.hpp"
 #include "engine/io/state_hash.hpp"
 #include "engine/run/input_header.hpp"
+#include "engine/run/memory_need.hpp"
 
 namespace parallax::run {
 namespace {
@@ -120,6 +121,15 @@ void note_unusable_types(const Snapshot& snapshot) {
                 kParticleTypes - 1, fmt::join(unusable, ", "));
 }
 
+io::TypeCounts usable_totals(const Snapshot& snapshot) {
+  io::TypeCounts counts{};
+  for (int type = 0; type < kParticleTypes; ++type) {
+    if (domain::anywhere(io::is_usable(snapshot, type)) && type < std::ssize(snapshot.totals()))
+      counts[type] = snapshot.totals()[type];
+  }
+  return counts;
+}
+
 io::ParticleSet read_ic(const RunConfig& config) {
   Snapshot ic(config.ic_file, {domain::rank(), domain::ranks()});
   io::Needs needs{.magnetic_fields = config.hydro.mhd,
@@ -135,6 +145,7 @@ io::ParticleSet read_ic(const RunConfig& config) {
   });
   note_unusable_types(ic);
   note_unread_fields(ic, needs);
+  require_memory_for_run(config, usable_totals(ic));
 
   needs.magnetic_fields |= config.ic_pins.state.has_value();  // The hash covers them.
   io::ParticleSet set = io::read_particles(ic, needs);

@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 #include "engine/core/run_config.hpp"
-#include "engine/io/snapshot.hpp"
+#include "engine/io/snapshot_writer.hpp"
 
 namespace parallax::run {
 
@@ -12,6 +12,9 @@ io::ParticleSet read_ic(const RunConfig& config);
 
 /// Warns of the types that the engine has no place for. All ranks must call it.
 void note_unusable_types(const snapshot::Snapshot& snapshot);
+
+/// Those of the other types, from the header alone. Likewise.
+io::TypeCounts usable_totals(const snapshot::Snapshot& snapshot);
 
 /// Calls `action`, and puts the snapshot's name before any InputError.
 template <class Action>

@@ -194,21 +194,26 @@ bool OutputFolder::record_says_completed() const {
   return domain::anywhere(record.is_object() && record.value("status", "") == "completed");
 }
 
-void OutputFolder::snapshot(const Particles& particles, double time, double a) {
+void OutputFolder::snapshot(const Particles& particles, const Particles& distant, double time,
+                            double a) {
   replace_earlier_run();
   const std::string name = snapshot_name(snapshot_times_.size());
   const std::optional<Claim> claimed = claim(output_names(snapshot_times_.size()));
   header_.time = time;
   const io::TypeCounts counts = count_types(particles);
-  io::SnapshotWriter writer(config_.dir / name, header_, counts,
+  io::TypeCounts written = count_types(distant);
+  std::ranges::transform(counts, written, written.begin(), std::plus());
+  io::SnapshotWriter writer(config_.dir / name, header_, written,
                             {config_.acceleration, true, true, run_.hydro.mhd,
                              config_.magnetic_divergence, baryon_fields_of(run_.subgrid)});
-  for (Index first = 0; first < particles.size(); first += kSnapshotPiece) {
-    const Index count = std::min(kSnapshotPiece, particles.size() - first);
-    io::ParticleArrays piece = download_particles(particles, first, count, a, config_.acceleration);
-    download_gas(particles, first, GasUnits::at(run_, a), config_.magnetic_divergence, piece);
-    download_baryons(particles, first, run_, piece);
-    writer.append(piece);
+  for (const Particles* set : {&particles, &distant}) {
+    for (Index first = 0; first < set->size(); first += kSnapshotPiece) {
+      const Index count = std::min(kSnapshotPiece, set->size() - first);
+      io::ParticleArrays piece = download_particles(*set, first, count, a, config_.acceleration);
+      download_gas(*set, first, GasUnits::at(run_, a), config_.magnetic_divergence, piece);
+      download_baryons(*set, first, run_, piece);
+      writer.append(piece);
+    }
   }
   writer.close();
   writer.publish();

@@ -30,7 +30,8 @@ class OutputFolder : public Observer {
 
   void exchange(Archive& archive);
 
-  void snapshot(const Particles& particles, double time, double a) override;
+  void snapshot(const Particles& particles, const Particles& distant, double time,
+                double a) override;
   void energy(const EnergyRecord& record) override;
   void subgrid(const SubgridRecord& record) override;
   void stage(const StageState& state) override;

@@ -9,6 +9,7 @@
 #include "base/output_lock.hpp"
 #include "engine/run/checkpoint_clock.hpp"
 #include "engine/run/input_file.hpp"
+#include "engine/run/memory_need.hpp"
 #include "engine/run/output_folder.hpp"
 #include "engine/run/progress.hpp"
 #include "engine/run/restart.hpp"
@@ -137,6 +138,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
   io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
+  require_memory_for_run(problem);
   if (restart) {
     logging::info("going on from {}", checkpoints.last_good().string());
     problem.inputs = {config.file, checkpoints.last_good()};
