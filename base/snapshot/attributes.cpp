@@ -41,7 +41,7 @@ std::string Attributes::text(const std::string& name) const {
 
 void Attributes::ignore(std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    if (has(name)) all.at(name).understood = true;
+    if (has(name)) all.at(name).understood = all.at(name).bookkeeping = true;
   }
 }
 

@@ -11,7 +11,8 @@ namespace parallax::snapshot {
 struct Attribute {
   std::vector<double> numbers{};
   std::string text{};
-  bool understood = false;  ///< A dialect has taken its meaning, or knows that it has none.
+  bool understood = false;   ///< A dialect has taken its meaning, or knows that it has none.
+  bool bookkeeping = false;  ///< The latter.
 };
 
 /// By "GROUP/NAME" in a file, and by name on a dataset. A binary header has its names of HDF5.

@@ -74,6 +74,7 @@ std::map<std::string, std::vector<double>> Header::facts(const Header& target) c
   // A file that does not say is taken not to expand, unless it may as well be at a = 1.
   add("expansion", time == 1 ? expands : expands.value_or(false));
   if (redshift) all["1+z"] = {1 + *redshift};
+  if (age) all["age"] = {*age * conversion(unit(0, 1, 0, -1), target, target.unit(0, 1, 0, -1))};
   add("periodicity", periodic);
   add("dimensions", dimensions);
   add("h", h);

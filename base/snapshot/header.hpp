@@ -40,13 +40,14 @@ struct Universe {
 };
 
 /// What a file may contradict itself about, and still serve a command that does not need it.
-enum class Topic { kEpoch, kBox, kCosmology, kEntropy };
+enum class Topic { kEpoch, kBox, kCosmology, kEntropy, kGamma };
 
 /// All that a snapshot says about the meaning of its numbers. What it does not say is empty.
 struct Header {
   std::string dialect;
   double time = 0;  ///< The scale factor, if it expands.
   std::optional<double> redshift{};
+  std::optional<double> age{};  ///< Of a universe that expands.
   std::optional<bool> expands{};
   std::array<double, 3> box{};  ///< Zero where the file gives none.
   std::optional<bool> periodic{};

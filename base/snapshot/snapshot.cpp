@@ -91,6 +91,14 @@ void Snapshot::require_totals(const std::vector<std::uint64_t>& counts) const {
   }
 }
 
+std::vector<int> Snapshot::omitted_types() const {
+  std::vector<int> omitted;
+  for (int type = 0; omits_types_ && type < std::ssize(totals_); ++type) {
+    if (totals_[type] > 0 && names(type).empty()) omitted.push_back(type);
+  }
+  return omitted;
+}
+
 std::vector<int> Snapshot::types() const {
   std::vector<int> present;
   for (int type = 0; type < kMostTypes; ++type) {

@@ -38,6 +38,9 @@ class Snapshot {
   /// Throws InputError unless the header's totals allow these counts, which are of all shares.
   void require_totals(const std::vector<std::uint64_t>& counts) const;
 
+  /// Those that the header counts, and that the code was told not to write.
+  [[nodiscard]] std::vector<int> omitted_types() const;
+
   /// Those of which this share has particles.
   [[nodiscard]] std::vector<int> types() const;
   [[nodiscard]] std::uint64_t count(int type) const;

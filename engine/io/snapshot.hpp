@@ -27,7 +27,8 @@ struct SnapshotHeader {
   std::vector<double> softening{};  ///< By type, of the Parallax run that wrote the file.
   std::optional<bool> periodic{};
   std::optional<double> gamma{};
-  double h_in_units = 1;  ///< That a run without expansion is to divide lengths and masses by.
+  std::optional<double>
+      unit_h{};  ///< The h in the units, which only a cosmology would state otherwise.
 };
 
 /// Particles on the host in GADGET's conventions, and in the units of their file.

@@ -29,6 +29,7 @@ SnapshotHeader header_for_engine(const snapshot::Header& file) {
                         file.softening, file.periodic, file.gamma};
   if (const auto& universe = file.universe; file.expands == true && universe.omega_m)
     header.cosmology = {*universe.omega_m, universe.omega_b.value_or(0), file.h.value_or(0)};
+  header.unit_h = file.h;
   if (header.code_units) header.units.reset();
   if (header.units && !file.conventions.inverse_h) {
     header.units->length_cm *= file.h.value_or(1);

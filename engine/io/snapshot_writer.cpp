@@ -102,6 +102,9 @@ void write_header(const hdf5::Object& file, const SnapshotHeader& header,
   if (!header.softening.empty())
     parameters.set_array_attribute<double>("ParallaxSoftening", header.softening);
   parameters.set_attribute("ComovingIntegrationOn", std::int32_t{header.cosmology.has_value()});
+  // Under its usual name, yt would take the snapshot for a cosmological one.
+  if (header.unit_h && !header.cosmology && !header.code_units)
+    parameters.set_attribute("ParallaxUnitH", *header.unit_h);
   if (header.periodic)
     parameters.set_attribute("PeriodicBoundariesOn", std::int32_t{*header.periodic});
   if (header.gamma && counts[kGasType] > 0)

@@ -31,7 +31,9 @@ std::set<std::string> united(const std::set<std::string>& own) {
 
 void require_place_for_all_matter(const Snapshot& ic) {
   for (const int type : ic.types()) {
-    if (io::is_usable(ic, type) || !ic.names(type).contains(snapshot::kMasses)) continue;
+    const std::set<std::string> names = ic.names(type);
+    if (io::is_usable(ic, type) || !names.contains(snapshot::kMasses) || names.contains("TracerID"))
+      continue;
     if (type < kParticleTypes) throw InputError("PartType{}/Coordinates is missing", type);
     throw InputError("particle type {} has mass, and the engine has the types 0 to {} alone", type,
                      kParticleTypes - 1);
@@ -96,22 +98,14 @@ void settle_magnetic_unit(const RunConfig& config, Snapshot& ic) {
       ic.header.dialect, field->source);
 }
 
-/// Gravity and gas dynamics are the same for any h, but these are not, and without expansion the
-/// engine has no h.
-void take_h_out_of_units(const RunConfig& config, const snapshot::Header& file,
-                         io::SnapshotHeader& header) {
-  const bool matters =
-      config.hydro.mhd || config.subgrid.enabled() || config.conduction.spitzer_fraction > 0;
-  const bool physical = config.length_unit != LengthUnit::kCode && !header.code_units;
-  if (config.cosmology || !matters || !physical || file.h.value_or(1) == 1) return;
-  header.h_in_units = *file.h;
-  logging::warn("the IC's units have h = {}; the run's output is in kpc and 1e10 Msun without h",
-                *file.h);
-}
-
 }  // namespace
 
 void note_unusable_types(const Snapshot& snapshot) {
+  for (int type = 0; type < snapshot::kMostTypes; ++type) {
+    const bool held_here = std::ranges::count(snapshot.omitted_types(), type) == 0;
+    if (!domain::anywhere(held_here))
+      logging::warn("the file counts particles of type {}, but does not hold them", type);
+  }
   std::set<std::string> unusable;
   for (const int type : snapshot.types()) {
     if (!io::is_usable(snapshot, type)) unusable.insert(fmt::format("PartType{}", type));
@@ -151,7 +145,6 @@ io::ParticleSet read_ic(const RunConfig& config) {
   io::ParticleSet set = io::read_particles(ic, needs);
   io::require_unique_ids(set);
   check_pins(set, config);
-  take_h_out_of_units(config, ic.header, set.header);
   return set;
 }
 

@@ -76,6 +76,7 @@ void settle_gas(const RunConfig& config, Header& header) {
   if (header.entropy && config.input.entropy == false)
     logging::warn("the file's flag says that it holds entropies; ic.entropy overrides that");
   header.entropy = config.input.entropy.value_or(header.entropy);
+  if (!config.input.gives("hydro.gamma")) header.require_certain(Topic::kGamma, "set hydro.gamma");
   if (header.gamma && differs(*header.gamma, config.hydro.gamma) &&
       !config.input.gives("hydro.gamma")) {
     throw InputError("the file's gas has gamma = {}: set hydro.gamma, to that or to another",

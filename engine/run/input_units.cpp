@@ -68,8 +68,17 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
     return {};
   }
   Factors factors = conversion(config, ic.header);
-  factors.length /= ic.header.h_in_units;
-  factors.mass /= ic.header.h_in_units;
+  // Gravity and gas dynamics are the same for any h. These are not, and take h for 1 without
+  // expansion.
+  const bool needs_h =
+      config.hydro.mhd || config.subgrid.enabled() || config.conduction.spitzer_fraction > 0;
+  if (const double h = ic.header.unit_h.value_or(1); needs_h && !config.cosmology && h != 1) {
+    logging::warn("the IC's units have h = {}; the run's output is in kpc and 1e10 Msun without h",
+                  h);
+    factors.length /= h;
+    factors.mass /= h;
+    ic.header.unit_h = 1;
+  }
   config.length_unit = LengthUnit::kKpc;
 
   const auto scale = [](auto& values, double factor) {

@@ -80,7 +80,8 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
               .code_units = problem.code_units(),
               .softening = problem.config.gravity.softening,
               .periodic = problem.config.periodic,
-              .gamma = problem.config.hydro.gamma},
+              .gamma = problem.config.hydro.gamma,
+              .unit_h = problem.unit_h},
       analysis_(analysis::make_plan(problem.config, problem.frame, problem.census)),
       last_stage_seconds_(Simulation::stages().size()) {
   if (checkpoint != nullptr) exchange(*checkpoint);

@@ -201,6 +201,7 @@ Problem resolve(RunConfig config, io::ParticleSet& ic) {
 
   Problem problem{std::move(config), census, frame, given_units, ic.files};
   problem.inputs.insert(problem.inputs.begin(), problem.config.file);
+  if (!problem.config.cosmology) problem.unit_h = ic.header.unit_h;
   check_softening_unit(problem, ic.header);
   load_subgrid_tables(problem);
   return problem;

@@ -20,6 +20,7 @@ struct Problem {
   InputUnits given_units;
   std::vector<std::filesystem::path> inputs;
   std::shared_ptr<const subgrid::Tables> tables{};  ///< With subgrid physics.
+  std::optional<double> unit_h{};  ///< Without expansion, the h in the units, if the IC stated one.
 
   [[nodiscard]] bool code_units() const { return config.length_unit == LengthUnit::kCode; }
   [[nodiscard]] bool has_gas() const { return census.counts[0] > 0; }

@@ -40,6 +40,8 @@ void exchange_problem(Archive& archive, Problem& problem, Commitment& committed)
   archive.list("problem.pauses", config.time.pauses);
   archive.value("problem.census", problem.census);
   archive.value("problem.given_units", problem.given_units);
+  if (archive.loading() ? archive.has("problem.unit_h") : problem.unit_h.has_value())
+    required_value("problem.unit_h", problem.unit_h);
   exchange_frame(archive, "problem.frame", problem.frame);
   archive.value("problem.now", committed.now);
   archive.value("problem.horizon", committed.horizon.time);

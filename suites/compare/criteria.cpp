@@ -107,7 +107,7 @@ double Criteria::absolute_for(int type, const std::string& field) const {
 
 void Criteria::require_matches(const snapshot::Snapshot& a, const snapshot::Snapshot& b) const {
   std::set<std::string> known, with_type;
-  bool any_type = false;
+  bool any_type = false, any_field = false;
   for (const snapshot::Snapshot* side : {&a, &b}) {
     std::vector<int> present = side->types();
     std::erase_if(present, [&](int type) { return !selects(type); });
@@ -116,6 +116,7 @@ void Criteria::require_matches(const snapshot::Snapshot& a, const snapshot::Snap
     for (const int type : present) {
       for (const std::string& field : side->names(type)) {
         known.insert(field);
+        any_field |= selects(type, field) && field != snapshot::kIds;
         with_type.insert(full_name(type, field));
       }
     }
@@ -130,6 +131,7 @@ void Criteria::require_matches(const snapshot::Snapshot& a, const snapshot::Snap
   for (const std::string& field : fields) require("--fields", field);
   for (const auto& limit : relative) require("--tolerance", limit.first);
   for (const auto& limit : absolute) require("--absolute", limit.first);
+  if (!any_field) throw InputError("no field is left to compare");
 }
 
 }  // namespace parallax::suites::compare

@@ -152,8 +152,11 @@ struct TypeJudge {
     };
     values.a = read(a, own, &Pairing::Pair::a);
     values.b = read(b, other, &Pairing::Pair::b);
-    std::vector<double> errors =
+    auto [errors, round_off] =
         errors_of(values, a, type, first.name, pairing, extent, field.absolute);
+    if (round_off > 0 && field.tolerance > 0)
+      found.left_out.insert(
+          fmt::format("values of {} that are only round-off beside its others", field.name));
 
     // A double does not hold all the bits of these.
     const bool wide = first.number.bytes > (first.number.kind == Number::kReal ? 8 : 6);
@@ -208,8 +211,8 @@ struct TypeJudge {
     }
     const Array *first = a.find(type, field), *second = b.find(type, field);
     if ((first != nullptr ? first : second)->bookkeeping) {
-      found.left_out.insert(
-          fmt::format("/{}, which is an index of the file", name.substr(0, name.find('/'))));
+      found.left_out.insert(fmt::format("the datasets in /{}, which only describe the file",
+                                        name.substr(0, name.find('/'))));
       return;
     }
     for (const auto& [side, array] : {std::pair(&a, first), std::pair(&b, second)}) {

@@ -62,10 +62,12 @@ struct Component {
     return std::max(length_of(a(row)), length_of(b(row)));
   }
 
-  /// Whether the values below `bound` point the same way in both, or all the opposite way.
-  /// Round-off does not.
+  /// Whether the values below `bound` show a pattern, as round-off does not: they point the same
+  /// way in both or the opposite way, or those of one side all point one way.
   [[nodiscard]] bool is_coherent_below(double bound) const {
+    constexpr double kFewest = 16, kMajority = 0.8;
     double signs = 0, count = 0;
+    std::array<std::array<double, 3>, 2> directions{};
     for (std::size_t row = 0; row < values.rows(); ++row) {
       const double own = size(row);
       if (!(own > 0 && own < bound)) continue;
@@ -73,27 +75,42 @@ struct Component {
       for (std::size_t k = 0; k < width; ++k) product += a(row)[k] / own * b(row)[k];
       signs += product > 0 ? 1 : product < 0 ? -1 : 0;
       ++count;
+      for (auto direction = directions.begin(); const Row side : {a(row), b(row)}) {
+        const double length = length_of(side);
+        for (std::size_t k = 0; length > 0 && k < width; ++k) (*direction)[k] += side[k] / length;
+        ++direction;
+      }
     }
-    return std::abs(signs) >= 0.8 * count;
+    const double pattern =
+        std::max({std::abs(signs), length_of(directions[0]), length_of(directions[1])});
+    return count >= kFewest && pattern >= kMajority * count;
   }
+};
 
-  /// The least scale: that of the smallest tenth of the values that are not round-off. `natural` is
-  /// the size that the problem suggests, for a field that has no other values.
-  [[nodiscard]] double floor(double natural) const {
-    std::vector<double> sizes;
-    sizes.reserve(values.rows());
-    for (std::size_t row = 0; row < values.rows(); ++row) {
-      if (const double own = size(row); own > 0 && std::isfinite(own)) sizes.push_back(own);
+/// The sizes that a component's values have.
+struct Sizes {
+  double top = 0;        ///< The largest, but for a few outliers.
+  double round_off = 0;  ///< Below this they mean nothing.
+  double floor = 0;      ///< That of the smallest tenth of the others.
+
+  Sizes() = default;
+
+  /// `natural` is the size that the problem suggests, for a field that has no other values.
+  Sizes(const Component& component, double natural) {
+    std::vector<double> all;
+    all.reserve(component.values.rows());
+    for (std::size_t row = 0; row < component.values.rows(); ++row) {
+      if (const double own = component.size(row); own > 0 && std::isfinite(own)) all.push_back(own);
     }
-    if (sizes.empty()) return 0;
-    // The largest, but for a few outliers.
-    const auto top = sizes.end() - std::min(std::ssize(sizes), 4 + std::ssize(sizes) / 1000);
-    std::ranges::nth_element(sizes, top);
-    const double large = std::max(*top, natural);
-    const double round_off = is_coherent_below(kSingleRoundOff * large) ? kDoubleRoundOff * *top
-                                                                        : kSingleRoundOff * large;
-    std::erase_if(sizes, [&](double own) { return own < round_off; });
-    return sizes.empty() ? natural : value_at(kSmallShare, sizes);
+    if (all.empty()) return;
+    const auto large = all.end() - std::min(std::ssize(all), 4 + std::ssize(all) / 1000);
+    std::ranges::nth_element(all, large);
+    top = *large;
+    const double scale = std::max(top, natural);
+    round_off = scale * (component.is_coherent_below(kSingleRoundOff * scale) ? kDoubleRoundOff
+                                                                              : kSingleRoundOff);
+    std::erase_if(all, [&](double own) { return own < round_off; });
+    floor = all.empty() ? natural : value_at(kSmallShare, all);
   }
 };
 
@@ -121,7 +138,7 @@ double natural_size(const Snapshot& a, int type, const std::string& field, const
 std::vector<double> own_scales_of_gas(const Snapshot& a, int type, const std::string& field) {
   const auto has = [&](const char* name, std::size_t columns) {
     const snapshot::Array* array = a.find(type, name);
-    return array != nullptr && array->columns == columns && array->fault.empty();
+    return array != nullptr && array->columns == columns;
   };
   const bool per_length = field == "Acceleration" || field == "MagneticDivergence";
   if (type != 0 || (!per_length && field != snapshot::kVelocities)) return {};
@@ -174,8 +191,7 @@ std::vector<double> errors_of_positions(const PairedValues& values, const Extent
     const double distance = length_of(
         std::array{x[0] - extent.centre[0], x[1] - extent.centre[1], x[2] - extent.centre[2]});
     double scale = kShareOfDistance * std::max(distance, extent.core);
-    if (values.single || scale == 0)
-      scale = std::max(scale, kShareOfBox * std::max(box, length_of(x)));
+    if (values.single || scale == 0) scale = std::max(scale, kShareOfBox * length_of(x));
     if (box > 0) scale = std::min(scale, kShareOfBox * box);
     errors[row] = error_of(x, places.b(row), extent.period, scale, absolute);
   }
@@ -235,24 +251,46 @@ bool is_position(const std::string& field, std::size_t columns) {
   return (field == snapshot::kCoordinates || field == "position") && columns == 3;
 }
 
-std::vector<double> errors_of(const PairedValues& values, const Snapshot& a, int type,
-                              const std::string& field, const Pairing& pairing,
-                              const Extent& extent, double absolute) {
-  if (is_position(field, values.columns)) return errors_of_positions(values, extent, absolute);
+Errors errors_of(const PairedValues& values, const Snapshot& a, int type, const std::string& field,
+                 const Pairing& pairing, const Extent& extent, double absolute) {
+  const auto require_below = [&](double size) {
+    if (absolute > 0 && size > 0 && absolute >= size)
+      throw InputError(
+          "--absolute {}={} is too wide to catch anything; --ignore leaves a field out", field,
+          absolute);
+  };
+  if (is_position(field, values.columns)) {
+    require_below(extent.radius);
+    return {errors_of_positions(values, extent, absolute)};
+  }
+  std::vector<double> own_scales;
+  try {
+    own_scales = own_scales_of_gas(a, type, field);
+  } catch (const InputError&) {
+    own_scales.clear();  // The field at fault says so itself, if it is judged.
+  }
+  const double natural = natural_size(a, type, field, extent);
+  const bool positive = snapshot::is_positive(field);
   const std::size_t width = columns_together(field, values.columns);
-  const std::vector<double> own_scales = own_scales_of_gas(a, type, field);
-  std::vector<double> errors(values.rows());
+  Errors errors{std::vector<double>(values.rows())};
   for (std::size_t first = 0; first < values.columns; first += width) {
     const Component component{values, first, width};
-    const double floor =
-        snapshot::is_positive(field) ? 0 : component.floor(natural_size(a, type, field, extent));
-#pragma omp parallel for
-    for (std::size_t row = 0; row < errors.size(); ++row) {
-      const double own = own_scales.empty() ? 0 : own_scales[pairing.pairs[row].a];
-      const double scale = std::max({floor, own, component.size(row)});
-      errors[row] =
-          std::max(errors[row], error_of(component.a(row), component.b(row), {}, scale, absolute));
+    const Sizes sizes = positive && absolute == 0 ? Sizes() : Sizes(component, natural);
+    if (positive || natural > 0) require_below(std::max(sizes.top, natural));
+    // A faint wave is no round-off, however hot its gas.
+    const bool is_real = !own_scales.empty() && component.is_coherent_below(HUGE_VAL);
+    std::size_t round_off = 0;
+#pragma omp parallel for reduction(+ : round_off)
+    for (std::size_t row = 0; row < values.rows(); ++row) {
+      double own = own_scales.empty() ? 0 : own_scales[pairing.pairs[row].a];
+      if (is_real && sizes.top > kDoubleRoundOff * own) own = std::min(own, sizes.top);
+      const double size = component.size(row);
+      const double scale = positive ? size : std::max({sizes.floor, own, size});
+      const double error = error_of(component.a(row), component.b(row), {}, scale, absolute);
+      errors.of_pair[row] = std::max(errors.of_pair[row], error);
+      round_off += !positive && error > 0 && size < sizes.round_off ? 1 : 0;
     }
+    errors.round_off += round_off;
   }
   return errors;
 }

@@ -28,10 +28,16 @@ struct Extent {
 
 bool is_position(const std::string& field, std::size_t columns);
 
-/// For each pair, the distance between its values over their scale. It is zero only for the same
-/// bits or a distance within `absolute`, and infinite if a value is not finite.
-std::vector<double> errors_of(const PairedValues& values, const snapshot::Snapshot& a, int type,
-                              const std::string& field, const Pairing& pairing,
-                              const Extent& extent, double absolute);
+struct Errors {
+  /// The distance between its values over their scale. It is zero only for the same bits or a
+  /// distance within the absolute limit, and infinite if a value is not finite.
+  std::vector<double> of_pair;
+  std::size_t round_off = 0;  ///< The values that differ, but count as round-off on both sides.
+};
+
+/// Throws InputError if `absolute` is as large as the positions, sizes or speeds of the system.
+Errors errors_of(const PairedValues& values, const snapshot::Snapshot& a, int type,
+                 const std::string& field, const Pairing& pairing, const Extent& extent,
+                 double absolute);
 
 }  // namespace parallax::suites::compare

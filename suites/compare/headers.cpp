@@ -99,8 +99,10 @@ struct HeaderJudge {
         continue;
       }
       const Attribute& second = b.all.at(name);
-      if (first.understood || second.understood) continue;
-      if (name.starts_with("Header/") && first.text.empty() && second.text.empty()) {
+      const bool bookkeeping = first.bookkeeping || second.bookkeeping;
+      if ((first.understood || second.understood) && !bookkeeping) continue;
+      if (!bookkeeping && name.starts_with("Header/") && first.text.empty() &&
+          second.text.empty()) {
         judge(name, first.numbers, second.numbers);
       } else if (first.numbers != second.numbers || first.text != second.text) {
         settings.insert(name);
@@ -121,7 +123,8 @@ Snapshot open_for_comparison(const std::filesystem::path& name, const Criteria& 
   Snapshot snapshot(name, {}, criteria.layouts);
   Header& header = snapshot.header;
   for (const auto& [topic, doubt] : header.doubts) {
-    if (topic != snapshot::Topic::kEntropy) throw InputError("{}: {}", snapshot.name(), doubt);
+    if (topic != snapshot::Topic::kEntropy && topic != snapshot::Topic::kGamma)
+      throw InputError("{}: {}", snapshot.name(), doubt);
   }
   if (!header.units) header.units = declared.units;
   if (!header.periodic) header.periodic = declared.periodic;
@@ -142,6 +145,13 @@ HeaderDifferences compare_headers(const Snapshot& a, const Snapshot& b, const Cr
   HeaderJudge judge{criteria};
   judge.judge_facts(a.header, b.header);
   judge.judge_units(a.header, b.header, keeps_to_its_units(a) && keeps_to_its_units(b));
+  if (a.parts().front().file.header.h.has_value() != b.parts().front().file.header.h.has_value())
+    judge.found.left_out.insert("h, which only one header states, and which is taken for both");
+  for (const Snapshot* side : {&a, &b}) {
+    for (const int type : side->omitted_types())
+      judge.found.left_out.insert(fmt::format("PartType{}, which {} counts but does not hold", type,
+                                              side == &a ? "A" : "B"));
+  }
   // Each file of a set has a header of its own.
   for (std::size_t k = 0; k < std::max(a.parts().size(), b.parts().size()); ++k) {
     judge.judge_attributes(a.parts()[k % a.parts().size()].file.attributes,

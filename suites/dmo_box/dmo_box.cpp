@@ -1,8 +1,7 @@
 #include "suites/dmo_box/dmo_box.hpp"
 
-#include <unistd.h>
-
 #include "base/errors.hpp"
+#include "base/host_memory.hpp"
 #include "suites/dmo_box/agreement.hpp"
 #include "suites/dmo_box/checks.hpp"
 #include "suites/dmo_box/halos.hpp"
@@ -103,12 +102,12 @@ class DmoBox : public Suite {
     // The CPU build and the analysis each need about this much, at different times.
     constexpr double kBytesPerParticle = 180;
     const double needed = kBytesPerParticle * box.particles();
-    const double memory = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-    if (needed > memory) {
+    for (const MemoryLimit& limit : host_memory_limits()) {
+      if (needed <= limit.bytes) continue;
       throw InputError(
-          "dmo-box at size '{}' needs {:.0f} GB of host memory, as its analysis holds the whole "
-          "box; this machine has {:.0f}",
-          options.size, needed / 1e9, memory / 1e9);
+          "dmo-box at size '{}' needs {} of host memory, as its analysis holds the whole box, but "
+          "{}",
+          options.size, bytes_in_words(needed), limit.in_words());
     }
   }
 

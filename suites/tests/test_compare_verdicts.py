@@ -63,7 +63,12 @@ def noise(seed, size, shape=(COUNT, 3)):
             np.where(FIRST < 400, 1e9, 1) * CLOUD,
             np.where(FIRST < 400, 1e9, -1) * CLOUD,
         ),
-        ("Velocities", CLOUD * 1e-20, CLOUD * 2e-20),
+        ("Velocities", CLOUD * 1e-9, CLOUD * 2e-9),
+        (
+            "MagneticField",
+            np.where(FIRST < 99, CLOUD, [1e-8, 0, 0]),
+            np.where(FIRST < 99, CLOUD, 0),
+        ),
         ("InternalEnergy", np.where(FIRST > 0, 1e20, 1), np.where(FIRST > 0, 1e20, 1.001)),
         ("Heat", np.where(FIRST < 400, 1e9, 1.0), np.where(FIRST < 400, 1e9, 1.001)),
     ],
@@ -80,6 +85,24 @@ def test_round_off_at_rest_is_no_difference(verdict, kind, moving, size):
     assert verdict(a, b, kind=kind, InternalEnergy=np.ones(COUNT)).returncode == 0
 
 
+def test_a_faint_wave_in_hot_gas_counts(verdict):
+    wave = 1e-7 * np.sin(CLOUD)
+    done = verdict(
+        {"Velocities": wave}, {"Velocities": -wave}, kind=0, InternalEnergy=np.ones(COUNT)
+    )
+    assert done.stderr.split()[1] == "PartType0/Velocities:"
+
+
+def test_a_wide_box_hides_no_small_system(verdict):
+    a, b = ({"Coordinates": np.float32(CLOUD * size)} for size in (1, 1.001))
+    assert verdict(a, b, header={"BoxSize": 1e6}).returncode == 1
+
+
+def test_gamma_may_be_an_expression(verdict):
+    a, b, c = ({"groups": {"Config": {"GAMMA": gamma}}} for gamma in ("(7.0/5)", 1.4, "(5.0/3)"))
+    assert (verdict(a, b).returncode, verdict(a, c).returncode) == (0, 1)
+
+
 def test_tolerances_by_field(verdict):
     a, b = (
         {"Spin": noise(seed, 1e-12), "Masses": np.full(COUNT, 1 + seed * 1e-4)} for seed in (1, 2)
@@ -88,7 +111,15 @@ def test_tolerances_by_field(verdict):
     assert verdict(a, b, *loose, "--absolute", "PartType1/Spin=1e-10").returncode == 0
     assert verdict(a, b, *loose, "--absolute", "Spin=1e-13").stderr.split()[1] == "PartType1/Spin:"
     assert verdict(a, b, "--absolute", "Spin=1e-10").stderr.split()[1] == "PartType1/Masses:"
-    for option in ("--tolerance=1", "--tolerance=Spun=0.1", "--absolute=1e-3", "--tolerance=nan"):
+    for option in (
+        "--tolerance=1",
+        "--tolerance=Spun=0.1",
+        "--absolute=1e-3",
+        "--absolute=Coordinates=9",
+        "--absolute=Masses=2",
+        "--fields=ParticleIDs",
+        "--tolerance=nan",
+    ):
         assert verdict(a, b, option).returncode == 2
 
 

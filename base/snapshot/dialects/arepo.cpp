@@ -28,7 +28,7 @@ void amend_arepo(File& file) {
     header.box[axis] *= attributes.positive(fmt::format("Config/LONG_{}", "XYZ"[axis])).value_or(1);
     if (attributes.has(fmt::format("Config/REFLECTIVE_{}", "XYZ"[axis]))) header.periodic = false;
   }
-  if (attributes.has("Config/GRAVITY_NOT_PERIODIC") && file.counts[0] == 0) header.periodic = false;
+  if (attributes.has("Config/GRAVITY_NOT_PERIODIC")) header.periodic = false;
 }
 
 }  // namespace

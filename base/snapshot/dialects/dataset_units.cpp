@@ -38,7 +38,7 @@ void adopt_unit(const StatedUnit& stated, const Header& header, Array& array) {
   // AREPO gives a number without a unit the factor 0.
   const bool scaled = to_cgs > 0;
   const std::optional<Unit> usual = usual_unit(array.name, header);
-  if (to_cgs.value_or(0) < 0) throw InputError("{} has a negative unit, {}", array.source, *to_cgs);
+  if (to_cgs.value_or(0) < 0) throw InputError("its unit is negative: {}", *to_cgs);
   if (!a && !h && !length && !mass && !velocity && !scaled) return;
   if (array.integral() && array.name != kCoordinates) return;
   if (array.name == "StellarFormationTime" && header.expands != true) return;
@@ -67,7 +67,11 @@ void adopt_unit(const StatedUnit& stated, const Header& header, Array& array) {
 void read_dataset_units(File& file) {
   if (!file.header.units) file.header.units = units_of_datasets(file);
   for (Array& array : file.arrays) {
-    if (!array.unit) adopt_unit(stated_by(array.attributes), file.header, array);
+    try {
+      if (!array.unit) adopt_unit(stated_by(array.attributes), file.header, array);
+    } catch (const InputError& error) {
+      array.fault = error.what();
+    }
   }
 }
 

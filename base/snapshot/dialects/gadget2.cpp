@@ -151,8 +151,10 @@ void read_epoch(File& file, std::optional<double> time, std::optional<bool> flag
   header.doubts.erase(Topic::kEpoch);
   // Without expansion, writers put a redshift of 0, and copy the cosmology all the same.
   const bool redshifted = std::abs(header.redshift.value_or(0)) > 1e-12;
-  const bool may_be_today = !header.redshift || std::abs(header.time - 1) < 1e-12;
-  if (!flag && (redshifted || (header.universe.omega_m && may_be_today))) header.expands = true;
+  const bool may_be_scale_factor =
+      header.redshift ? std::abs(header.time - 1) < 1e-12 : header.time > 0;
+  if (!flag && (redshifted || (header.universe.omega_m && may_be_scale_factor)))
+    header.expands = true;
   if (header.expands != true || !header.redshift) return;
   const double a = 1 / (1 + *header.redshift);
   if (header.time == 0 && a > 0 && std::isfinite(a)) header.time = a;
@@ -186,7 +188,8 @@ void read_gadget2(File& file) {
   if (const auto dimensions = attributes.positive("Header/Dimension"))
     file.header.dimensions = static_cast<int>(std::min(*dimensions, 9.0));
   read_entropy_flag(file);
-  attributes.ignore({"Header/Flag_DoublePrecision", "Header/ThisFile", "Header/NumPartTypes"});
+  attributes.ignore({"Header/Flag_DoublePrecision", "Header/Flag_IC_Info", "Header/NumPartTypes"});
+  attributes.numbers("Header/ThisFile");
 }
 
 }  // namespace parallax::snapshot

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <sstream>
 
 #include "base/errors.hpp"
 #include "base/snapshot/dialects/dialect.hpp"
@@ -11,6 +12,17 @@ bool is_gadget4(const File& file) {
   const Attributes& attributes = file.attributes;
   return attributes.has("Parameters/Hubble") || attributes.has("Header/Hubble") ||
          attributes.has("Header/Ntrees_Total") || file.groups.contains("Config");
+}
+
+/// Of an option that was typed as an expression of C, such as (7.0/5).
+std::optional<double> value_of_fraction(std::string typed) {
+  std::erase_if(typed, [](char c) { return c == '(' || c == ')'; });
+  std::istringstream text(typed);
+  double above = 0, below = 1;
+  char sign = '/';
+  if (!(text >> above) || (text >> sign && !(text >> below)) || sign != '/' || text >> sign)
+    return {};
+  return above > 0 && below > 0 ? std::optional(above / below) : std::nullopt;
 }
 
 /// H0 is `Hubble` in the code's units. A HubbleParam of 1 says that those units have no h.
@@ -67,11 +79,13 @@ void read_build_options(File& file) {
   header.dimensions = attributes.has("Config/ONEDIMS")   ? 1
                       : attributes.has("Config/TWODIMS") ? 2
                                                          : 3;
-  // An option's value is text where it is an expression, such as (7.0/5).
   if (attributes.has("Config/ISOTHERM_EQS")) {
     header.gamma = 1;
-  } else if (attributes.text("Config/GAMMA").empty()) {
+  } else if (const std::string typed = attributes.text("Config/GAMMA"); typed.empty()) {
     header.gamma = attributes.positive("Config/GAMMA").value_or(5.0 / 3);
+  } else if (header.gamma = value_of_fraction(typed); !header.gamma) {
+    header.doubts[Topic::kGamma] =
+        fmt::format("its GAMMA is \"{}\", which is no number or fraction", typed);
   }
   header.end_time = attributes.number("Parameters/TimeMax");
   // Both writers divide by a^2, and then say that this is still to be done.

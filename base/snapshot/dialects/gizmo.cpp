@@ -15,7 +15,7 @@ bool is_gizmo(const File& file) {
 void amend_gizmo(File& file) {
   Attributes& attributes = file.attributes;
   Header& header = file.header;
-  attributes.ignore({"Header/GIZMO_version", "Header/Flag_IC_Info"});
+  attributes.ignore({"Header/GIZMO_version"});
   header.entropy = false;
   header.total_metallicity_first = true;
   // It has divided these two by h already.

@@ -8,16 +8,18 @@ namespace {
 
 bool is_half(const Array& array) { return array.number == Number{Number::kReal, 2}; }
 
-// It always writes its viscosity.
+// It always writes its viscosity, and only its INFO block knows half precision.
 bool is_opengadget3(const File& file) {
-  return kGadget3.recognises(file) && std::ranges::any_of(file.arrays, [](const Array& array) {
-           return array.name == "ArtificialViscosity" || is_half(array);
+  return kGadget3.recognises(file) && std::ranges::any_of(file.arrays, [&](const Array& array) {
+           return array.name == "ArtificialViscosity" ||
+                  (is_half(array) && file.groups.contains("INFO"));
          });
 }
 
 void amend_opengadget3(File& file) {
   kGadget3.amend(file);
-  for (Array& array : file.arrays) array.logarithm = is_half(array);
+  for (Array& array : file.arrays)
+    array.logarithm = is_half(array) && array.name != kCoordinates && array.name != kVelocities;
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ void amend_parallax(File& file) {
       version > kFormatVersion)
     throw InputError("format version {} needs a newer Parallax", *version);
   header.softening = attributes.numbers("Parameters/ParallaxSoftening");
+  if (!header.h) header.h = attributes.positive("Parameters/ParallaxUnitH");
   header.gamma = attributes.positive("Parameters/ParallaxGamma");
   // The first snapshots gave this rate no unit.
   for_each_array(file, "StarFormationRate", [](Array& array) {

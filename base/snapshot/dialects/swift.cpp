@@ -38,7 +38,7 @@ void read_swift_cosmology(File& file) {
   header.h = 1;
   if (value("Cosmological run") != 1)
     return read_epoch(file, attributes.number("Header/Time"), false);
-  // Its Time is an age.
+  header.age = attributes.number("Header/Time");
   const auto a = attributes.positive("Cosmology/Scale-factor");
   header.h = attributes.positive("Cosmology/h");
   if (!a || !header.h) throw InputError("Cosmology lacks a positive Scale-factor or h");
@@ -141,7 +141,8 @@ void amend_swift(File& file) {
   const std::string version = attributes.text("Code/Code Version");
   const bool old = version.starts_with("0.") && version < "0.9";
   for (Array& array : file.arrays) {
-    array.bookkeeping = array.source.starts_with("Cells/");
+    for (const char* group : {"Cells/", "Header/", "SubgridScheme/"})
+      array.bookkeeping |= array.source.starts_with(group);
     read_swift_dataset_unit(header, old || array.attributes.has("CGS conversion factor"), array);
     if (array.name == "StarFormationRate" && !array.unit) array.unit = header.unit(0, -1, 1, 1);
     if (array.name == kMagneticField && header.units) read_magnetic_unit(file, array);

@@ -183,6 +183,19 @@ def test_the_unit_of_a_magnetic_field_is_never_guessed(gas):
     assert gas.particles("MagneticField", "PartType0") == pytest.approx(3e-12, rel=1e-5, abs=0)
 
 
+@pytest.mark.parametrize(
+    ("settings", "h"), [((), H), (("hydro.mhd=true", "hydro.initial_field=[0, 0, 1e-12]"), 1)]
+)
+def test_a_run_without_expansion_keeps_the_size_of_its_box(gas, settings, h):
+    (gas.folder / "run.toml").write_text(
+        'ic.file = "ic.hdf5"\ngravity.method = "none"\ntime = {start = 0, end = 0}\n'
+    )
+    gas.run("hydro.kernel=cubic", *settings)
+    with h5py.File(gas.folder / "out/snapshot_000.hdf5") as snapshot:
+        stated = snapshot["Parameters"].attrs
+        assert (stated["ParallaxUnitH"], stated["BoxSize"] / h) == pytest.approx((h, 6000 / H))
+
+
 def test_a_snapshot_states_its_gamma(gas):
     gas.run(AT_THE_START, "hydro.kernel=cubic", "hydro.gamma=1.4")
     (gas.folder / "out/snapshot_000.hdf5").replace(gas.ic)
