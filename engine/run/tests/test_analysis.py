@@ -50,6 +50,8 @@ def test_units_do_not_matter_and_a_forgotten_one_is_named(engine):
         file["PartType1/Coordinates"][:] /= 1000
         file["Header"].attrs["BoxSize"] /= 1000
         del file["Parameters"]
+        for dataset in file["PartType1"].values():
+            dataset.attrs.clear()
     assert 'set units.length = "Mpc/h"' in analyse(engine, snapshot, status=2)
     in_mpc = analyse(engine, snapshot, "units.length=Mpc/h", "gravity.softening=0.02")
     assert len(in_kpc["Group/GroupLen"]) > 0

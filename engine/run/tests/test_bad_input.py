@@ -47,7 +47,7 @@ def test_a_damaged_file_is_refused(engine):
     assert "PartType1/Velocities is missing" in engine.refusal()
     with engine.edit_ic() as ic:
         ic["Header"].attrs["NumPart_ThisFile"] = [0, 10**12, 0, 0, 0, 0]
-    assert "the header calls for 1000000000000" in engine.refusal()
+    assert "there are 1000000000000 such particles" in engine.refusal()
     engine.ic.write_bytes(whole[: len(whole) // 2])
     assert "truncated" in engine.refusal()
 
@@ -55,13 +55,16 @@ def test_a_damaged_file_is_refused(engine):
 def test_gas_is_not_taken_for_dark_matter(engine):
     with engine.edit_ic() as ic:
         ic.move("PartType1", "PartType0")
-        ic["Header"].attrs["NumPart_ThisFile"] = [12**3, 0, 0, 0, 0, 0]
+        for name in ("NumPart_ThisFile", "NumPart_Total"):
+            ic["Header"].attrs[name] = [12**3, 0, 0, 0, 0, 0]
     assert "has no InternalEnergy" in engine.refusal()
 
 
 def test_a_unit_mistake_is_suggested(engine):
     with engine.edit_ic() as ic:
         del ic["Parameters"]
+        for dataset in ic["PartType1"].values():
+            dataset.attrs.clear()
     assert 'set units.length = "kpc/h"' in engine.refusal("units.length=Mpc/h")
 
 

@@ -20,7 +20,7 @@ def as_gadget4_in_mpc(ic):
     del group["Masses"]
     for name in ("NumPart_ThisFile", "NumPart_Total"):
         ic["Header"].attrs[name] = ic["Header"].attrs[name][:2]
-    ic["Header"].attrs["BoxSize"] = 6.0
+    ic["Header"].attrs["BoxSize"] = ic["Parameters"].attrs["BoxSize"] = 6.0
     ic["Parameters"].attrs["UnitLength_in_cm"] = 3.08567758e24
     return ["gravity.softening=0.02"]
 
@@ -65,6 +65,7 @@ def test_without_expansion_times_are_in_the_unit_of_the_ic(engine):
     with engine.edit_ic() as ic:
         settings = as_gadget4_in_mpc(ic)
         ic["Header"].attrs["Time"] = 0.001
+        ic["Parameters"].attrs["ComovingIntegrationOn"] = 0
     engine.run("time.end=0.002", "time.max_step=0.00025", *settings)
     assert np.abs(engine.particles("Velocities") - expected).max() < 1e-5 * np.abs(expected).max()
 
