@@ -170,7 +170,8 @@ set(engine_sources
   analysis/memory_need.cpp
   domain/memory_budget.cpp
   ic/memory_need.cpp
-  run/memory_need.cpp)
+  run/memory_need.cpp
+  run/isolation.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(variant IN LISTS PARALLAX_VARIANTS)

@@ -53,20 +53,14 @@ struct PullDistant {
   }
 };
 
-/// Gas that was distant from the start has found no density, over which its field would be kept.
-struct DiluteNewGas {
-  static constexpr const char* kName = "dilute distant gas";
-  double radius;
-  exec::View<const std::uint8_t> type;
-  exec::View<const float> mass;
-  exec::View<GasState> gas;
-  exec::View<MagneticState> magnetism;
+struct SquaredDistance {
+  static constexpr const char* kName = "find the farthest particle";
+  Frame frame;
+  Vec3d from;
+  exec::View<const Position> position;
 
-  PARALLAX_KERNEL void operator()(Index i) const {
-    if (type[i] != kGasType || gas[i].support > 0) return;
-    gas[i].support = static_cast<float>(radius);
-    gas[i].density = static_cast<float>(mass[i] / (radius * radius * radius));
-    if (magnetism.size() > 0) magnetism[i].field = {};
+  PARALLAX_KERNEL exec::Max<double> operator()(Index i) const {
+    return {norm2(frame.to_space(position[i]) - from)};
   }
 };
 
@@ -80,8 +74,8 @@ struct Recoil {
 
 }  // namespace
 
-bool DistantParticles::take_from(Particles& near, double softening, bool has_gas) {
-  const std::optional<Split> split = split_off(near, softening, has_gas, particles_);
+bool DistantParticles::take_from(Particles& near, double finest, const Outlook& outlook) {
+  const std::optional<Split> split = split_off(near, finest, outlook, particles_);
   if (!split) return false;
   if (count() == 0 && split->leaving > 0) {
     logging::warn(
@@ -90,9 +84,6 @@ bool DistantParticles::take_from(Particles& near, double softening, bool has_gas
         "Snapshots have them, and analyses during the run do not",
         split->radius, split->leaving);
   }
-  exec::launch(particles_.gas.size(),
-               DiluteNewGas{split->radius, particles_.type.view(), particles_.mass.view(),
-                            particles_.gas.view(), particles_.magnetism.view()});
   return_radius_ = split->radius / 2;
   pull_towards(bulk_of(near), 0);
   return true;
@@ -118,12 +109,18 @@ void DistantParticles::advance(Particles& near, double drift_factor, double kick
   near.frame.origin += recoil * (-drift_factor / 2);
 }
 
-bool DistantParticles::give_back(Particles& near, int bin) {
-  if (tally_.returning == 0) return false;
+bool DistantParticles::give_back(Particles& near, int bin, const std::optional<Outlook>& outlook) {
+  const bool all = outlook && !still_isolated(particles_, near, return_radius_, *outlook);
+  if (!all && tally_.returning == 0) return false;
   exec::fill(particles_.bin.view(), static_cast<std::uint8_t>(bin));
-  rejoin(particles_, bulk_of(near).place, return_radius_, near);
+  rejoin(particles_, bulk_of(near).place, all ? 1.01 * farthest_from(near) : return_radius_, near);
   pull_towards(bulk_of(near), 0);
   return true;
+}
+
+double DistantParticles::farthest_from(const Particles& near) const {
+  const SquaredDistance kernel{particles_.frame, bulk_of(near).place, particles_.position.view()};
+  return std::sqrt(domain::merged(exec::reduce(particles_.size(), kernel)).value);
 }
 
 double DistantParticles::rate(double a) const {

@@ -26,13 +26,17 @@ class DistantParticles {
   [[nodiscard]] Index gas() const { return tally_.gas; }
 
   /// As `split_off`. Returns whether the frame of `near` has changed.
-  bool take_from(Particles& near, double softening, bool has_gas);
+  bool take_from(Particles& near, double finest, const Outlook& outlook);
+
+  /// For the first step, which completes the state of the gas.
+  [[nodiscard]] Particles& particles() { return particles_; }
 
   /// Drifts and kicks them, and kicks `near` in return, just before that makes the same drift.
   void advance(Particles& near, double drift_factor, double kick_factor);
 
-  /// Hands back those that have come near, in `bin`. Returns whether there were any.
-  bool give_back(Particles& near, int bin);
+  /// Hands back those that have come near, in `bin`; with an `outlook`, all of them if they are no
+  /// longer isolated. Returns whether there were any.
+  bool give_back(Particles& near, int bin, const std::optional<Outlook>& outlook);
 
   /// Their comoving potential energy, as of the last change.
   [[nodiscard]] double potential_energy() const { return tally_.energy; }
@@ -63,6 +67,7 @@ class DistantParticles {
  private:
   /// Sets their accelerations and the tally, and kicks them by the factor.
   void pull_towards(const Bulk& bulk, double kick_factor);
+  [[nodiscard]] double farthest_from(const Particles& near) const;
 
   Gravity gravity_;
   Particles particles_;

@@ -15,11 +15,13 @@ namespace {
 /// softening, or the gas, even when it has doubled. The radius is never so small that the rest is
 /// no point mass from there. "Median" is the median distance from the centre.
 constexpr double kRadiusPerSoftening = 0x1p18;
-constexpr double kRadiusPerMedianWithGas = 1024;
+constexpr double kRadiusPerSupport = 0x1p16;
+constexpr double kRadiusPerMedianWithNewGas = 1024;  ///< Which has no supports yet.
 constexpr double kLeastRadiusPerMedian = 64;
 constexpr double kFramePerRadius = 2.5;
 
-/// More than so many particles at once, and over this share of all, are a system of their own.
+/// More than so many particles at once, that outweigh the rest or are over this share of all, are
+/// no fringe.
 constexpr double kMostStragglers = 8;
 constexpr double kMostDistantShare = 1.0 / 8;
 
@@ -122,6 +124,43 @@ BulkMoments moments_of(const Particles& particles, Selection chosen) {
                                          particles.velocity.view(), particles.mass.view()}));
 }
 
+Bulk as_bulk(const BulkMoments& sums, const Frame& frame) {
+  if (sums.mass == 0) return {0, frame.origin + splat(frame.length / 2)};
+  return {sums.mass, frame.origin + sums.moment * (frame.quantum() / sums.mass),
+          sums.momentum * (1 / sums.mass)};
+}
+
+Selection listed(const exec::Buffer<LocalIndex>& list) { return {list.view(), list.size()}; }
+
+struct InverseSupport {
+  static constexpr const char* kName = "find the least support";
+  exec::View<const std::uint8_t> type;
+  exec::View<const GasState> gas;
+
+  PARALLAX_KERNEL exec::Max<double> operator()(Index i) const {
+    return {type[i] == kGasType && gas[i].support > 0 ? 1.0 / gas[i].support : 0};
+  }
+};
+
+double radius_for_gas(const Particles& particles, const Core& core) {
+  const InverseSupport kernel{particles.type.view(), particles.gas.view()};
+  const double inverse = domain::merged(exec::reduce(particles.gas.size(), kernel)).value;
+  return inverse > 0 ? kRadiusPerSupport / inverse
+                     : kRadiusPerMedianWithNewGas * core.median_distance;
+}
+
+/// Whether `far` is isolated, together with those of `near` beyond `radius`.
+bool isolated_beyond(double radius, double rim_radius, const Particles& near, const Core& core,
+                     const Bulk& bulk, const Particles& far, const Outlook& outlook) {
+  std::vector<Body> distant = bodies_of(far, Selection::all(far.size()), outlook);
+  for (Body& body : distant) body.unknown = false;  // A narrower frame may have resolved it.
+  const Sides sides(near, core.centre, rim_radius);
+  std::vector<Body> rim;
+  for (const Body& body : bodies_of(near, listed(sides.outside), outlook))
+    (norm2(body.place - core.centre) < radius * radius ? rim : distant).push_back(body);
+  return isolated(std::move(distant), rim, bulk, core.median_distance, outlook);
+}
+
 struct ChangeFrame {
   static constexpr const char* kName = "change frame";
   static constexpr Index kWork = 4;
@@ -163,36 +202,47 @@ void move_between(Particles& from, const exec::Buffer<LocalIndex>& leaving,
 }  // namespace
 
 Bulk bulk_of(const Particles& particles) {
-  const Frame& frame = particles.frame;
-  const BulkMoments sums = moments_of(particles, Selection::all(particles.size()));
-  if (sums.mass == 0) return {0, frame.origin + splat(frame.length / 2)};
-  return {sums.mass, frame.origin + sums.moment * (frame.quantum() / sums.mass),
-          sums.momentum * (1 / sums.mass)};
+  return as_bulk(moments_of(particles, Selection::all(particles.size())), particles.frame);
 }
 
-std::optional<Split> split_off(Particles& near, double softening, bool has_gas, Particles& far) {
-  const auto [centre, median_distance] = find_core(near);
-  const double resolved = std::min(kRadiusPerSoftening * softening,
-                                   has_gas ? kRadiusPerMedianWithGas * median_distance : HUGE_VAL);
-  const double radius = std::max(resolved, kLeastRadiusPerMedian * median_distance);
+std::optional<Split> split_off(Particles& near, double finest, const Outlook& outlook,
+                               Particles& far) {
+  const Core core = find_core(near);
+  const double resolved = std::min(kRadiusPerSoftening * finest,
+                                   outlook.gamma > 0 ? radius_for_gas(near, core) : HUGE_VAL);
+  const double least = std::max(resolved, kLeastRadiusPerMedian * core.median_distance);
   const Frame wide = near.frame;
-  const Frame narrow = Frame::open_cube(centre, kFramePerRadius * radius);
-  if (!(radius > 0 && 1.5 * narrow.length < wide.length)) return {};
+  for (int doublings = 0; least > 0; ++doublings) {
+    const double radius = std::ldexp(least, doublings);
+    const Frame narrow = Frame::open_cube(core.centre, kFramePerRadius * radius);
+    if (!(1.5 * narrow.length < wide.length)) break;
 
-  const Sides sides(near, centre, radius);
-  const BulkMoments staying = moments_of(near, {sides.inside.view(), sides.inside.size()});
-  const BulkMoments leaving = moments_of(near, {sides.outside.view(), sides.outside.size()});
-  const double most =
-      std::max(kMostStragglers, kMostDistantShare * (staying.count + leaving.count));
-  if (leaving.mass > staying.mass || leaving.count > most) return {};
+    const Sides sides(near, core.centre, radius);
+    const BulkMoments staying = moments_of(near, listed(sides.inside));
+    const BulkMoments leaving = moments_of(near, listed(sides.outside));
+    const bool fringe = leaving.count <= kMostStragglers ||
+                        (leaving.mass <= staying.mass &&
+                         leaving.count <= kMostDistantShare * (staying.count + leaving.count));
+    if (!fringe) continue;
+    if (leaving.count > 0 &&
+        !isolated_beyond(radius, radius / 2, near, core, as_bulk(staying, wide), far, outlook)) {
+      continue;
+    }
 
-  if (!domain::anywhere(far.size() > 0)) far.frame = wide;
-  if (leaving.count > 0) {
-    make_room(far, wide.origin + splat(wide.length / 2), wide.length / 2);
-    move_between(near, sides.outside, sides.inside, far);
+    if (!domain::anywhere(far.size() > 0)) far.frame = wide;
+    if (leaving.count > 0) {
+      make_room(far, wide.origin + splat(wide.length / 2), wide.length / 2);
+      move_between(near, sides.outside, sides.inside, far);
+    }
+    change_frame(near, 0, wide, narrow);
+    return Split{radius, static_cast<Index>(leaving.count)};
   }
-  change_frame(near, 0, wide, narrow);
-  return Split{radius, static_cast<Index>(leaving.count)};
+  return {};
+}
+
+bool still_isolated(const Particles& far, const Particles& near, double rim_radius,
+                    const Outlook& outlook) {
+  return isolated_beyond(HUGE_VAL, rim_radius, near, find_core(near), bulk_of(near), far, outlook);
 }
 
 void rejoin(Particles& far, const Vec3d& centre, double radius, Particles& near) {
@@ -206,7 +256,8 @@ Particles without_distant(Particles particles, double linking_length) {
   const auto quanta = [&] { return linking_length / (particles.frame.length * kNarrowQuantum); };
   if (particles.frame.periodic || linking_length == 0 || quanta() >= 512) return particles;
   Particles far;
-  if (const auto split = split_off(particles, linking_length, false, far);
+  if (const auto split =
+          split_off(particles, linking_length, {.linking_length = linking_length}, far);
       split && split->leaving > 0) {
     logging::warn(
         "the analysis leaves out {} particles that lie over {:.4g} from the centre of the system",

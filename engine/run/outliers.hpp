@@ -2,17 +2,11 @@
 
 #include <optional>
 
-#include "engine/core/particles.hpp"
+#include "engine/run/isolation.hpp"
 
 // Moves the outliers of an open system between its frame and a wider one on rank 0. All ranks make
 // each call together.
 namespace parallax::run {
-
-/// A system as a point mass.
-struct Bulk {
-  double mass = 0;
-  Vec3d place{}, velocity{};
-};
 
 Bulk bulk_of(const Particles& particles);
 
@@ -22,9 +16,15 @@ struct Split {
 };
 
 /// Centres the frame of `near` on most of its particles, narrows it, and moves those beyond a
-/// radius to `far`. `softening` is the smallest. Returns nothing, and changes nothing, if that
-/// gains no resolution, or if those are more than a fringe of the system.
-std::optional<Split> split_off(Particles& near, double softening, bool has_gas, Particles& far);
+/// radius to `far`. The radius resolves `finest`, the smallest softening, and the gas, but is
+/// doubled until those beyond are a fringe and `isolated`. Returns nothing, and changes nothing, if
+/// that gains no resolution.
+std::optional<Split> split_off(Particles& near, double finest, const Outlook& outlook,
+                               Particles& far);
+
+/// Whether those in `far` are still `isolated`. The rim of `near` lies beyond `rim_radius`.
+bool still_isolated(const Particles& far, const Particles& near, double rim_radius,
+                    const Outlook& outlook);
 
 /// Moves the particles within a sphere back.
 void rejoin(Particles& far, const Vec3d& centre, double radius, Particles& near);

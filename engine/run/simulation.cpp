@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "engine/analysis/plan.hpp"
-#include "engine/run/resolution.hpp"
 #include "engine/run/transfer.hpp"
 #include "engine/run/transfer_baryons.hpp"
 
@@ -221,7 +220,9 @@ void Simulation::drift_all() {
   if (distant_.count() > 0)
     distant_.advance(particles_, age().drift, time_line_.kick_since(last_drift_));
   drifted_speed2_ = drift(particles_, age().drift);
-  if (distant_.give_back(particles_, time_line_.level())) {
+  const bool reviewed = distant_.count() > 0 && time_line_.level() <= distant_bin_;
+  if (distant_.give_back(particles_, time_line_.level(),
+                         reviewed ? std::optional(outlook()) : std::nullopt)) {
     drifted_speed2_ = drift(particles_, 0);
     domains_ = domain::Domains(config_.memory_imbalance);
     recount_active();
@@ -240,18 +241,41 @@ void Simulation::sort() {
   if (time_line_.level() == 0) sorts_before_ = std::exchange(sorts_, 0);
   sort_into_domains();
 
-  const auto softening = gravity::Softening::at(config_.gravity, scale_factor());
-  const bool open = !config_.periodic;
-  Blur blur = find_blur(particles_, softening, open && hydro_);
-  if (open && (blur.gravity.found || blur.gas) &&
-      distant_.take_from(particles_, softening.smallest(), hydro_.has_value())) {
-    keys_.reset();
-    domains_ = domain::Domains(config_.memory_imbalance);
-    sort_into_domains();
-    recount_active();
-    blur = find_blur(particles_, softening, false);
-  }
-  require_resolved(blur, particles_.frame, steps_);
+  Blur found = blur();
+  if (!config_.periodic && (found.gravity.found || found.gas_at_risk) && set_outliers_aside())
+    found = blur();
+  if (steps_ == 0 && first_gas_ > 0 && !config_.periodic) return resolve_new_gas(found);
+  require_resolved(found, particles_.frame, steps_);
+}
+
+Blur Simulation::blur() const {
+  return find_blur(particles_, gravity::Softening::at(config_.gravity, scale_factor()),
+                   !config_.periodic && hydro_);
+}
+
+Outlook Simulation::outlook() const {
+  const Expansion& expansion = time_line_.expansion();
+  const double now = expansion.to_line(time_line_.time());
+  const double left = std::max(expansion.to_line(config_.time.end) - now, 0.0);
+  const bool attracts = short_range_.has_value();
+  return {.duration = expansion.drift(now, left),
+          .gravity = attracts ? gravity_constant_ * expansion.scale_factor(config_.time.end) : 0,
+          .softening =
+              attracts ? gravity::Softening::at(config_.gravity, scale_factor()).smallest() : 0,
+          .gamma = hydro_ ? config_.hydro.gamma : 0,
+          .scale_factor = scale_factor(),
+          .first_step = steps_ == 0,
+          .holds_entropies = holds_entropies_};
+}
+
+bool Simulation::set_outliers_aside() {
+  const float finest = gravity::Softening::at(config_.gravity, scale_factor()).smallest();
+  if (!distant_.take_from(particles_, finest, outlook())) return false;
+  keys_.reset();
+  domains_ = domain::Domains(config_.memory_imbalance);
+  sort_into_domains();
+  recount_active();
+  return true;
 }
 
 void Simulation::sort_into_domains() {

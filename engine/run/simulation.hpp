@@ -14,6 +14,7 @@
 #include "engine/run/energy.hpp"
 #include "engine/run/motion.hpp"
 #include "engine/run/problem.hpp"
+#include "engine/run/resolution.hpp"
 #include "engine/run/subgrid_log.hpp"
 #include "engine/run/time_bins.hpp"
 #include "engine/run/time_line.hpp"
@@ -123,6 +124,11 @@ class Simulation {
   [[nodiscard]] bool has_bins() const { return short_range_ || hydro_; }
   void recount_active();
   void sort_into_domains();
+  [[nodiscard]] Outlook outlook() const;
+  [[nodiscard]] Blur blur() const;
+  bool set_outliers_aside();  ///< Returns whether the frame has changed.
+  void resolve_new_gas(Blur found);
+  sph::Clamped find_densities();
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
   BinResult find_bins(const StepRules& rules);

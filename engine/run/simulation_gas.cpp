@@ -17,6 +17,9 @@ constexpr double kMostCappedShare = 0.05;
 /// Of the thermal energy, in one solve.
 constexpr double kMostConductionImbalance = 1e-5;
 
+/// Gas that positions cannot tell apart takes a search of all its pairs.
+constexpr Index kMostCrowdedGas = 20'000;
+
 sph::Epoch epoch_at(const TimeLine& time_line, double gamma) {
   const Expansion& expansion = time_line.expansion();
   const double a = expansion.scale_factor(time_line.time());
@@ -33,7 +36,19 @@ void Simulation::density() {
   plan_.gas =
       hydro_ && hydro_->pick_active(particles_, plan_.active,
                                     all_gas_is_here ? std::optional(all_gas()) : std::nullopt);
-  if (!plan_.gas) return;
+  if (plan_.gas) check_supports(find_densities());
+  if (steps_ > 0 || !hydro_) return;
+  if (std::exchange(holds_entropies_, false)) {
+    for (Particles* some : {&particles_, &distant_.particles()})
+      turn_entropies_into_energies(*some, config_.hydro.gamma, scale_factor());
+    // The pressures, and those of other ranks' particles, follow from them.
+    if (plan_.gas) check_supports(find_densities());
+  }
+  sph::divide_fields_by_density(particles_);
+  if (distant_.gas() > 0) sph::divide_fields_by_density(distant_.particles());
+}
+
+sph::Clamped Simulation::find_densities() {
   std::array<sph::Lag, kBins> lags{};
   for (int bin = 0; bin <= deepest_bin_; ++bin) {
     lags[bin] = {static_cast<float>(time_line_.closing_kick(bin, Force::kGravity)),
@@ -46,16 +61,30 @@ void Simulation::density() {
       lags, static_cast<float>(time_line_.closing_kick(mesh_bin_, Force::kGravity)),
       time_line_.level(), epoch_at(time_line_, config_.hydro.gamma),
       cooling.enabled ? static_cast<float>(cooling.min_support) * softening : 0};
-  const auto find_densities = [&] {
-    check_supports(hydro_->density(particles_, {tree_, age(), domains_.owners(particles_.frame)},
-                                   moment, timers_));
-  };
-  find_densities();
-  if (std::exchange(holds_entropies_, false)) {
-    turn_entropies_into_energies(particles_, config_.hydro.gamma, scale_factor());
-    find_densities();  // The pressures, and those of other ranks' particles, follow from them.
+  return hydro_->density(particles_, {tree_, age(), domains_.owners(particles_.frame)}, moment,
+                         timers_);
+}
+
+// Gas can only be set aside once it has a density. A frame that is too wide for the core still
+// resolves the outskirts, so they find theirs in it, and the rest starts afresh in a narrower one.
+void Simulation::resolve_new_gas(Blur found) {
+  while (found.gas_at_risk || found.gravity.found) {
+    if (found.crowded_gas > kMostCrowdedGas) {
+      throw InputError(
+          "{} gas particles lie closer than positions resolve in a domain of {:g}, so the gas that "
+          "is distant from the start can find no density: remove the outermost particles from the "
+          "IC",
+          found.crowded_gas, particles_.frame.length);
+    }
+    tree_.build(particles_, keys_->view());
+    hydro_->note_new_tree();
+    if (hydro_->pick_active(particles_, plan_.active, std::nullopt)) find_densities();
+    found = blur();
+    const bool narrowed = (found.gas_at_risk || found.gravity.found) && set_outliers_aside();
+    forget_supports(particles_);
+    if (!narrowed) return require_resolved(found, particles_.frame, steps_);
+    found = blur();
   }
-  if (steps_ == 0) sph::divide_fields_by_density(particles_);
 }
 
 void Simulation::check_supports(const sph::Clamped& clamped) {

@@ -6,7 +6,7 @@ import pytest
 from gas_boxes import write_blast
 from test_galaxies import EVERYTHING, RANKS
 from test_look_ahead import write_clouds
-from test_outliers import write_cluster
+from test_outliers import write_cluster, write_far_clouds
 
 OTHERS = os.environ["PARALLAX_OTHER_ENGINES"].split(":")
 
@@ -23,6 +23,11 @@ def flyby(engine):
     """One particle is distant throughout, and one returns, passes the rest and leaves again."""
     write_cluster(engine, ([1e6, 0, 0], [-1, 2, 0]), ([-2e4, 30, 0], [2e4, 0, 0]))
     return ("time.end=1.5", "time.max_step=0.5", "gravity.softening=0.02")
+
+
+def stray_gas(engine):
+    write_far_clouds(engine, 1e5, 1e8)
+    return ("box.periodic=false", "time.end=0.02", "time.max_step=0.01")
 
 
 def cold_clouds(engine):
@@ -52,6 +57,7 @@ def galaxies(engine):
         (dark_matter, 1),
         (open_system, 1),
         (flyby, 1),
+        (stray_gas, 1),
         (cold_clouds, RANKS[-1]),
         (magnetic_blast, RANKS[-1]),
         (galaxies, 1),

@@ -158,3 +158,134 @@ def test_a_far_outlier_does_not_change_the_density_of_gas(engine):
         densities.append(read_gas(engine)["Density"])
     assert densities[1][:-1] == pytest.approx(densities[0], rel=1e-3)  # The supports' tolerance.
     assert densities[1][-1] > 0
+
+
+def write_far_clouds(engine, distance, stray):
+    """Two cold clouds of 27 particles, which come first, collide far from a bigger one."""
+    small = lattice(3, 3, 3) / 3
+    clouds = np.r_[small - [4, 0, 0], small + np.array([4, 0.05, 0.05])]
+    positions = np.r_[clouds + np.array([0, distance, 0]), lattice(8, 8, 8) / 4, [[0, 0, stray]]]
+    velocities = np.zeros_like(positions)
+    velocities[:27, 0], velocities[27:54, 0] = 10, -10
+    write_gas(engine, 0, positions, Velocities=velocities, InternalEnergy=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("distance", "ranks"), [(3e3, 1), (1e5, 1), pytest.param(1e5, 2, marks=ON_RANKS)]
+)
+def test_far_clouds_collide_beside_a_stray(engine, distance, ranks):
+    write_far_clouds(engine, distance, 1e8)
+    engine.ranks = ranks
+    result = engine.run("box.periodic=false", "time.end=1")
+    assert "at first 1," in result.stderr
+    assert read_gas(engine)["Velocities"][:27, 0].mean() < 5  # Unhindered, it stays 10.
+
+
+def test_clouds_that_collide_too_far_out_end_the_run(engine):
+    write_far_clouds(engine, 2e6, 1e8)
+    result = engine.call(["run.toml"], ["box.periodic=false", "time.end=1"])
+    assert result.returncode == 1
+    assert "closer than positions resolve" in result.stderr
+
+
+def write_far_binary(engine, distance, stray):
+    """It comes first, and its period is 2 pi."""
+    cluster = np.random.default_rng(1).normal(size=(100, 3))
+    cluster[-1] = cluster[-2] + 1e-3
+    positions = np.r_[[[distance, 0, 0.5], [distance, 0, -0.5], [0, stray, 0]], cluster]
+    velocities = np.zeros_like(positions)
+    velocities[:2, 1] = 0.5, -0.5
+    write_stars(engine, positions, velocities, np.r_[0.5, 0.5, np.full(101, 0.02)])
+
+
+def test_a_far_binary_stays_bound_beside_a_stray(engine):
+    write_far_binary(engine, 2e4, 1e8)
+    result = engine.run("time.end=3", "time.max_step=0.1", "gravity.softening=0.05")
+    assert "at first 1," in result.stderr
+    first, second = engine.particles("Coordinates")[:2]
+    assert np.linalg.norm(first - second) == pytest.approx(1, abs=0.01)  # (0.1 radians)^2.
+
+
+@pytest.mark.parametrize("ranks", [1, pytest.param(2, marks=ON_RANKS)])
+def test_distant_particles_that_come_to_interact_return(engine, ranks):
+    """The first run is too short for the binary to matter, and its restart is not."""
+    write_far_binary(engine, 2e4, 1e8)
+    engine.ranks = ranks
+    settings = ("time.max_step=0.005", "gravity.softening=0.05")
+    assert "at first 3," in engine.run("time.end=0.005", *settings).stderr
+    result = engine.call(["run.toml", "--restart"], ["time.end=0.5", *settings])
+    assert result.returncode == 0, result.stderr
+    with h5py.File(max((engine.folder / "out").glob("snapshot*.hdf5"))) as last:
+        first = last["PartType1/Velocities"][:][last["PartType1/ParticleIDs"][:] == 1][0]
+    assert first[2] == pytest.approx(-0.5 * np.sin(0.5), abs=0.01)  # The pull of two steps.
+
+
+def test_a_far_clump_is_not_left_out_of_a_run_for_forces(engine):
+    cluster = np.random.default_rng(1).normal(size=(300, 3))
+    cluster[:20, 0] += 1e7
+    write_stars(engine, cluster, 0, 1 / 300)
+    result = engine.call(["run.toml"], ["time.end=0", "gravity.softening=0.01"])
+    assert result.returncode == 1
+    assert "closer than positions resolve" in result.stderr
+
+
+def test_blurred_gas_ends_the_run(engine):
+    write_gas(engine, 0, np.r_[lattice(6, 6, 6), lattice(6, 6, 6) + 1e7])  # 120 quanta a support.
+    result = engine.call(["run.toml"], ["box.periodic=false"])
+    assert result.returncode == 1
+    assert "gas particle" in result.stderr
+    assert "closer than positions resolve" in result.stderr
+
+
+def test_an_escaping_particle_may_outweigh_the_rest(engine):
+    write_cluster(engine, ([0, 0, 0], [3e4, 0, 0]))
+    with engine.edit_ic() as ic:
+        ic["PartType1/Masses"][0] = 1.5
+    engine.run("time.end=2", "time.max_step=0.25", "gravity.softening=0.003", FORCES)
+    assert engine.particles("Coordinates")[0, 0] == pytest.approx(6e4, rel=1e-6)
+    assert np.sqrt(np.mean(force_errors(engine, slice(1, None), 0.003) ** 2)) < 3e-3
+
+
+def test_a_particle_whose_tide_matters_is_not_set_aside(engine):
+    write_cluster(engine, ([1e6, 0, 0], [0, 0, 0]))
+    with engine.edit_ic() as ic:
+        ic["PartType1/Masses"][0] = 1e17
+    result = engine.call(["run.toml"], ["time.end=1", "gravity.softening=0.01"])
+    assert result.returncode == 1
+    assert "closer than positions resolve" in result.stderr
+
+
+@pytest.mark.parametrize("ranks", SOME_RANKS)
+def test_gas_that_is_distant_from_the_start_has_its_density_and_field(engine, ranks):
+    rng = np.random.default_rng(1)
+    root = np.sqrt(rng.uniform(size=1000))
+    radii = np.sort(root / (1 - root))
+    radii[-3:] = 1e6, 1e7, 1e8
+    positions = directions(rng, 1000) * radii[:, None]
+    field = np.array([1e-20, 0, 0])
+    write_gas(engine, 0, positions, InternalEnergy=0.1 / (1 + radii), MagneticField=field)
+    engine.ranks = ranks
+    result = engine.run("box.periodic=false", "hydro.mhd=true", "time.end=0")
+    assert "too distant for the tree" in result.stderr
+    gas = read_gas(engine)
+    support = gas["SmoothingLength"].astype(float)
+    q = np.linalg.norm(positions - positions[:, None], axis=2) / support[:, None]
+    kernel = 2 * np.maximum(1 - q, 0) ** 3 - 8 * np.maximum(0.5 - q, 0) ** 3
+    density = 8 / np.pi * kernel.sum(axis=1) / support**3
+    assert gas["Density"] == pytest.approx(density, rel=3e-3, abs=0)  # The supports' tolerance.
+    assert gas["MagneticField"][:, 0] == pytest.approx(field[0], rel=1e-5, abs=0)
+
+
+def test_distant_gas_that_can_find_no_density_is_refused(engine):
+    write_gas(engine, 0, np.r_[lattice(30, 30, 30), [[5e8, 0, 0]]])
+    result = engine.call(["run.toml"], ["box.periodic=false"])
+    assert result.returncode == 2
+    assert "distant from the start" in result.stderr
+
+
+def test_a_far_group_is_not_left_out_of_an_analysis(engine):
+    write_stars(engine, np.r_[lattice(8, 8, 8), lattice(4, 4, 4) + 1e9], 0, 1)
+    settings = ["analysis.linking_length=1.1", 'analysis.products=["groups"]', "units.length=code"]
+    result = engine.call(["--analyse", "ic.hdf5"], ["output.file=found.hdf5", *settings])
+    assert result.returncode == 2
+    assert "shorter than positions resolve" in result.stderr
