@@ -245,6 +245,7 @@ void Simulation::sort() {
   if (!config_.periodic && (found.gravity.found || found.gas_at_risk) && set_outliers_aside())
     found = blur();
   if (steps_ == 0 && first_gas_ > 0 && !config_.periodic) return resolve_new_gas(found);
+  if (found.gas.found && bears_unresolved_gas()) found.gas = {};
   require_resolved(found, particles_.frame, steps_);
 }
 

@@ -129,6 +129,7 @@ class Simulation {
   bool set_outliers_aside();  ///< Returns whether the frame has changed.
   void resolve_new_gas(Blur found);
   sph::Clamped find_densities();
+  bool bears_unresolved_gas();
   void check_supports(const sph::Clamped& clamped);
   void check_conduction() const;
   BinResult find_bins(const StepRules& rules);
@@ -160,6 +161,7 @@ class Simulation {
   std::optional<sph::Hydrodynamics> hydro_;
   std::optional<subgrid::GalaxyPhysics> galaxies_;
   bool holds_entropies_ = false;  ///< Until the first densities are known.
+  int unresolved_gas_steps_ = 0;
   bool warned_of_wide_ = false;
   EnergyBalance energy_;
   Effort effort_{.stages = std::vector<Effort::Stage>(stages().size())};

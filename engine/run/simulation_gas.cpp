@@ -87,8 +87,15 @@ void Simulation::resolve_new_gas(Blur found) {
   }
 }
 
+// Particles that coincided part through all scales, which must not end a run. No output may show
+// such gas, though.
+bool Simulation::bears_unresolved_gas() {
+  constexpr int kMostSteps = 4096;
+  return steps_ > 0 && outputs_due().empty() && ++unresolved_gas_steps_ <= kMostSteps;
+}
+
 void Simulation::check_supports(const sph::Clamped& clamped) {
-  if (clamped.narrower > 0) {
+  if (clamped.narrower > 0 && !bears_unresolved_gas()) {
     throw RunError(
         "step {}, stage density: {} gas particles lie closer than positions resolve in a domain of "
         "{:g}",
