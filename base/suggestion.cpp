@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <optional>
+#include <utility>
 
 namespace parallax {
 namespace {
@@ -49,7 +50,10 @@ bool is_near(std::string_view typed, std::string_view known) {
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {
   // The last part weighs most, so that a right key in the wrong table finds its home.
   const auto distance = [&](std::string_view name) {
-    return 3 * typing_errors(last_part(typed), last_part(name)) + typing_errors(typed, name);
+    const std::size_t errors =
+        3 * typing_errors(last_part(typed), last_part(name)) + typing_errors(typed, name);
+    // A name that is only cut short is nearer than one with a wrong letter, which weighs 4.
+    return std::pair(name.starts_with(typed) ? std::min<std::size_t>(errors, 3) : errors, errors);
   };
   std::optional<std::string_view> nearest;
   for (const std::string_view name : known) {

@@ -66,6 +66,7 @@ TEST_F(Configuration, SuggestsTheNearestKey) {
   EXPECT_THAT(error("[time]\nsoftening = 1"), HasSubstr("did you mean 'gravity.softening'"));
   EXPECT_THAT(error("[gravty]\nmesh = 8"), HasSubstr("did you mean 'gravity.mesh'"));
   EXPECT_THAT(error("[cosmolgy]"), HasSubstr("did you mean 'cosmology'"));
+  EXPECT_THAT(error(kMinimal, {"cosmology.omega_l=1"}), HasSubstr("'cosmology.omega_lambda'?"));
   EXPECT_THAT(error(kMinimal, {"end=1"}), HasSubstr("did you mean 'time.end'"));
 }
 
