@@ -43,12 +43,23 @@ std::size_t end_of_number(const std::string& text, std::size_t at) {
 
 /// Names of columns run words together: lnk, hMpc, invMpc.
 std::size_t first_of_run_together(const std::string& word) {
-  for (const std::string head : {"log", "ln", "lg", "h", "inv", "per", "mpc"}) {
-    for (const char* tail : {"k", "kh", "p", "pk", "delta", "mpc", "h"}) {
+  for (const std::string head : {"log", "ln", "lg", "h", "inv", "per", "mpc", "cmpc"}) {
+    for (const char* tail : {"k", "kh", "p", "pk", "delta", "mpc", "cmpc", "h"}) {
       if (word == head + tail) return head.size();
     }
   }
-  return word.size();
+  return word == "pkz" ? 2 : word.size();
+}
+
+/// All lengths of a spectrum are comoving.
+std::string short_name(const std::string& word) {
+  for (const auto& [brief, full] : {std::pair<std::string, std::string>("mpc", "megaparsec"),
+                                    {"kpc", "kiloparsec"},
+                                    {"gpc", "gigaparsec"},
+                                    {"pc", "parsec"}}) {
+    if (word == "c" + brief || word == full || word == full + "s") return brief;
+  }
+  return word;
 }
 
 }  // namespace
@@ -70,10 +81,21 @@ HeaderWords::HeaderWords(std::string line) {
     }
     const std::string text = lower.substr(at, length);
     const char before = at == 0 ? ' ' : lower[at - 1];
-    words_.push_back({text, numeric ? to_number(text) : std::nullopt, line[at] != lower[at],
-                      before != ' ' && before != '\t', before == '_'});
+    if (text != "comoving") {
+      words_.push_back({short_name(text), numeric ? to_number(text) : std::nullopt,
+                        line[at] != lower[at], before != ' ' && before != '\t', before == '_'});
+    }
     at += length;
   }
+}
+
+std::string HeaderWords::quote(int first, int last) const {
+  std::string text;
+  for (int at = std::max(first, 0); at <= last && at < size(); ++at) {
+    if (!text.empty()) text += words_[at].subscript ? "_" : words_[at].joined ? "" : " ";
+    text += words_[at].text;
+  }
+  return text;
 }
 
 bool HeaderWords::is(int at, std::initializer_list<std::string_view> any) const {
@@ -99,6 +121,10 @@ double HeaderWords::exponent(int& at) const {
     at += 4;
     return *words[at - 2].number;
   }
+  if (is(at, {"cubed"})) {
+    ++at;
+    return 3;
+  }
   const int value = is(at, {"^"}) ? at + 1 : at;
   if (!words[value].number || (value == at && !words[at].joined)) return 1;
   at = value + 1;
@@ -113,6 +139,8 @@ LengthPower LengthPower::read(const HeaderWords& words, int at) {
         product.end + (first && words.is(at, {"1"}) && words.is(at + 1, {"/", "over"}) ? 1 : 0);
     const bool divides = words.is(next, {"/", "per", "over", "inv", "inverse"});
     if (divides || (!first && words.is(next, {"*", "."}))) ++next;
+    const bool cubic = words.is(next, {"cubic"});
+    if (cubic) ++next;
     LengthPower factor{.end = next + 1};
     if (words.is(next, {"h"})) {
       factor.h = 1;
@@ -132,7 +160,7 @@ LengthPower LengthPower::read(const HeaderWords& words, int at) {
     if ((factor.length != 0 && product.length != 0) || (factor.h != 0 && product.h != 0) ||
         (factor.length == 0 && words.is(factor.end, {"="})))
       return product;
-    const double power = words.exponent(factor.end) * (divides ? -1 : 1);
+    const double power = words.exponent(factor.end) * (divides ? -1 : 1) * (cubic ? 3 : 1);
     product = {product.length + factor.length * power, product.h + factor.h * power,
                product.mpc * factor.mpc, factor.end};
   }

@@ -9,7 +9,7 @@
 namespace parallax::io {
 
 /// A line of a table's header as words, numbers and signs, the same whether it was written in
-/// plain text, LaTeX or Unicode. All brackets are round.
+/// plain text, LaTeX or Unicode. All brackets are round, and lengths have their short names.
 class HeaderWords {
  public:
   struct Word {
@@ -26,6 +26,9 @@ class HeaderWords {
 
   /// An empty word beyond either end.
   const Word& operator[](int at) const { return at >= 0 && at < size() ? words_[at] : nothing_; }
+
+  /// The words from `first` to `last`, for a message.
+  [[nodiscard]] std::string quote(int first, int last) const;
 
   [[nodiscard]] bool is(int at, std::initializer_list<std::string_view> any) const;
 

@@ -1,8 +1,10 @@
 #include "engine/io/spectrum_header.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 #include "base/errors.hpp"
+#include "engine/io/text_table.hpp"
 
 namespace parallax::io {
 namespace {
@@ -30,12 +32,63 @@ bool has_value(const HeaderWords& words, int at) {
   return words.is(at, {"="}) && words[at + 1].number;
 }
 
+bool is_length(const HeaderWords& words, int at) {
+  return words.is(at, {"mpc", "kpc", "gpc", "pc"});
+}
+
+bool contains_any(const std::string& word, std::initializer_list<const char*> parts) {
+  return std::ranges::any_of(
+      parts, [&](const char* part) { return word.find(part) != std::string::npos; });
+}
+
+bool names_another_epoch(const std::string& word) {
+  return contains_any(word, {"reio", "recomb", "equality", "drag", "decoupl", "max", "pivot"});
+}
+
 bool is_about_another_epoch(const HeaderWords& words, int at) {
-  for (const char* stem : {"reio", "recomb", "equality", "drag", "decoupl", "max", "pivot"}) {
-    if (words[at - 1].text.starts_with(stem)) return true;
-  }
   // As in sigma8(z=0) and D(z=0).
-  return words.is(at - 1, {"("}) && words.is(at - 2, {"8", "sigma", "d", "f", "h"});
+  return names_another_epoch(words[at - 1].text) ||
+         (words.is(at - 1, {"("}) && words.is(at - 2, {"8", "sigma", "d", "f", "h"}));
+}
+
+/// What follows the letter in a name such as z_eff, zeff or a_out.
+std::string qualifier_of(const HeaderWords& words, int at) {
+  if (words[at].text.size() > 1) return words[at].text.substr(1);
+  return words[at + 1].subscript && !words[at + 1].number ? words[at + 1].text : "";
+}
+
+bool is_any(const std::string& word, std::initializer_list<std::string_view> any) {
+  return std::ranges::count(any, word) > 0;
+}
+
+bool qualifies_table(const std::string& word) {
+  return is_any(word,
+                {"pk", "out", "output", "eff", "effective", "snap", "snapshot", "table", "exp"});
+}
+
+bool qualifies_start(const std::string& word) {
+  return is_any(word, {"i", "ic", "in", "ini", "init", "initial", "start", "starting"});
+}
+
+/// The place of the value behind the name that ends before `at`.
+int place_of_value(const HeaderWords& words, int at) {
+  while (qualifies_table(words[at].text) || qualifies_start(words[at].text)) ++at;
+  // An index or a symbol may stand between: redshift(1) = 0.5, redshift (z): 0.5.
+  if (words.is(at, {"("})) {
+    const int behind = words.after(words.after_brackets(at), {"=", ":"});
+    if (words[behind].number && !words.is(behind + 1, {":"})) return behind;
+  }
+  return words.after(at, {"of", "is", "=", ":", ",", ";", "("});
+}
+
+/// Reads 0.5, 1/2 or the 0p5 of a name, and leaves `at` on its last word.
+double read_value(const HeaderWords& words, int& at) {
+  const double first = *words[at].number;
+  if (!words[at + 2].number) return first;
+  if (words.is(at + 1, {"/"})) return first / *words[at += 2].number;
+  if (!words.is(at + 1, {"p"}) || !words[at + 1].joined || !words[at + 2].joined) return first;
+  at += 2;
+  return to_number(words[at - 2].text + "." + words[at].text).value_or(first);
 }
 
 [[noreturn]] void refuse_unit(bool of_k) {
@@ -49,6 +102,7 @@ void SpectrumHeader::read(const std::string& line) {
   const HeaderWords words(line);
   for (int at = 0; at < words.size(); ++at) {
     read_redshift(words, at);
+    read_convention(words, at);
     read_logarithm(words, at);
     read_quantity(words, at);
   }
@@ -59,33 +113,52 @@ void SpectrumHeader::read(const std::string& line) {
 }
 
 void SpectrumHeader::read_redshift(const HeaderWords& words, int at) {
-  const bool by_letter = words.is(at, {"a"}) && !words[at].capital && words.is(at + 1, {"=", ":"});
-  const bool scale_factor = by_letter || words.is(at, {"aexp"}) ||
-                            (words.is(at, {"factor"}) && words.is(at - 1, {"scale", "expansion"}));
-  const bool of_start = words.is(at, {"zi", "zini", "zinit", "zstart"}) ||
-                        words.is(at + 1, {"i", "ic", "in", "ini", "init", "initial", "start"}) ||
+  const std::string& word = words[at].text;
+  // As in P(k, 0.5).
+  if (word == "k" && words.is(at - 1, {"("}) && words.is(at + 1, {",", ";"}) &&
+      words[at + 2].number && words.is(at + 3, {")"}))
+    redshifts.push_back(*words[at + 2].number);
+
+  const std::string qualifier = qualifier_of(words, at);
+  const bool known = qualifies_table(qualifier) || qualifies_start(qualifier);
+  const bool by_a =
+      word.starts_with('a') && !words[at].capital &&
+      (known || (word == "a" && (words.is(at + 1, {"=", ":"}) || qualifier.size() > 1)));
+  const bool scale_factor = by_a || words.is(at, {"aexp", "scalefactor", "expansionfactor"}) ||
+                            (word == "factor" && words.is(at - 1, {"scale", "expansion"}));
+  // Of other words that begin so, only one that is given a value may be a redshift.
+  const bool by_z = word.starts_with('z') &&
+                    !contains_any(word, {"zero", "zel", "zeta", "zoom", "zone"}) &&
+                    (word == "z" || known || words.is(at + 1, {"=", ":"}) || words[at + 1].joined);
+  if (!scale_factor && !by_z && !contains_any(word, {"redshift"})) return;
+  if (is_about_another_epoch(words, at) ||
+      words.is(words.is(at - 1, {"of"}) ? at - 2 : at - 1, {"num", "number"}) ||
+      ((by_a || by_z) && is_any(qualifier, {"eq", "re", "rec", "dec", "d", "star", "min"})))
+    return;
+  // The a of w_a and the z of n_z are only subscripts.
+  const bool subscript = words[at].subscript && word.size() == 1 && !names_power(words, at - 1) &&
+                         !words.is(at - 1, {"at", "k"}) && !qualifies_table(words[at - 1].text);
+  if (subscript && words[at - 1].text.size() == 1 && !words[at + 1].number) return;
+
+  int value = place_of_value(words, at + 1);
+  const bool in_name = value == at + 1 && words[value].number && words[value].joined;
+  // The z2 in z2_pk.dat, a file of CLASS, counts its outputs. So may any whole number in a name.
+  if (in_name && words.is(value + 1, {"pk"}) && !contains_any(words[value].text, {"."})) return;
+  const bool fractional =
+      (contains_any(words[value].text, {"."}) && !words[value].text.ends_with('.')) ||
+      (words.is(value + 1, {"p"}) && words[value + 2].number);
+  const bool named =
+      scale_factor || words.is(at, {"z", "redshift", "redshifts"}) || (by_z && known);
+  if (words.is(value + 1, {":"}) && words.is(value - 1, {",", ";"})) return;
+  if (!named || !words[value].number || (in_name ? !fractional : subscript))
+    return note_unclear_redshift(words, at, scale_factor);
+
+  const bool of_start = ((by_a || by_z) && qualifies_start(qualifier)) ||
+                        qualifies_start(words[at + 1].text) ||
                         words.is(at - 1, {"initial", "starting"});
-  if (!scale_factor &&
-      !words.is(at, {"z", "redshift", "redshifts", "zi", "zini", "zinit", "zstart"}))
-    return;
-  // As in w_a and n_z.
-  if (words[at].subscript && words[at].text.size() == 1 && !names_power(words, at - 1) &&
-      !words.is(at - 1, {"at", "k"}))
-    return;
-  if (is_about_another_epoch(words, at)) return;
-  int value = words.after(at + 1, {"pk", "out", "i", "ic", "in", "ini", "init", "initial", "start",
-                                   "of", "is", "=", ":", ",", ";", "("});
-  // The z2 in a name of CLASS's files counts its outputs.
-  if (!words[value].number || (value == at + 1 && words[value].joined) ||
-      (words.is(value + 1, {":"}) && words.is(value - 1, {",", ";"})))
-    return;
   const bool plus_one = words.is(at - 1, {"+"}) && words.is(at - 2, {"1"});
   for (;;) {
-    double given = *words[value].number;
-    if (words.is(value + 1, {"/"}) && words[value + 2].number) {
-      value += 2;
-      given /= *words[value].number;
-    }
+    const double given = read_value(words, value);
     const double redshift = scale_factor ? 1 / given - 1 : plus_one ? given - 1 : given;
     (of_start ? start_redshifts : redshifts).push_back(redshift);
     // A list, a range or a decimal comma gives several, which the caller refuses.
@@ -94,6 +167,58 @@ void SpectrumHeader::read_redshift(const HeaderWords& words, int at) {
         !words[next].joined && words[next + 1].text.size() > 1 && !words[next + 1].number;
     if (!words[next].number || words.is(next + 1, {":"}) || counts_things) return;
     value = next;
+  }
+}
+
+// It is the first number of the same phrase that may be a redshift.
+void SpectrumHeader::note_unclear_redshift(const HeaderWords& words, int at, bool scale_factor) {
+  int value = at;
+  for (; !words[value].number; ++value) {
+    if (value == words.size() && value == at + 1 && words[at - 1].number) {
+      unclear_redshifts.push_back({words.quote(at - 1, at), scale_factor
+                                                                ? 1 / *words[at - 1].number - 1
+                                                                : *words[at - 1].number});
+      return;
+    }
+    if (value == words.size() || words.is(value, {",", ";", ")", "."}) || names_k(words, value) ||
+        names_another_epoch(words[value].text))
+      return;
+  }
+  const double given = read_value(words, value);
+  unclear_redshifts.push_back({words.quote(at, value), scale_factor ? 1 / given - 1 : given});
+}
+
+// Words about units that name no length, such as CAMB's switches.
+void SpectrumHeader::read_convention(const HeaderWords& words, int at) {
+  const auto take = [&](bool of_k, bool with_h) {
+    const double length = of_k ? -1 : 3;
+    take_unit({length, with_h ? -length : 0}, of_k);
+  };
+  const auto is_h_free = [&](int first) {
+    return words.is(first, {"hfree"}) ||
+           (words.is(first, {"h"}) && words.is(words.after(first + 1, {"-"}), {"free"}));
+  };
+  const auto note = [&] { unclear_units.push_back(words.quote(at - 2, at + 2)); };
+  says_no_h |= is_h_free(at);
+  if (!is_length(words, at) && contains_any(words[at].text, {"mpc", "kpc", "gpc", "parsec"}))
+    note();
+  if (!words.is(at, {"unit", "units", "hunit", "hunits"})) return;
+
+  const int value = words.after(at + 1, {"=", ":"});
+  const bool on = words.is(value, {"true", "t", "yes"}),
+             off = words.is(value, {"false", "f", "no"});
+  const bool of_k = words.is(at, {"hunit"}) && words.is(at - 1, {"k"});
+  if ((of_k || words.is(at - 1, {"hubble"})) && value > at + 1 && (on || off)) {
+    take(of_k, on);
+    if (of_k && off) note();  // P does not follow k there.
+  } else if (is_h_free(at - 1) || is_h_free(at - 2) || is_h_free(at - 3) || is_h_free(value)) {
+    take(true, false);
+    take(false, false);
+  } else if (!words.is(at - 1, {"h"}) || value > at + 1) {
+    for (int other = 0; other < words.size(); ++other) {
+      if (is_length(words, other)) return;
+    }
+    note();
   }
 }
 
@@ -121,7 +246,7 @@ void SpectrumHeader::read_logarithm(const HeaderWords& words, int at) {
 
 void SpectrumHeader::read_quantity(const HeaderWords& words, int at) {
   const bool ends_titles = at + 1 == words.size() && names_k(words, 0);
-  if (words.is(at, {"transfer", "tk"}) ||
+  if ((words.is(at, {"transfer", "tk"}) && !words.is(at + 1, {"redshift", "num"})) ||
       (words.is(at, {"t"}) && (ends_titles || words.is(words.after(at + 1, {"("}),
                                                        {"k", "cdm", "tot", "total", "m", "b"}))))
     names_transfer = true;
@@ -185,10 +310,13 @@ int SpectrumHeader::read_label(const HeaderWords& words, int at) {
   const int end = words.is(next, {"("}) && !dimensionless ? words.after_brackets(next) : next;
   bool has_length = false, has_sign = false;
   for (int inside = next; inside < end; ++inside) {
-    has_length |= words.is(inside, {"mpc", "kpc", "gpc", "pc"});
+    has_length |= is_length(words, inside);
     has_sign |= words.is(inside, {"/", "^"});
   }
   if (has_sign && !has_length) refuse_unit(of_k);
+  if (words.is(next - 1, {"in", "of"}) &&
+      (words.is(next, {"inverse", "per", "cubic"}) || words.is(next + 1, {"/", "^"})))
+    unclear_units.push_back(words.quote(at, next + 2));
   return next;
 }
 
@@ -203,7 +331,12 @@ int SpectrumHeader::read_loose_unit(const HeaderWords& words, int at) {
   if (unit.length == -1 || unit.length == 3) take_unit(unit, unit.length == -1);
   const bool of_all =
       words.is(at - 1, {"units"}) || words.is(at - 2, {"units"}) || words.is(unit.end, {"units"});
-  if (unit.length == 1 && of_all) take_unit({-1, -unit.h, unit.mpc}, true);
+  if (unit.length == 1 && of_all) {
+    take_unit({-1, -unit.h, unit.mpc}, true);
+  } else if (unit.length != -1 && unit.length != 3 && (unit.h != -unit.length || unit.mpc != 1) &&
+             !(words.is(unit.end, {":"}) && words[unit.end + 1].number)) {
+    unclear_units.push_back(words.quote(at - 2, unit.end - 1));
+  }
   return unit.end;
 }
 

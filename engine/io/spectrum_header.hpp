@@ -23,12 +23,20 @@ struct SpectrumHeader {
     std::optional<double> log_base;
   };
 
+  /// It looks like a redshift, but its name is not known.
+  struct UnclearRedshift {
+    std::string text;
+    double redshift = 0;  ///< If it is one.
+  };
+
   Column k, power;
   bool dimensionless = false;  ///< The second column is k^3 P / (2 pi^2).
   bool names_transfer = false, says_spectrum = false;
   bool says_no_h = false;
   std::vector<double> redshifts;        ///< All that it gives for the table.
   std::vector<double> start_redshifts;  ///< Such as z_init, which may or may not be the table's.
+  std::vector<UnclearRedshift> unclear_redshifts;
+  std::vector<std::string> unclear_units;  ///< What speaks of units, and settles none.
 
   [[nodiscard]] bool describes_power() const { return power.named || power.unit || dimensionless; }
 
@@ -37,6 +45,8 @@ struct SpectrumHeader {
 
  private:
   void read_redshift(const HeaderWords& words, int at);
+  void note_unclear_redshift(const HeaderWords& words, int at, bool scale_factor);
+  void read_convention(const HeaderWords& words, int at);
   void read_logarithm(const HeaderWords& words, int at);
   void read_quantity(const HeaderWords& words, int at);
 

@@ -14,6 +14,8 @@ namespace parallax::io {
 namespace {
 
 constexpr std::size_t kMinRows = 4;
+// A scale factor beside a redshift may be rounded to three digits.
+constexpr double kRounding = 5e-3;
 constexpr const char* kNoSpectrum =
     "a transfer function, and not a power spectrum: give CAMB's matterpower file or CLASS's pk "
     "file";
@@ -52,6 +54,13 @@ void convert_units(const SpectrumHeader& header, double h, SpectrumTable& table)
   using Length = SpectrumHeader::Length;
   if (!header.k.unit && (header.says_no_h || header.power.unit.value_or(Length{}) != Length{}))
     throw InputError("the header leaves the unit of k open: write [h/Mpc] or [1/Mpc] behind it");
+  if (!header.unclear_units.empty() &&
+      !(header.k.unit && (header.power.unit || header.dimensionless))) {
+    throw InputError(
+        "'{}' in the header is not understood: give both columns their units, as in '# k [h/Mpc] P "
+        "[(Mpc/h)^3]' or '# k [1/Mpc] P [Mpc^3]'",
+        header.unclear_units.front());
+  }
   if (header.dimensionless && header.power.unit)
     throw InputError("the header gives P a unit, and also calls it dimensionless");
   const auto in_mpc_over_h = [&](const Length& unit) { return unit.mpc * (unit.over_h ? 1 : h); };
@@ -101,13 +110,21 @@ double redshift_in(const SpectrumHeader& header) {
         "spectrum.redshift",
         header.start_redshifts[0]);
   }
+  const double understood = given.empty() ? 0 : given.front();
+  for (const auto& [text, redshift] : header.unclear_redshifts) {
+    if (!(std::abs(redshift - understood) <= kRounding * (1 + std::abs(understood))) &&
+        std::ranges::count(header.start_redshifts, redshift) == 0) {
+      throw InputError(
+          "'{}' in the header may or may not be the table's redshift: state spectrum.redshift",
+          text);
+    }
+  }
   if (given.empty()) return 0;
   const auto [least, most] = std::ranges::minmax(given);
   if (!(least > -1e-6 && std::isfinite(most)))
     throw InputError("the header gives z = {:g}: state spectrum.redshift",
                      fmt::join(given, " and "));
-  // A scale factor beside a redshift may be rounded to three digits.
-  if (most - least > 5e-3 * (1 + least)) {
+  if (most - least > kRounding * (1 + least)) {
     throw InputError("the header gives several redshifts, {:g}: state spectrum.redshift",
                      fmt::join(given, " and "));
   }
