@@ -36,7 +36,8 @@ add_library(parallax_base STATIC
   snapshot/series.cpp
   snapshot/snapshot.cpp
   suggestion.cpp)
-target_link_libraries(parallax_base PUBLIC parallax_options fmt::fmt HDF5::HDF5 PRIVATE spdlog::spdlog)
+target_link_libraries(parallax_base PUBLIC parallax_options fmt::fmt HDF5::HDF5
+                                    PRIVATE OpenSSL::Crypto spdlog::spdlog)
 # Bookkeeping, but for loops that the disk or HDF5 outweighs.
 target_compile_options(parallax_base PRIVATE -O1)
 set_target_properties(parallax_base PROPERTIES UNITY_BUILD_BATCH_SIZE 0)

@@ -1,7 +1,10 @@
 #include "base/file_record.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
+#include <openssl/sha.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -24,17 +27,53 @@ constexpr std::string_view kRecordHeader = "# format_version 1";
 constexpr std::string_view kPartialSuffix = ".partial";
 
 // A line is a state and a name, and a later line overrides an earlier one. The state of a finished
-// file is its size.
+// file is SIZE,TIME,HASH, where the hash may be empty.
 constexpr const char* kClaimed = "claimed";
 constexpr const char* kGone = "gone";
 constexpr const char* kFolderState = "folder";
 
+// Rank 0 finishes the files of all ranks at once, so their sum has a limit too.
+constexpr std::uintmax_t kMaxHashedFile = 32 << 20;
+constexpr std::uintmax_t kMaxHashedAtOnce = 4 * kMaxHashedFile;
+constexpr std::size_t kKeptHashBytes = 16;
+
+/// Without the hash.
 std::string state_on_disk(const fs::path& path) {
-  std::error_code missing;
-  const fs::file_status status = fs::symlink_status(path, missing);
-  if (!fs::exists(status)) return kGone;
-  if (fs::is_regular_file(status)) return std::to_string(fs::file_size(path, missing));
-  return fs::is_directory(status) ? kFolderState : "link";
+  struct stat status{};
+  if (lstat(path.c_str(), &status) != 0) return kGone;
+  if (S_ISREG(status.st_mode))
+    return fmt::format("{},{}.{:09},", status.st_size, status.st_mtim.tv_sec,
+                       status.st_mtim.tv_nsec);
+  return S_ISDIR(status.st_mode) ? kFolderState : "link";
+}
+
+/// Empty if the file is larger than that, or cannot be read.
+std::string hash_of_small_file(const fs::path& path, std::uintmax_t limit = kMaxHashedFile) {
+  std::error_code unreadable;
+  const std::uintmax_t size = fs::file_size(path, unreadable);
+  if (unreadable || size > limit) return "";
+  std::string bytes(size, '\0');
+  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return "";
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
+  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  return fmt::format("{:02x}", fmt::join(digest.begin(), digest.begin() + kKeptHashBytes, ""));
+}
+
+/// Takes what it reads from `allowance`.
+std::string state_to_record(const fs::path& path, std::uintmax_t& allowance) {
+  std::string state = state_on_disk(path);
+  if (!state.ends_with(',')) return state;
+  const std::string hash = hash_of_small_file(path, std::min(allowance, kMaxHashedFile));
+  if (!hash.empty()) allowance -= std::min<std::uintmax_t>(allowance, std::stoull(state));
+  return state + hash;
+}
+
+std::string_view size_in(std::string_view state) { return state.substr(0, state.find(',')); }
+
+/// Whether a file has its recorded size and another time, so that only its content can tell.
+bool differs_in_time(const std::string& recorded, const std::string& found) {
+  return found.ends_with(',') && size_in(recorded) == size_in(found) &&
+         !recorded.starts_with(found);
 }
 
 bool is_recordable(const std::string& name) {
@@ -86,6 +125,13 @@ bool is_bookkeeping(const fs::path& path) {
   return path.filename().string().starts_with(".parallax-");
 }
 
+fs::path set_aside(const fs::path& path, const char* suffix) {
+  fs::path aside = path;
+  while (fs::exists(fs::symlink_status(aside))) aside += suffix;
+  fs::rename(path, aside);
+  return aside;
+}
+
 FileRecord::FileRecord(fs::path folder, Writer writer)
     : folder_(folder.has_filename() ? std::move(folder) : folder.parent_path()),
       file_(folder_ / kRecordNames[static_cast<int>(writer)]),
@@ -122,7 +168,21 @@ bool FileRecord::owns(const std::string& name) const {
   }
   if (entry == states_.end()) return false;
   if (entry->second == kClaimed) return fs::is_regular_file(fs::symlink_status(folder_ / name));
-  return entry->second == state_on_disk(folder_ / name);
+  const std::string &recorded = entry->second, found = state_on_disk(folder_ / name);
+  if (!differs_in_time(recorded, found)) return recorded.starts_with(found);
+  return recorded.ends_with(',') ||
+         recorded.substr(recorded.rfind(',') + 1) == hash_of_small_file(folder_ / name);
+}
+
+bool FileRecord::doubts(const std::string& name) const {
+  return lists(name) && states_.at(name).ends_with(',') &&
+         differs_in_time(states_.at(name), state_on_disk(folder_ / name));
+}
+
+void FileRecord::set_aside_in_doubt(const std::string& name) const {
+  const fs::path aside = set_aside(folder_ / name);
+  logging::warn("{} has been copied or changed since Parallax wrote it, and is kept as {}",
+                (folder_ / name).string(), aside.filename().string());
 }
 
 FileRecord::Names FileRecord::files() const {
@@ -170,16 +230,20 @@ void FileRecord::require_free(const std::string& name) const {
 
 void FileRecord::claim(const Names& names) {
   for (const std::string& name : names) require_free(name);
-  for (const std::string& name : names) set(name, kClaimed);
+  for (const std::string& name : names) {
+    if (doubts(name)) set_aside_in_doubt(name);
+    set(name, kClaimed);
+  }
   save();
 }
 
 void FileRecord::finish(const Names& names) {
+  std::uintmax_t allowance = kMaxHashedAtOnce;
   for (const std::string& name : names) {
     // A killed child may have left it, and no claim will cover it from now on.
     const std::string partial = name + std::string(kPartialSuffix);
     if (owns(partial)) fs::remove(folder_ / partial);
-    set(name, state_on_disk(folder_ / name));
+    set(name, state_to_record(folder_ / name, allowance));
   }
   save();
 }
@@ -192,7 +256,8 @@ void FileRecord::claim_folder(const std::string& name) {
 }
 
 void FileRecord::adopt(const std::string& name) {
-  if (is_recordable(name)) set(name, state_on_disk(folder_ / name));
+  std::uintmax_t allowance = kMaxHashedFile;
+  if (is_recordable(name)) set(name, state_to_record(folder_ / name, allowance));
 }
 
 void FileRecord::remove(const Names& names) {
@@ -201,6 +266,8 @@ void FileRecord::remove(const Names& names) {
     if (!owns(name)) continue;
     if (lists_folder(name)) {
       remove_if_only_records(folder_ / name);
+    } else if (doubts(name)) {
+      set_aside_in_doubt(name);
     } else {
       fs::remove(folder_ / name);
     }

@@ -14,11 +14,16 @@ enum class Writer : std::uint8_t { kRun, kSingleFile, kHarness };
 /// Locks, records and temporary folders have such names. They are never recorded.
 bool is_bookkeeping(const std::filesystem::path& path);
 
+/// Renames it by adding `suffix`, as often as it takes to find a free name, which it returns.
+std::filesystem::path set_aside(const std::filesystem::path& path,
+                                const char* suffix = ".superseded");
+
 /// The files that Parallax has written in one folder. It removes or replaces no others.
 ///
 /// A name is claimed before its file is written, so the record is whole after a kill. When the
-/// file is finished its size is added, which tells it from a later file of that name. The record
-/// holds plain names and follows no link, so it cannot reach outside its folder.
+/// file is finished its size and time are added, which tell it from a later file of that name, and
+/// unless it is large a hash, which shows a copy to be the same. The record holds plain names and
+/// follows no link, so it cannot reach outside its folder.
 class FileRecord {
  public:
   using Names = std::vector<std::string>;
@@ -33,6 +38,10 @@ class FileRecord {
 
   /// Whether the file or folder is there, as recorded. NAME.partial goes with a claim of NAME.
   [[nodiscard]] bool owns(const std::string& name) const;
+
+  /// Whether it owns the file by its size alone: it has another time, and was too large to hash.
+  /// That may be a copy or another's file, so `claim` and `remove` set it aside.
+  [[nodiscard]] bool doubts(const std::string& name) const;
 
   /// Those that it owns.
   [[nodiscard]] Names files() const;
@@ -67,6 +76,7 @@ class FileRecord {
 
  private:
   void set(const std::string& name, const std::string& state);
+  void set_aside_in_doubt(const std::string& name) const;
   void compact();
   [[noreturn]] void refuse(const std::string& name) const;
 

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <map>
@@ -31,6 +32,12 @@ class Records : public ::testing::Test {
     FileRecord record = read();
     record.remove(record.files());
     record.remove(record.folders());
+  }
+
+  /// As a later write or a plain copy does, without waiting for a tick of the files' clock.
+  static void make_newer(const Path& file) {
+    std::filesystem::last_write_time(
+        file, std::filesystem::last_write_time(file) + std::chrono::seconds(2));
   }
 
   Path around, out;
@@ -85,11 +92,50 @@ TEST_F(Records, WhatHasTakenTheNameOfARecordedFileIsTheUsers) {
     EXPECT_THROW(read().claim({name}), InputError) << name;
 }
 
+TEST_F(Records, TheHashTellsACopyFromAnotherFileOfThatSize) {
+  FileRecord record = read();
+  {
+    const Claim claim(record, {"copied", "edited"});
+    for (const char* name : {"copied", "edited"}) std::ofstream(out / name) << "ours";
+  }
+  std::ofstream(out / "edited") << "mine";
+  for (const char* name : {"copied", "edited"}) make_newer(out / name);
+  EXPECT_THROW(read().claim({"edited"}), InputError);
+  remove_all_recorded();
+  EXPECT_TRUE(std::filesystem::exists(out / "edited"));
+  EXPECT_FALSE(std::filesystem::exists(out / "copied"));
+  EXPECT_FALSE(std::filesystem::exists(out / "copied.superseded"));
+}
+
+TEST_F(Records, ALargeFileOfAnotherTimeIsUsedButNeverDestroyed) {
+  const FileRecord::Names names{"removed", "replaced", "untouched"};
+  FileRecord record = read();
+  record.claim(names);
+  for (const std::string& name : names) {
+    std::ofstream(out / name) << name;
+    std::filesystem::resize_file(out / name, 1 << 26);
+  }
+  record.finish(names);
+  for (const char* name : {"removed", "replaced"}) make_newer(out / name);
+  EXPECT_EQ(read().files(), names);
+  read().claim({"replaced"});
+  std::ofstream(out / "replaced") << "new";
+  remove_all_recorded();
+  std::map<std::string, std::string> left;
+  for (const auto& file : std::filesystem::directory_iterator(out)) {
+    if (!is_bookkeeping(file))
+      std::getline(std::ifstream(file.path()), left[file.path().filename()], '\0');
+  }
+  EXPECT_THAT(left, ::testing::ElementsAre(::testing::Pair("removed.superseded", "removed"),
+                                           ::testing::Pair("replaced.superseded", "replaced")));
+}
+
 TEST_F(Records, AnEditedRecordReachesNothingOutside) {
   std::ofstream(around / "mine") << "mine";
   std::filesystem::create_directory_symlink(around, out / "link");
   std::ofstream(out / ".parallax-run")
-      << "# format_version 1\n4 ../mine\nclaimed link/mine\nfolder link\nfolder ..\nfolder .\n4 "
+      << "# format_version 1\n4,0, ../mine\nclaimed link/mine\nfolder link\nfolder ..\nfolder "
+         ".\n4,0, "
       << (around / "mine").string() << "\nnonsense\n\nclaimed cut sh";
   EXPECT_THAT(read().files(), ::testing::IsEmpty());
   EXPECT_THAT(read().folders(), ::testing::IsEmpty());

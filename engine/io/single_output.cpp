@@ -74,7 +74,8 @@ SingleOutput::SingleOutput(const Files& files, const std::string& table, bool ov
         file.string(), table);
   }
   if (std::ranges::any_of(files, [&](const fs::path& file) {
-        return fs::exists(file) && !record.owns(file.filename());
+        return fs::exists(file) &&
+               (!record.owns(file.filename()) || record.doubts(file.filename()));
       })) {
     for (const fs::path& file : signed_files(files, record)) {
       if (!fs::is_symlink(file)) record.adopt(file.filename());

@@ -9,6 +9,7 @@
 #include "base/log.hpp"
 #include "engine/analysis/analyse.hpp"
 #include "engine/domain/world.hpp"
+#include "engine/run/log_names.hpp"
 #include "engine/run/transfer.hpp"
 #include "engine/run/transfer_baryons.hpp"
 #include "engine/run/unrecorded_run.hpp"
@@ -21,14 +22,6 @@ namespace fs = std::filesystem;
 constexpr Index kSnapshotPiece = 1 << 15;
 
 std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
-
-void set_aside(const fs::path& file) {
-  fs::path aside = file;
-  while (fs::exists(fs::symlink_status(aside))) aside += ".superseded";
-  logging::warn("{} is not of this run's output times, and becomes {}", file.string(),
-                aside.filename().string());
-  fs::rename(file, aside);
-}
 
 std::string step_columns() {
   std::string header =
@@ -89,9 +82,9 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
 }
 
 FileRecord::Names OutputFolder::log_names() const {
-  FileRecord::Names names{"energy.csv", "steps.csv"};
-  if (run_.subgrid.enabled()) names.emplace_back("subgrid.csv");
-  if (run_.trace.hashes) names.emplace_back("trace.csv");
+  FileRecord::Names names{kEnergyLog, kStepLog};
+  if (run_.subgrid.enabled()) names.emplace_back(kSubgridLog);
+  if (run_.trace.hashes) names.emplace_back(kTraceLog);
   return names;
 }
 
@@ -164,13 +157,13 @@ void OutputFolder::replace_earlier_run() {
     files_->claim_folder("checkpoint");
   set_aside_other_futures();
   log_claim_.emplace(*files_, log_names());
-  energy_log_.emplace(config_.dir / "energy.csv",
+  energy_log_.emplace(config_.dir / kEnergyLog,
                       "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_"
                       "scale,thermal,magnetic",
                       energy_bytes_);
-  step_log_.emplace(config_.dir / "steps.csv", step_columns(), step_bytes_);
+  step_log_.emplace(config_.dir / kStepLog, step_columns(), step_bytes_);
   if (run_.subgrid.enabled())
-    subgrid_log_.emplace(config_.dir / "subgrid.csv", SubgridRecord::header(), subgrid_bytes_);
+    subgrid_log_.emplace(config_.dir / kSubgridLog, SubgridRecord::header(), subgrid_bytes_);
 }
 
 // A run may have gone on after its checkpoint, towards other output times than the present ones.
@@ -183,7 +176,12 @@ void OutputFolder::set_aside_other_futures() {
     if (files_->owns(analysis_name(index))) aside.push_back(analysis_name(index));
     aside.push_back(snapshot_name(index));
   }
-  for (const std::string& name : aside) set_aside(config_.dir / name);
+  for (const std::string& name : aside) {
+    const fs::path file = config_.dir / name;
+    const fs::path kept = set_aside(file);
+    logging::warn("{} is not of this run's output times, and becomes {}", file.string(),
+                  kept.filename().string());
+  }
   files_->finish(aside);
 }
 

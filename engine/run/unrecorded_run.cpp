@@ -5,6 +5,8 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "engine/run/log_names.hpp"
+
 namespace parallax::run {
 namespace {
 
@@ -31,11 +33,10 @@ bool begins_as_log(const fs::path& path) {
 }  // namespace
 
 void adopt_logs(FileRecord& record) {
-  for (const char* log : {"energy.csv", "steps.csv", "subgrid.csv", "trace.csv"}) {
-    if (!record.owns(log) && begins_as_log(record.folder() / log)) record.adopt(log);
+  for (const char* log : kLogNames) {
+    if (begins_as_log(record.folder() / log)) record.adopt(log);
   }
-  if (!record.owns("run.json") && !stored_run_json(record.folder()).is_null())
-    record.adopt("run.json");
+  if (!stored_run_json(record.folder()).is_null()) record.adopt("run.json");
 }
 
 bool adopt_listed_files(FileRecord& record) {

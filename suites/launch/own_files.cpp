@@ -1,6 +1,7 @@
 #include "suites/launch/own_files.hpp"
 
 #include "base/output_lock.hpp"
+#include "engine/run/log_names.hpp"
 #include "suites/launch/run_folder.hpp"
 #include "suites/launch/temporary_folder.hpp"
 
@@ -61,8 +62,9 @@ void remove_own(const fs::path& path) {
 void copy_for_restart(const fs::path& from, const fs::path& to) {
   make_own_folder(to);
   FileRecord run(to, Writer::kRun);
-  for (const char* log : {"energy.csv", "steps.csv", "subgrid.csv"}) {
-    if (!fs::exists(from / log)) continue;
+  for (const char* log : run::kLogNames) {
+    // A trace is of one attempt, and no checkpoint counts its rows.
+    if (std::string_view(log) == run::kTraceLog || !fs::exists(from / log)) continue;
     const Claim claim(run, {log});
     fs::copy_file(from / log, to / log);
   }

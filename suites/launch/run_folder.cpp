@@ -4,6 +4,7 @@
 
 #include "base/log.hpp"
 #include "engine/io/checkpoints.hpp"
+#include "engine/run/log_names.hpp"
 #include "engine/run/unrecorded_run.hpp"
 #include "suites/launch/own_files.hpp"
 
@@ -11,9 +12,7 @@ namespace parallax::suites {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Every run writes this log.
-constexpr const char* kStepLog = "steps.csv";
+using run::kStepLog;
 
 bool is_real_folder(const fs::path& path) { return fs::is_directory(fs::symlink_status(path)); }
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -184,6 +185,27 @@ def test_a_run_replaces_only_its_own_files(config: Path, recorded: bool) -> None
         *("run.json", "energy.csv", "steps.csv", "snapshot_000.hdf5"),
         *("snapshot_003.hdf5", "snapshot_017.hdf5", "analysis_007.hdf5"),
     }
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_a_plain_copy_restarts_and_keeps_another_runs_snapshot(config: Path, large: bool) -> None:
+    run(config, "first")
+    other = run(config, "other", "gravity.softening=300") / "snapshot_000.hdf5"
+    subprocess.run(["cp", "-r", "first", "out"], check=True)
+    if large:  # Such files have no hash.
+        for record in Path("out").rglob(".parallax-run"):
+            record.write_text(re.sub(r",[0-9a-f]{32} ", ", ", record.read_text()))
+    assert command("compare", "first", "out").returncode == 0
+    assert engine(config, "--restart", *sets("time.end=0.031")).returncode == 0
+    assert Path("out/energy.csv").read_text().startswith(Path("first/energy.csv").read_text())
+
+    theirs = other.read_bytes()
+    ours = Path("out/snapshot_000.hdf5")
+    assert len(theirs) == ours.stat().st_size
+    assert theirs != ours.read_bytes()
+    other.replace(ours)
+    assert engine(config, *sets("output.overwrite=true")).returncode == (0 if large else 2)
+    assert theirs in contents(Path("out")).values()
 
 
 def test_a_run_without_a_record_restarts(config: Path) -> None:
