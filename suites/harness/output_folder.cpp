@@ -8,6 +8,7 @@
 #include "suites/harness/unfinished.hpp"
 #include "suites/harness/unrecorded_results.hpp"
 #include "suites/launch/own_files.hpp"
+#include "suites/outside_code/work_folder.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -59,7 +60,8 @@ void check_output_folder(const fs::path& folder, const std::vector<std::string>&
   }
   for (const std::string& name : top.folders()) {
     if (std::ranges::count(entries, name) == 0) continue;
-    for_each_record(folder / name, [](const FileRecord& record) {
+    for_each_record(folder / name, [&](const FileRecord& record) {
+      if (outside::is_in_work_folder(record.folder().lexically_relative(folder))) return;
       for (const std::string& replaced : record.replaced()) record.require_free(replaced);
     });
   }

@@ -11,6 +11,7 @@ namespace parallax::suites::outside {
 
 using Placeholders = std::map<std::string, std::string>;
 
+inline constexpr const char* kWorkFolder = "work";
 inline constexpr const char* kIcBase = "ic";
 inline constexpr const char* kOutputFolder = "output";
 inline constexpr const char* kTimesFile = "times.txt";

@@ -10,6 +10,7 @@
 #include "engine/io/sha256.hpp"
 #include "engine/io/text_table.hpp"
 #include "suites/launch/text_file.hpp"
+#include "suites/outside_code/work_folder.hpp"
 
 namespace parallax::suites::outside {
 namespace {
@@ -63,9 +64,9 @@ start=$(date +%s.%N)
 (
 {}
 ) >>log.txt 2>&1 || {{ status=$?; grep -ai -m 3 error log.txt; tail -n 20 log.txt; exit $status; }}
-echo "$start $(date +%s.%N) $(uname -n) $(sed -n '/^model name/{{s/.*: //p;q;}}' /proc/cpuinfo)" >"rank-$(uname -n)-$$.time"
+echo "$start $(date +%s.%N) $(uname -n) $(sed -n '/^model name/{{s/.*: //p;q;}}' /proc/cpuinfo)" >"rank-$(uname -n)-$${}"
 )sh",
-                     command);
+                     command, kTimingSuffix);
 }
 
 void write_record(const fs::path& folder, const fs::path& work, const Code& code,
@@ -74,7 +75,7 @@ void write_record(const fs::path& folder, const fs::path& work, const Code& code
   std::string cpu;
   Record ranks = Record::array();
   for (const fs::directory_entry& entry : fs::directory_iterator(work)) {
-    if (entry.path().extension() != ".time") continue;
+    if (entry.path().extension() != kTimingSuffix) continue;
     std::ifstream note(entry.path());
     double start = 0, end = 0;
     std::string host;

@@ -4,6 +4,7 @@
 #include "engine/io/snapshot.hpp"
 #include "suites/launch/launcher.hpp"
 #include "suites/outside_code/code.hpp"
+#include "suites/outside_code/placeholders.hpp"
 
 namespace parallax::suites::outside {
 
@@ -17,7 +18,7 @@ class Run {
 
   /// The script that every rank starts, once `prepare` has written it.
   static std::filesystem::path script_in(const std::filesystem::path& folder) {
-    return folder / "work/run.sh";
+    return folder / kWorkFolder / "run.sh";
   }
 
   void prepare() const;

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <utility>
 
@@ -38,21 +39,33 @@ void record_newer_files(const fs::path& folder, const fs::path& mark) {
   record.save();
 }
 
+/// Whether the code would write over, or Parallax read, a file that is not recorded.
+bool holds_something_in_the_way(const fs::path& work) {
+  const fs::path output = work / kOutputFolder;
+  bool found =
+      fs::is_directory(output) && !std::all_of(fs::directory_iterator(output), {}, is_bookkeeping);
+  found |= std::any_of(fs::directory_iterator(work), {},
+                       [](const fs::path& file) { return file.extension() == kTimingSuffix; });
+  for_each_record(work, [&](const FileRecord& record) { found |= !record.replaced().empty(); });
+  return found;
+}
+
 }  // namespace
+
+bool is_in_work_folder(const fs::path& relative) {
+  return std::find(relative.begin(), relative.end(), kWorkFolder) != relative.end();
+}
 
 void begin_work_folder(const fs::path& work) {
   remove_own(work);
   if (fs::exists(work / kBegunMark)) {
-    fs::path aside = work;
-    while (fs::exists(fs::symlink_status(aside))) aside += ".interrupted";
-    fs::rename(work, aside);
-    fmt::print(stderr, "parallax: what an interrupted run left is now in {}\n", aside.string());
+    fmt::print(stderr, "parallax: what an interrupted run left is now in {}\n",
+               set_aside(work, ".interrupted").string());
+  } else if (fs::is_directory(fs::symlink_status(work)) && holds_something_in_the_way(work)) {
+    fmt::print(stderr, "parallax: what has changed since the code last ran is now in {}\n",
+               set_aside(work).string());
   }
   make_own_folder(work / kOutputFolder);
-  for (const fs::path& entry : fs::directory_iterator(work / kOutputFolder)) {
-    if (!is_bookkeeping(entry))
-      FileRecord(work / kOutputFolder, Writer::kHarness).require_free(entry.filename());
-  }
   write_text_file(work / kBegunMark, "");
 }
 

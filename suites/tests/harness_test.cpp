@@ -134,7 +134,12 @@ TEST(WorkFolder, RecordsWhatAnOutsideCodeWroteAndNothingOlder) {
   EXPECT_TRUE(fs::exists(scratch.path() / "run/work.interrupted/notes.txt"));
   outside::record_work_folder(work);
   std::ofstream(work / "output/snapshot_000") << "mine";
-  EXPECT_THROW(run_code(), InputError);
+  run_code();
+  EXPECT_TRUE(fs::exists(scratch.path() / "run/work.superseded/output/snapshot_000"));
+  outside::record_work_folder(work);
+  std::ofstream(work / "rank-0.time") << "of a run by hand";
+  run_code();
+  EXPECT_FALSE(fs::exists(work / "rank-0.time"));
 }
 
 TEST(LocalLauncher, PassesArgumentsAndEnvironmentUntouched) {

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import shlex
+import subprocess
 from pathlib import Path
 from typing import Any
 
 import pytest
 from snapshots import ENGINE, run, write_run
 from studies import AWKWARD, TINY, needs_mpi, points_in, results_in
-from test_command_line import NO_PYTHON, parallax
+from test_command_line import NO_PYTHON, PROGRAM, parallax
 
 COMMON = """
 time = {start = {{start}}, end = {{end}}, max_step = {{max_step}}}
@@ -102,6 +103,30 @@ def test_a_code_that_errs_fails(tmp_path: Path, changes: dict[str, str], cause: 
     done = parallax(*SOD, "--code", code, "--out", tmp_path / "out", environment=NO_PYTHON)
     assert done.returncode == 1
     assert cause in done.stderr
+
+
+def test_a_killed_code_and_a_repeated_run_are_no_dead_end(tmp_path: Path) -> None:
+    command = f'test -z "$DIE" || kill -KILL 0; echo took walk 1 ms; {RUN}'
+    code = code_file(tmp_path, cpu_command=command)
+    out = tmp_path / "out"
+    suite = (*SOD, "--code", code, "--limit", "sod.energy=0.01", "--out", out)
+    work = out / "hydro/runs/sod-cpu/work"
+
+    def killed(*options: str) -> bool:
+        """The code kills its group of processes, which holds only this command."""
+        words = ["env", "DIE=1", *map(str, (PROGRAM, *suite, *options))]
+        return subprocess.run(words, start_new_session=True, check=False).returncode < 0
+
+    assert killed()
+    assert killed("--overwrite")
+    done = parallax(*suite, environment=NO_PYTHON)
+    assert done.returncode == 0, done.stderr
+    assert len(list(work.parent.glob("work.interrupted*/parameters.txt"))) == 2
+
+    parallax(program=work / "run.sh")
+    log = (work / "log.txt").read_bytes()
+    assert killed("--overwrite")
+    assert (work.parent / "work.superseded/log.txt").read_bytes() == log
 
 
 def test_a_declared_device_is_not_the_gpu_that_is_required(tmp_path: Path) -> None:
