@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "base/file_record.hpp"
 #include "engine/core/run_config.hpp"
 #include "reference/ryu_jones.hpp"
 #include "suites/cluster/budgets.hpp"
@@ -41,6 +42,10 @@ class IdleLauncher : public Launcher {
     repeat_snapshot(config.output.dir, times.size());
     for (const char* log : {"energy.csv", "subgrid.csv"})
       repeat_row(config.output.dir / log, config.time.end);
+    FileRecord written(config.output.dir, Writer::kRun);
+    for (const fs::directory_entry& entry : fs::directory_iterator(config.output.dir))
+      written.adopt(entry.path().filename());
+    written.save();
     return status;
   }
 

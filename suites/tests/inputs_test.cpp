@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <fstream>
 
 #include "suites/harness/output_folder.hpp"
@@ -22,6 +23,7 @@ class Inputs : public testing::Test {
     words[32] = files;
     if (labelled) words.insert(words.begin(), {8, 0, 264, 8});
     for (std::uint32_t& word : words) word = swapped ? __builtin_bswap32(word) : word;
+    if (labelled) std::memcpy(&words[1], "HEAD", sizeof words[1]);
     std::filesystem::create_directories(at(name).parent_path());
     std::ofstream(at(name), std::ios::binary)
         .write(reinterpret_cast<const char*>(words.data()), 4 * std::ssize(words));
