@@ -63,6 +63,11 @@ Statistics run_member(const Ensemble& ensemble, const Engines& engines, int memb
     io::ParticleSet start = io::read_snapshot(ensemble.problem.ic);
     const auto unit = settings.find("units.length");
     start.header.code_units = unit != settings.end() && unit->second == Setting("code");
+    if (settings.contains("cosmology.h")) {
+      const auto value = [&](const char* key) { return std::get<double>(settings.at(key)); };
+      start.header.cosmology = {value("cosmology.omega_m"), value("cosmology.omega_b"),
+                                value("cosmology.h")};
+    }
     perturb_at_rounding_level(start, std::uint64_t{ensemble.seed} << 32 | member);
     const OwnFile own(ic);
     io::write_snapshot(ic, start.header, start.particles);

@@ -1,6 +1,5 @@
 #include <gmock/gmock.h>
 
-#include "base/file_record.hpp"
 #include "engine/core/run_config.hpp"
 #include "reference/ryu_jones.hpp"
 #include "suites/cluster/budgets.hpp"
@@ -42,10 +41,6 @@ class IdleLauncher : public Launcher {
     repeat_snapshot(config.output.dir, times.size());
     for (const char* log : {"energy.csv", "subgrid.csv"})
       repeat_row(config.output.dir / log, config.time.end);
-    FileRecord written(config.output.dir, Writer::kRun);
-    for (const fs::directory_entry& entry : fs::directory_iterator(config.output.dir))
-      written.adopt(entry.path().filename());
-    written.save();
     return status;
   }
 
@@ -58,6 +53,7 @@ class IdleLauncher : public Launcher {
       fs::create_hard_link(folder / "snapshot_000.hdf5", folder / copy);
       record.insert(list + 1, fmt::format(R"({{"file": "{}"}},)", copy));
     }
+    fs::remove(folder / "run.json");
     write_text_file(folder / "run.json", record);
   }
 
@@ -66,6 +62,7 @@ class IdleLauncher : public Launcher {
     Table table = read_table(log);
     for (auto& [name, values] : table.columns)
       values.push_back(name == "time" ? end : values.at(0));
+    fs::remove(log);
     write_table(log, {table.columns.begin(), table.columns.end()});
   }
 };
