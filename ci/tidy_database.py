@@ -5,11 +5,15 @@ Usage: tidy_database.py OUT_FOLDER BUILD_FOLDER...
 The engine is compiled once per back end. Each source file is checked once. Those that use the
 drivers, which differ between back ends, are checked again as an offload build sees them. Clang
 cannot parse what is given to nvcc.
+
+Most of clang-tidy's time goes on the libraries' headers, so files with the same flags are checked
+as one unit.
 """
 
 import json
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -36,9 +40,27 @@ def sources_of(file: Path) -> list[str]:
     return re.findall(r'#include "(.*\.cpp)"', file.read_text()) or [str(file)]
 
 
+def flags_of(command: str) -> tuple[str, ...]:
+    """Without the input, the output and the level of optimisation."""
+    arguments = host_arguments(command)
+    return tuple(
+        word for word in arguments[: arguments.index("-o")] if not word.startswith("-O")
+    ) + tuple(arguments[arguments.index("-c") + 2 :])
+
+
+def folder_with_settings_of(file: Path, out: Path) -> Path:
+    """clang-tidy takes its settings from the folders above the unit."""
+    owner = next(folder for folder in file.parents if (folder / ".clang-tidy").exists())
+    if out.is_relative_to(owner):
+        return out
+    (out / owner.name).mkdir(exist_ok=True)
+    shutil.copy(owner / ".clang-tidy", out / owner.name)
+    return out / owner.name
+
+
 def main(out: Path, builds: list[Path]) -> None:
     seen: set[tuple[str, bool]] = set()
-    chosen = []
+    units: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for build in builds:
         for entry in json.loads((build / "compile_commands.json").read_text()):
             if entry["file"].endswith(".cu"):
@@ -51,8 +73,15 @@ def main(out: Path, builds: list[Path]) -> None:
             }
             if not covered <= seen:
                 seen |= covered
-                chosen.append(entry | {"command": shlex.join(host_arguments(entry["command"]))})
+                target = entry["command"].split(" -o ")[1].split(".dir/")[0]
+                units.setdefault((target, flags_of(entry["command"])), []).append(entry["file"])
     out.mkdir(parents=True, exist_ok=True)
+    chosen = []
+    for number, ((_, flags), files) in enumerate(units.items()):
+        unit = folder_with_settings_of(Path(files[0]), out.resolve()) / f"unit_{number}.cpp"
+        unit.write_text("".join(f'#include "{file}"\n' for file in files))
+        arguments = [*flags, "-c", str(unit)]
+        chosen.append({"directory": str(unit.parent), "file": str(unit), "arguments": arguments})
     (out / "compile_commands.json").write_text(json.dumps(chosen, indent=1))
 
 

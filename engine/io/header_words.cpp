@@ -152,7 +152,8 @@ LengthPower LengthPower::read(const HeaderWords& words, int at) {
                                              : 1e-6;
     } else if (words.is(next, {"("})) {
       factor = read(words, next + 1);
-      if (factor.end == next + 1 || !words.is(factor.end++, {")"})) return product;
+      if (factor.end == next + 1 || !words.is(factor.end, {")"})) return product;
+      ++factor.end;
     } else {
       return product;
     }

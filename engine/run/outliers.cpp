@@ -53,6 +53,7 @@ Core find_core(const Particles& particles) {
   domain::broadcast(places);
   const auto median = [&](const auto& value) {
     std::vector<double> values;
+    values.reserve(places.size());
     for (const Vec3d& place : places) values.push_back(value(place));
     std::nth_element(values.begin(), values.begin() + std::ssize(values) / 2, values.end());
     return values[values.size() / 2];

@@ -118,6 +118,8 @@ class Comparison {
       last.skipped = std::exchange(last.error, {});
   }
 
+  [[nodiscard]] const std::vector<std::string>& too_wide() const { return too_wide_; }
+
   void list_what_was_left_out() {
     if (left_out_.empty()) return;
     TextTable& table =
@@ -160,8 +162,8 @@ class Comparison {
       note_worst(found, a.header.time, result_);
       differs_in_values_ |= found.worst() != nullptr;
     } else if (last || whole_noise_) {
-      judge_fields(found, noise_beside(a, k, last), last ? "" : prefix, whole_noise_ ? pairs_ : 1,
-                   result_);
+      too_wide_ = judge_fields(found, noise_beside(a, k, last), last ? "" : prefix,
+                               whole_noise_ ? pairs_ : 1, result_);
     }
   }
 
@@ -187,7 +189,8 @@ class Comparison {
   std::size_t pairs_;
   bool whole_noise_;  ///< Every run of the noise has as many snapshots as A.
   bool differs_in_values_ = false;
-  std::vector<Snapshot> last_;  ///< Of A, B and the noise.
+  std::vector<Snapshot> last_;         ///< Of A, B and the noise.
+  std::vector<std::string> too_wide_;  ///< The fields of the last pair that no limit could judge.
   std::set<std::string> left_out_;
 };
 
@@ -237,7 +240,7 @@ SuiteResult judge(const Request& request, const Inputs& inputs, const Engines& e
   comparison.judge_runs();
   if (!inputs.noise.empty() || !request.out.empty())
     comparison.judge_statistics(request.overrides, engines);
-  if (!inputs.noise.empty()) check_power(result);
+  if (!inputs.noise.empty()) check_power(comparison.too_wide(), result);
   comparison.list_what_was_left_out();
   return result;
 }

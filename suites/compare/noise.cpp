@@ -32,8 +32,8 @@ constexpr double kUnseenBranch = 2;
 /// branch, and also so many robust standard deviations of the logarithms beyond the others.
 constexpr double kStrayFactor = 2 * kUnseenBranch, kStrayDeviations = 6;
 
-/// And in so many particles, and a tenth of all: a few may have met a rare event.
-constexpr std::size_t kFewestStrays = 32;
+/// Fewer, such as the black holes of a small run, may all have met a rare event.
+constexpr std::size_t kManyParticles = 32;
 
 /// Each field that a state needs, and the statistics that can stand in for it.
 const std::map<std::string, std::vector<std::string>>& essential_fields() {
@@ -154,14 +154,15 @@ std::vector<double> distances_in(const std::vector<NoiseRun>& noise, const Field
   for (std::size_t k = 0; k < logs.size(); ++k) {
     const auto& [run, own] = having[k];
     if (logs[k] - usual > bound &&
-        own->beyond_tolerance >= std::max(kFewestStrays, own->compared / 10)) {
+        own->beyond_tolerance >= std::max(kManyParticles, own->compared / 10)) {
       throw InputError(
           "--noise: {} is {:.3g} times as far from A as the other runs are, in {}: leave it out",
           run->name, std::exp(logs[k] - usual), field.name);
     }
-    // The error of an ejected particle has no bound, and is no measure of the others.
-    distances.push_back(std::clamp(
-        own->mean, least, field.of_positions ? kUnseenBranch * std::exp(logs[k]) : HUGE_VAL));
+    // The error of an ejected particle has no bound, and is no measure of many others.
+    const bool trims = field.of_positions && own->compared >= kManyParticles;
+    distances.push_back(
+        std::clamp(own->mean, least, trims ? kUnseenBranch * std::exp(logs[k]) : HUGE_VAL));
   }
   return distances;
 }
@@ -191,9 +192,11 @@ void judge_statistics(const Statistics& a, const Statistics& b,
   if (a.contains("map")) judge_map(a, b, noise, tolerance, result);
 }
 
-void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
-                  const std::string& prefix, std::size_t moments, SuiteResult& result) {
+std::vector<std::string> judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
+                                      const std::string& prefix, std::size_t moments,
+                                      SuiteResult& result) {
   std::ranges::for_each(noise, require_same_problem);
+  std::vector<std::string> too_wide;
   for (const FieldDifference& field : b.fields) {
     if (field.as_bytes) continue;
     const std::vector<double> distances = distances_in(noise, field);
@@ -221,10 +224,13 @@ void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
                        distances.size(), kUnseenBranch),
            gross});
     });
+    if (result.checks.back().limit.is_too_wide() && field.compared >= kManyParticles)
+      too_wide.push_back(field.name);
   }
+  return too_wide;
 }
 
-void check_power(SuiteResult& result) {
+void check_power(const std::vector<std::string>& too_wide, SuiteResult& result) {
   const auto was_made = [&](const std::string& statistic) {
     return std::ranges::any_of(result.checks, [&](const Check& check) {
       return check.name == "noise." + statistic && check.skipped.empty() &&
@@ -232,15 +238,13 @@ void check_power(SuiteResult& result) {
     });
   };
   std::vector<std::string> unjudged;
-  bool any_made = false;
-  for (const Check& check : result.checks) {
-    if (!check.name.starts_with("noise.")) continue;
-    any_made |= check.skipped.empty();
-    const auto field = essential_fields().find(check.name.substr(check.name.find('/') + 1));
-    if (check.limit.is_too_wide() && field != essential_fields().end() &&
-        std::ranges::none_of(field->second, was_made))
-      unjudged.push_back(check.name);
-  }
+  std::ranges::copy_if(too_wide, std::back_inserter(unjudged), [&](const std::string& name) {
+    const auto field = essential_fields().find(name.substr(name.find('/') + 1));
+    return field != essential_fields().end() && std::ranges::none_of(field->second, was_made);
+  });
+  const bool any_made = std::ranges::any_of(result.checks, [](const Check& check) {
+    return check.name.starts_with("noise.") && check.skipped.empty();
+  });
   if (any_made && unjudged.empty()) return;
   result.attempt("power", [&] {
     throw RunError(

@@ -20,13 +20,15 @@ struct NoiseRun {
 };
 
 /// Of each field, how far B is from A beside how far the runs of `noise` are. `moments` calls share
-/// the false alarms, and `prefix` tells their checks apart. Throws InputError for a run that is of
-/// another problem than A, or much farther from it than the others.
-void judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
-                  const std::string& prefix, std::size_t moments, SuiteResult& result);
+/// the false alarms, and `prefix` tells their checks apart. Returns the fields of many particles
+/// whose limits are too wide to pass. Throws InputError for a run that is of another problem than
+/// A, or much farther from it than the others.
+std::vector<std::string> judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
+                                      const std::string& prefix, std::size_t moments,
+                                      SuiteResult& result);
 
-/// Checks whose limits are too wide have been skipped. This adds one that fails, if none is left
-/// for the positions, the velocities, the masses or the energies of the last snapshot.
-void check_power(SuiteResult& result);
+/// Adds a check that fails if those fields of the last snapshot include positions, velocities,
+/// masses or energies, and no statistic stands in for them.
+void check_power(const std::vector<std::string>& too_wide, SuiteResult& result);
 
 }  // namespace parallax::suites::compare

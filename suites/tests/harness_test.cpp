@@ -1,11 +1,9 @@
 #include <gmock/gmock.h>
 
-#include <fstream>
-#include <thread>
-
 #include <cmath>
 #include <csignal>
 #include <fstream>
+#include <thread>
 
 #include "suites/harness/folder_lock.hpp"
 #include "suites/harness/junit.hpp"

@@ -67,8 +67,8 @@ TEST_F(SpectrumHeaders, UnitsWithH) {
               "kh,Pk",
               "k_h P_k",
               "k/h [Mpc^-1]  P [h^-3 Mpc^3]",
-              "# Matter power spectrum P(k) at redshift z=0\n# for k=1e-4 to 100 h/Mpc,\n#  1:k "
-              "(h/Mpc)   2:P (Mpc/h)^3",
+              ("# Matter power spectrum P(k) at redshift z=0\n# for k=1e-4 to 100 h/Mpc,\n#  1:k "
+               "(h/Mpc)   2:P (Mpc/h)^3"),
               R"(# $k\,[h\,{\rm Mpc}^{-1}]$ $P(k)\,[(h^{-1}\,\mathrm{Mpc})^3]$)",
               R"(k [\frac{h}{Mpc}] P)",
               "k [h Mpc⁻¹]; P [h⁻³ Mpc³]",
@@ -124,9 +124,8 @@ TEST_F(SpectrumHeaders, ParametersAndProseChangeNothing) {
       usual,
       {"# H0 = 70 km/s/Mpc, H0 [km s^-1 Mpc^-1], k_pivot = 0.05 1/Mpc, pivot 0.05/Mpc",
        "# P_k_max_1/Mpc = 10, k_max [1/Mpc] = 70, box 100 Mpc, V = 1 Gpc^3, Omega_k (1/2 of it)",
-       "# z_reio = 7.7, z_eq=3400, w_a = 0.1, A = 2.1e-9, n_z = 5, reionization redshift = 8, "
-       "z2_pk.dat",
-       "# Seljak & Zaldarriaga 1996, Zel'dovich 1970, z_star = 1090, z_max_pk = 10",
+       "# z_reio = 7.7, z_eq=3400, w_a = 0.1, A = 2.1e-9, n_z = 5, reionization redshift = 8",
+       "# z2_pk.dat", "# Seljak & Zaldarriaga 1996, Zel'dovich 1970, z_star = 1090, z_max_pk = 10",
        "# transfer_num_redshifts = 1, number of redshifts: 1, transfer_redshift(1) = 0",
        "# k Pk_z0, BoxSize [Mpc]: 100, in real and not redshift space, 200 points",
        "# 200 points evenly spaced in log k, log-spaced, dimensionless Hubble parameter h = 0.7",
