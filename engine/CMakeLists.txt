@@ -44,6 +44,7 @@ add_library(parallax_host STATIC
   run/checkpoint_clock.cpp
   run/command_line.cpp
   run/gas_input.cpp
+  run/input_file.cpp
   run/input_header.cpp
   run/input_units.cpp
   run/progress.cpp
@@ -121,7 +122,6 @@ set(engine_sources
   run/distant_particles.cpp
   run/energy.cpp
   run/gas_motion.cpp
-  run/input_file.cpp
   run/motion.cpp
   run/output_folder.cpp
   run/parent_run.cpp

@@ -11,7 +11,6 @@
 #include "engine/io/sha256.hpp"
 #include "engine/io/state_hash.hpp"
 #include "engine/run/input_header.hpp"
-#include "engine/run/memory_need.hpp"
 
 namespace parallax::run {
 namespace {
@@ -124,7 +123,7 @@ io::TypeCounts usable_totals(const Snapshot& snapshot) {
   return counts;
 }
 
-io::ParticleSet read_ic(const RunConfig& config) {
+io::ParticleSet read_ic(const RunConfig& config, RequireMemory require_memory) {
   Snapshot ic(config.ic_file, {domain::rank(), domain::ranks()});
   io::Needs needs{.magnetic_fields = config.hydro.mhd,
                   .accelerations = false,
@@ -139,7 +138,7 @@ io::ParticleSet read_ic(const RunConfig& config) {
   });
   note_unusable_types(ic);
   note_unread_fields(ic, needs);
-  require_memory_for_run(config, usable_totals(ic));
+  require_memory(config, usable_totals(ic));
 
   needs.magnetic_fields |= config.ic_pins.state.has_value();  // The hash covers them.
   io::ParticleSet set = io::read_particles(ic, needs);

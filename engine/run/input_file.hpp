@@ -6,9 +6,12 @@
 
 namespace parallax::run {
 
+/// It depends on the back end, and is asked before any particle is read.
+using RequireMemory = void (*)(const RunConfig&, const io::TypeCounts&);
+
 /// The particles of a run's IC. Throws InputError if the file contradicts the configuration or
 /// lacks a pinned hash, and logs a warning for all that the run leaves out or overrides.
-io::ParticleSet read_ic(const RunConfig& config);
+io::ParticleSet read_ic(const RunConfig& config, RequireMemory require_memory);
 
 /// Warns of the types that the engine has no place for. All ranks must call it.
 void note_unusable_types(const snapshot::Snapshot& snapshot);

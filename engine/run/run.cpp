@@ -136,7 +136,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   if (domain::leads()) lock.emplace(config.output.dir, "output.dir");
   io::Checkpoints checkpoints = checkpoints_in(config.output);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
-  io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config);
+  io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config, require_memory_for_run);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
   require_memory_for_run(problem);
   if (restart) {
