@@ -45,7 +45,8 @@ void settle_box(const RunConfig& config, const Header& header) {
 }
 
 void settle_expansion(const RunConfig& config, Header& header) {
-  if (!config.time.start) header.require_certain(Topic::kEpoch, "correct it, or set time.start");
+  if (!config.time.start)
+    header.require_certain(Topic::kEpoch, "correct it, or for a run set time.start");
   if (config.time.start && header.time != 0)
     note_override("the time", header.time, *config.time.start);
   if (!config.cosmology) return;

@@ -72,6 +72,9 @@ Json describe(const RunConfig& config) {
                    {"energy_every", config.output.energy_every}}}};
   if (config.ic_pins.sha256) tables["ic"]["expected_sha256"] = *config.ic_pins.sha256;
   if (config.ic_pins.state) tables["ic"]["expected_state"] = *config.ic_pins.state;
+  if (config.input.entropy) tables["ic"]["entropy"] = *config.input.entropy;
+  if (config.input.gauss) tables["units"]["magnetic_field"] = *config.input.gauss;
+  if (config.input.gadget_conventions) tables["units"]["gadget_conventions"] = true;
   if (config.output.acceleration) tables["output"]["extra_fields"].push_back("Acceleration");
   if (config.output.magnetic_divergence)
     tables["output"]["extra_fields"].push_back("MagneticDivergence");

@@ -180,6 +180,7 @@ def test_the_unit_of_a_magnetic_field_is_never_guessed(gas):
         ic["PartType0/MagneticField"] = np.full((12**3, 3), 1e-12)
     assert "units.magnetic_field" in gas.refusal(*settings)
     gas.run(*settings, "units.magnetic_field=3")
+    assert gas.record()["config"]["units"]["magnetic_field"] == 3
     assert gas.particles("MagneticField", "PartType0") == pytest.approx(3e-12, rel=1e-5, abs=0)
 
 
