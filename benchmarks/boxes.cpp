@@ -6,7 +6,7 @@
 
 #include "base/errors.hpp"
 #include "engine/ic/generate.hpp"
-#include "engine/run/transfer.hpp"
+#include "engine/io/transfer.hpp"
 
 namespace parallax::benchmarks {
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "benchmarks/options.hpp"
-#include "engine/run/simulation.hpp"
+#include "engine/app/simulation.hpp"
 
 namespace parallax::benchmarks {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/run_config.hpp"
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
+#include "engine/app/run_config.hpp"
 
 namespace parallax::benchmarks {
 

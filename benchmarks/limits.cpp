@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/exec/pair_driver.hpp"
-#include "engine/gravity/pair_force.hpp"
+#include "engine/physics/gravity/pair_force.hpp"
 
 namespace parallax::benchmarks {
 namespace {

@@ -1,9 +1,6 @@
 # Tests of the engine against mocks of what a machine may lack.
 set(engine ${PROJECT_SOURCE_DIR}/engine)
 
-parallax_add_test(no_locks_test SOURCES ${engine}/io/tests/no_locks_test.cpp LIBRARIES parallax_host)
-target_compile_options(no_locks_test PRIVATE -O0)
-
 if(PARALLAX_MPI)
   parallax_add_test(gpu_aware_test LIBRARIES parallax_mpi
     SOURCES ${engine}/domain/tests/gpu_aware_test.cpp ${engine}/domain/transport_mpi_gpu.cpp)
@@ -20,7 +17,7 @@ if(PARALLAX_GPU_BACKEND STREQUAL openmp AND gpu_arch MATCHES "^sm_")
 
   set(sources ${PARALLAX_EXEC_SOURCES_gpu})
   list(FILTER sources INCLUDE REGEX nvidia)
-  list(APPEND sources ../core/timers.cpp ../domain/delivery_staging.cpp allocation.cpp pool.cpp tests/mock_cuda/runtime.cpp
+  list(APPEND sources ../../base/timers.cpp ../domain/delivery_staging.cpp allocation.cpp pool.cpp tests/mock_cuda/runtime.cpp
        tests/nvidia_test.cpp)
   list(TRANSFORM sources PREPEND ${engine}/exec/)
   parallax_add_test(nvidia_test SOURCES ${sources} LIBRARIES parallax_backend_gpu fmt::fmt)

@@ -6,7 +6,7 @@ if(NOT commit)
   set(commit unknown)
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "engine/core/version.hpp"
+#include "base/version.hpp"
 const char* const parallax::kVersion = "@VERSION@";
 const char* const parallax::kCommit = "@commit@";
 ]] @ONLY)

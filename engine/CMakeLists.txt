@@ -1,69 +1,53 @@
-set(version_file ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
-add_custom_target(parallax_version BYPRODUCTS ${version_file}
-  COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
-          -DOUTPUT=${version_file} -P ${PROJECT_SOURCE_DIR}/cmake/WriteVersion.cmake)
-
-# What knows no back end is compiled once.
-add_library(parallax_host STATIC
-  ${version_file}
-  core/analysis_config.cpp
-  core/conduction_config.cpp
-  core/cosmology.cpp
-  core/gas_units.cpp
-  core/hydro_config.cpp
-  core/input_config.cpp
-  core/run_config.cpp
-  core/settings.cpp
-  core/subgrid_config.cpp
-  core/timers.cpp
+# Every source file is part of the engine, and is compiled once for each back end. Those listed
+# here, and each config.cpp, know no back end and are compiled once.
+set(host_sources
+  app/checkpoint_clock.cpp
+  app/command_line.cpp
+  app/input_file.cpp
+  app/input_header.cpp
+  app/input_units.cpp
+  app/progress.cpp
   domain/partition.cpp
   domain/route.cpp
   domain/world.cpp
   ic/cells.cpp
   ic/eisenstein_hu.cpp
   ic/growth.cpp
+  ic/header_words.cpp
   ic/linear_spectrum.cpp
   ic/recipe.cpp
   ic/species.cpp
+  ic/spectrum_header.cpp
+  ic/spectrum_table.cpp
   ic/zoom.cpp
+  integrator/time_line.cpp
   io/census.cpp
-  io/checkpoint_file.cpp
   io/checkpoints.cpp
-  io/csv_log.cpp
-  io/header_words.cpp
-  io/pending_file.cpp
-  io/sha256.cpp
-  io/shared_file.cpp
   io/single_output.cpp
-  io/snapshot_reader.cpp
-  io/snapshot_writer.cpp
-  io/spectrum_header.cpp
-  io/spectrum_table.cpp
   io/state_hash.cpp
-  io/text_table.cpp
-  run/checkpoint_clock.cpp
-  run/command_line.cpp
-  run/gas_input.cpp
-  run/input_file.cpp
-  run/input_header.cpp
-  run/input_units.cpp
-  run/progress.cpp
-  run/subgrid_input.cpp
-  run/time_line.cpp
-  run/unrecorded_run.cpp
-  subgrid/cooling_tables.cpp
-  subgrid/ionisation.cpp
-  subgrid/multiphase.cpp
-  subgrid/population.cpp
-  subgrid/published_cooling.cpp
-  subgrid/published_yields.cpp
-  subgrid/tables.cpp
-  subgrid/yields.cpp)
-add_dependencies(parallax_host parallax_version)
-target_link_libraries(parallax_host
-  PUBLIC parallax_base nlohmann_json::nlohmann_json GSL::gsl
-         OpenSSL::Crypto
-  PRIVATE tomlplusplus::tomlplusplus CLI11::CLI11)
+  io/unique_ids.cpp
+  physics/sph/gas_units.cpp
+  physics/sph/input.cpp
+  physics/subgrid/cooling_tables.cpp
+  physics/subgrid/input.cpp
+  physics/subgrid/ionisation.cpp
+  physics/subgrid/multiphase.cpp
+  physics/subgrid/population.cpp
+  physics/subgrid/published_cooling.cpp
+  physics/subgrid/published_yields.cpp
+  physics/subgrid/tables.cpp
+  physics/subgrid/yields.cpp)
+file(GLOB_RECURSE configs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *config.cpp)
+list(APPEND host_sources ${configs})
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+# A back end names its own files of exec, and PARALLAX_MPI chooses the transport.
+list(FILTER engine_sources EXCLUDE REGEX "tests/|^exec/|^domain/transport_|^app/main")
+list(REMOVE_ITEM engine_sources ${host_sources})
+list(APPEND engine_sources
+  exec/allocation.cpp exec/fft_plain.cpp exec/pending.cpp exec/pool.cpp exec/real_transforms.cpp)
+
+add_library(parallax_host STATIC ${host_sources})
+target_link_libraries(parallax_host PUBLIC parallax_base PRIVATE CLI11::CLI11)
 
 if(PARALLAX_MPI)
   add_library(parallax_mpi INTERFACE)
@@ -74,104 +58,6 @@ if(PARALLAX_MPI)
 else()
   target_sources(parallax_host PRIVATE domain/transport_none.cpp)
 endif()
-
-set(engine_sources
-  analysis/analyse.cpp
-  analysis/catalogue_file.cpp
-  analysis/plan.cpp
-  conduction/conductivity.cpp
-  conduction/exchange.cpp
-  conduction/solve.cpp
-  domain/delivery.cpp
-  domain/domains.cpp
-  domain/fft.cpp
-  domain/shipment.cpp
-  exec/allocation.cpp
-  exec/fft_plain.cpp
-  exec/pending.cpp
-  exec/pool.cpp
-  exec/real_transforms.cpp
-  fields/density.cpp
-  fields/image.cpp
-  fields/mass_mesh.cpp
-  fields/power_spectrum.cpp
-  gravity/deposit.cpp
-  gravity/essential_trees.cpp
-  gravity/footprint.cpp
-  gravity/influence.cpp
-  gravity/mesh.cpp
-  gravity/short_range.cpp
-  halos/candidates.cpp
-  halos/components.cpp
-  halos/finder.cpp
-  halos/forest.cpp
-  halos/friends.cpp
-  halos/members.cpp
-  halos/spheres.cpp
-  halos/subhalos.cpp
-  ic/evidence.cpp
-  ic/field_mesh.cpp
-  ic/gaussian_field.cpp
-  ic/generate.cpp
-  ic/lattice.cpp
-  ic/power_check.cpp
-  ic/resolve.cpp
-  ic/second_order.cpp
-  run/active_set.cpp
-  run/analyse_snapshot.cpp
-  run/distant_particles.cpp
-  run/energy.cpp
-  run/gas_motion.cpp
-  run/motion.cpp
-  run/output_folder.cpp
-  run/parent_run.cpp
-  run/problem.cpp
-  run/resolution.cpp
-  run/restart.cpp
-  run/run.cpp
-  run/run_record.cpp
-  run/simulation.cpp
-  run/simulation_gas.cpp
-  run/simulation_kicks.cpp
-  run/simulation_state.cpp
-  run/simulation_subgrid.cpp
-  run/subgrid_log.cpp
-  run/time_bins.cpp
-  run/trace.cpp
-  run/trace_fields.cpp
-  run/transfer.cpp
-  run/transfer_baryons.cpp
-  sph/density.cpp
-  sph/force.cpp
-  sph/gradients.cpp
-  sph/hydrodynamics.cpp
-  sph/margin.cpp
-  sph/neighbourhood.cpp
-  sph/supply.cpp
-  sph/wake.cpp
-  subgrid/births.cpp
-  subgrid/black_holes.cpp
-  subgrid/contacts.cpp
-  subgrid/cooling.cpp
-  subgrid/enrichment.cpp
-  subgrid/feeding.cpp
-  subgrid/galaxy_physics.cpp
-  subgrid/interstellar.cpp
-  subgrid/inventory.cpp
-  subgrid/radii.cpp
-  subgrid/seeding.cpp
-  tree/curve_order.cpp
-  tree/groups.cpp
-  tree/hilbert.cpp
-  tree/link.cpp
-  tree/tree.cpp
-  domain/delivery_staging.cpp
-  run/outliers.cpp
-  analysis/memory_need.cpp
-  domain/memory_budget.cpp
-  ic/memory_need.cpp
-  run/memory_need.cpp
-  run/isolation.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 foreach(variant IN LISTS PARALLAX_VARIANTS)
@@ -187,7 +73,7 @@ foreach(variant IN LISTS PARALLAX_VARIANTS)
     PARALLAX_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
 
   add_executable(parallax-${variant})
-  parallax_device_sources(parallax-${variant} ${variant} run/main.cpp)
+  parallax_device_sources(parallax-${variant} ${variant} app/main.cpp)
   target_link_libraries(parallax-${variant} PRIVATE parallax_engine_${variant})
   target_compile_definitions(parallax-${variant} PRIVATE PARALLAX_PROGRAM="parallax-${variant}")
   if(NOT variant STREQUAL checking)
@@ -199,8 +85,8 @@ endforeach()
 # call a maths library.
 if(gpu IN_LIST PARALLAX_VARIANTS)
   add_library(parallax_hot_kernels MODULE EXCLUDE_FROM_ALL)
-  parallax_device_sources(parallax_hot_kernels gpu gravity/deposit.cpp gravity/mesh.cpp
-                          gravity/short_range.cpp ic/gaussian_field.cpp sph/force.cpp)
+  parallax_device_sources(parallax_hot_kernels gpu physics/gravity/deposit.cpp physics/gravity/mesh.cpp
+                          physics/gravity/short_range.cpp ic/gaussian_field.cpp physics/sph/force.cpp)
   target_link_libraries(parallax_hot_kernels
                         PRIVATE parallax_options parallax_backend_gpu fmt::fmt Random123::Random123)
 endif()

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "engine/core/run_config.hpp"
+#include "engine/app/run_config.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/bisect/search.hpp"
 #include "suites/command_support.hpp"

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "base/errors.hpp"
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "suites/harness/report.hpp"
 #include "suites/launch/site_launcher.hpp"
 

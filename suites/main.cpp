@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
-#include "engine/io/text_table.hpp"
+#include "base/io/text_table.hpp"
 #include "suites/commands.hpp"
 #include "suites/diagnostic_commands.hpp"
 #include "suites/regression/baseline.hpp"

@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
 #include "suites/command_support.hpp"
 #include "suites/doctor.hpp"
 #include "suites/harness/banner.hpp"

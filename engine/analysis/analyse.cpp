@@ -4,10 +4,10 @@
 
 #include "base/units.hpp"
 #include "engine/analysis/catalogue_file.hpp"
-#include "engine/fields/density.hpp"
-#include "engine/fields/image.hpp"
-#include "engine/fields/power_spectrum.hpp"
-#include "engine/halos/finder.hpp"
+#include "engine/analysis/fields/density.hpp"
+#include "engine/analysis/fields/image.hpp"
+#include "engine/analysis/fields/power_spectrum.hpp"
+#include "engine/analysis/halos/finder.hpp"
 
 namespace parallax::analysis {
 namespace {
@@ -95,7 +95,7 @@ void analyse(Particles particles, double time, const Plan& plan,
   }
 
   enum SharedDataset : std::uint8_t { kMemberIds, kDensityField };
-  io::SharedFile file(path, [&](const hdf5::Object& root) {
+  io::SharedFile file(path, domain::all_ranks(), [&](const hdf5::Object& root) {
     write_header(root, particles.frame, time, plan);
     if (power) write_power(root, *power, config.mesh);
     if (image) write_image(root, *image, config.axis);

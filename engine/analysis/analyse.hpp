@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "engine/analysis/halos/catalogue.hpp"
 #include "engine/analysis/plan.hpp"
-#include "engine/core/particles.hpp"
-#include "engine/halos/catalogue.hpp"
+#include "engine/particles/particles.hpp"
 
 namespace parallax::analysis {
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/io/shared_file.hpp"
+#include "engine/analysis/halos/catalogue.hpp"
 #include "engine/analysis/plan.hpp"
-#include "engine/halos/catalogue.hpp"
-#include "engine/io/shared_file.hpp"
 
 namespace parallax::analysis {
 

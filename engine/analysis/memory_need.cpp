@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "engine/domain/slab.hpp"
-#include "engine/gravity/mesh.hpp"
+#include "engine/physics/gravity/mesh.hpp"
 
 namespace parallax::analysis {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/run_config.hpp"
+#include "base/io/snapshot_writer.hpp"
+#include "engine/app/run_config.hpp"
 #include "engine/domain/memory_budget.hpp"
-#include "engine/io/snapshot_writer.hpp"
 
 namespace parallax::analysis {
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/cosmology.hpp"
 #include "base/errors.hpp"
-#include "engine/core/baryon_state.hpp"
-#include "engine/core/cosmology.hpp"
-#include "engine/gravity/mesh.hpp"
+#include "engine/particles/baryon_state.hpp"
+#include "engine/physics/gravity/mesh.hpp"
 
 namespace parallax::analysis {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/frame.hpp"
-#include "engine/core/run_config.hpp"
+#include "engine/app/run_config.hpp"
 #include "engine/io/census.hpp"
+#include "engine/particles/frame.hpp"
 
 namespace parallax::analysis {
 

@@ -1,7 +1,7 @@
 #include "engine/domain/domains.hpp"
 
 #include "base/errors.hpp"
-#include "engine/core/archive_buffer.hpp"
+#include "engine/particles/archive_buffer.hpp"
 #include "engine/tree/walk.hpp"
 
 namespace parallax::domain {

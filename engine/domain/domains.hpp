@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/core/archive.hpp"
+#include "base/archive.hpp"
 #include "engine/domain/owners.hpp"
 #include "engine/domain/partition.hpp"
 #include "engine/tree/curve_order.hpp"

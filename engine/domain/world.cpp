@@ -68,4 +68,18 @@ void add_up_before(std::span<std::uint64_t> values) {
   transport::sum_before(values);
 }
 
+const Ranks& all_ranks() {
+  static const struct World : Ranks {
+    [[nodiscard]] bool leads() const override { return domain::leads(); }
+    [[nodiscard]] std::uint64_t total(std::uint64_t own) const override {
+      return domain::total(own);
+    }
+    void add_up_before(std::span<std::uint64_t> values) const override {
+      domain::add_up_before(values);
+    }
+    void broadcast(std::vector<std::uint64_t>& values) const override { domain::broadcast(values); }
+  } world;
+  return world;
+}
+
 }  // namespace parallax::domain

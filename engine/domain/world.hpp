@@ -7,7 +7,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "engine/core/timers.hpp"
+#include "base/ranks.hpp"
+#include "base/timers.hpp"
 #include "engine/domain/transport.hpp"
 
 /// The ranks of a run. Every rank must make the calls that involve others, in the same order.
@@ -24,6 +25,9 @@ inline bool leads() { return rank() == 0; }
 /// Joins the other ranks, if a launcher started any, and returns the exit status of `action`. An
 /// error on any rank ends them all, with its status and one message.
 int run_together(const std::function<int()>& action);
+
+/// For the readers and writers of `base`.
+const Ranks& all_ranks();
 
 struct Traffic {
   std::int64_t bytes_sent = 0;

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/exec/pack.hpp"
 #include "engine/exec/pending.hpp"
 #include "engine/exec/team.hpp"

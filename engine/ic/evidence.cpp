@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "engine/core/version.hpp"
+#include "base/version.hpp"
 #include "engine/exec/real_transforms.hpp"
 
 namespace parallax::ic {

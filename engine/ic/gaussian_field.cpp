@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "base/cosmology.hpp"
 #include "base/units.hpp"
-#include "engine/core/cosmology.hpp"
 
 namespace parallax::ic {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <numbers>
 
-#include "engine/core/random.hpp"
 #include "engine/ic/band.hpp"
 #include "engine/ic/linear_spectrum.hpp"
+#include "engine/particles/random.hpp"
 
 namespace parallax::ic {
 

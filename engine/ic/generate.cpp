@@ -8,15 +8,15 @@
 #include <numbers>
 
 #include "base/errors.hpp"
+#include "base/io/sha256.hpp"
+#include "base/io/snapshot_writer.hpp"
 #include "base/log.hpp"
 #include "engine/ic/evidence.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/growth.hpp"
 #include "engine/ic/memory_need.hpp"
 #include "engine/ic/second_order.hpp"
-#include "engine/io/sha256.hpp"
 #include "engine/io/single_output.hpp"
-#include "engine/io/snapshot_writer.hpp"
 #include "engine/io/state_hash.hpp"
 
 namespace parallax::ic {
@@ -169,7 +169,7 @@ void write_initial_conditions(const Recipe& given, TracedHalo (*trace)(const Rec
                                         ? zoom_layers(recipe, *product.halo)
                                         : std::vector{Layer{recipe, species_of(recipe), {}}};
   io::SnapshotWriter writer(recipe.file, header_of(recipe), own_counts(layers),
-                            {.energies = recipe.gas_temperature.has_value()});
+                            {.energies = recipe.gas_temperature.has_value()}, domain::all_ranks());
   write_particles(layers, spectrum, writer, product);
   if (domain::leads()) publish(writer, evidence_file, evidence(recipe, spectrum, product));
   for (const Part& part : product.parts) {

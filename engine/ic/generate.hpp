@@ -1,9 +1,9 @@
 #pragma once
 
+#include "base/io/particle_arrays.hpp"
 #include "engine/ic/band.hpp"
 #include "engine/ic/resolve.hpp"
 #include "engine/ic/zoom.hpp"
-#include "engine/io/snapshot.hpp"
 
 namespace parallax::ic {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/cosmology.hpp"
+#include "base/cosmology.hpp"
 
 namespace parallax::ic {
 

@@ -2,8 +2,8 @@
 
 #include <numbers>
 
-#include "engine/core/frame.hpp"
 #include "engine/ic/field_mesh.hpp"
+#include "engine/particles/frame.hpp"
 
 namespace parallax::ic {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/io/particle_arrays.hpp"
 #include "engine/ic/band.hpp"
 #include "engine/ic/species.hpp"
-#include "engine/io/snapshot.hpp"
 
 namespace parallax::ic {
 

@@ -8,12 +8,12 @@
 #include <memory>
 #include <numbers>
 
+#include "base/cosmology.hpp"
 #include "base/errors.hpp"
-#include "engine/core/cosmology.hpp"
-#include "engine/core/quadrature.hpp"
+#include "base/io/sha256.hpp"
+#include "base/quadrature.hpp"
 #include "engine/ic/eisenstein_hu.hpp"
-#include "engine/io/sha256.hpp"
-#include "engine/io/spectrum_table.hpp"
+#include "engine/ic/spectrum_table.hpp"
 
 namespace parallax::ic {
 namespace {

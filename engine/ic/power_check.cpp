@@ -5,8 +5,8 @@
 
 #include "base/errors.hpp"
 #include "base/units.hpp"
+#include "engine/analysis/fields/shells.hpp"
 #include "engine/exec/reduce.hpp"
-#include "engine/fields/shells.hpp"
 #include "engine/ic/field_mesh.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/growth.hpp"

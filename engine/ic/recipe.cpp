@@ -1,8 +1,8 @@
 #include "engine/ic/recipe.hpp"
 
+#include "base/settings.hpp"
 #include "base/units.hpp"
-#include "engine/core/run_config.hpp"
-#include "engine/core/settings.hpp"
+#include "engine/app/run_config.hpp"
 
 namespace parallax::ic {
 namespace {

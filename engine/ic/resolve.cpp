@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "base/errors.hpp"
-#include "engine/gravity/mesh.hpp"
+#include "engine/physics/gravity/mesh.hpp"
 
 namespace parallax::ic {
 namespace {

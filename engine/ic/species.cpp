@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "engine/core/cosmology.hpp"
-#include "engine/core/gas_units.hpp"
+#include "base/cosmology.hpp"
+#include "engine/physics/sph/gas_units.hpp"
 
 namespace parallax::ic {
 

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <limits>
 
-#include "engine/core/run_config.hpp"
+#include "base/io/particle_arrays.hpp"
+#include "engine/app/run_config.hpp"
 #include "engine/exec/vec3.hpp"
-#include "engine/io/snapshot.hpp"
 
 namespace parallax::io {
 

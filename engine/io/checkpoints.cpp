@@ -1,13 +1,13 @@
 #include "engine/io/checkpoints.hpp"
 
 #include <algorithm>
-#include <regex>
 
 #include "base/errors.hpp"
+#include "base/io/checkpoint_file.hpp"
+#include "base/io/run_folder.hpp"
 #include "base/log.hpp"
 #include "base/snapshot/share.hpp"
 #include "engine/domain/route.hpp"
-#include "engine/io/checkpoint_file.hpp"
 
 namespace parallax::io {
 namespace {
@@ -23,17 +23,6 @@ struct Part {
 
 std::int64_t number_of(const fs::path& file) {
   return std::stoll(file.filename().string().substr(std::string_view("checkpoint_").size()));
-}
-
-std::vector<fs::path> checkpoint_files_in(const fs::path& folder, const std::string& suffix) {
-  std::vector<fs::path> found;
-  if (!fs::is_directory(folder)) return found;
-  const std::regex ours(R"(checkpoint_[0-9]{9}(\.[0-9]+)?\.hdf5)" + suffix);
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (std::regex_match(entry.path().filename().string(), ours)) found.push_back(entry.path());
-  }
-  std::ranges::sort(found);
-  return found;
 }
 
 /// Gives this rank an even share of the particles that another number of ranks has saved.
@@ -100,17 +89,7 @@ fs::path Checkpoints::file_of(std::int64_t number, int rank) const {
          fmt::format("checkpoint_{:09}{}.hdf5", number, rank == 0 ? "" : fmt::format(".{}", rank));
 }
 
-std::vector<fs::path> Checkpoints::files() const { return checkpoint_files_in(folder_, ""); }
-
-FileRecord Checkpoints::record(bool vouched_for) const {
-  FileRecord record(folder_, Writer::kRun);
-  if (record.exists() || !vouched_for) return record;
-  for (const fs::path& file : checkpoint_files_in(folder_, R"((\.partial)?)")) {
-    if (!fs::is_symlink(file) && (file.extension() == ".partial" || verified_digest(file)))
-      record.adopt(file.filename());
-  }
-  return record;
-}
+std::vector<fs::path> Checkpoints::files() const { return run::checkpoint_files_in(folder_); }
 
 std::vector<std::int64_t> Checkpoints::numbers() const {
   std::vector<std::int64_t> found;
@@ -127,7 +106,7 @@ void Checkpoints::save(std::uint64_t own_particles, const std::function<void(Arc
   const fs::path path = file_of(number, domain::rank());
   if (domain::leads()) {
     fs::create_directories(folder_);
-    FileRecord own = record(false);
+    FileRecord own(folder_, Writer::kRun);
     FileRecord::Names names(domain::ranks());
     for (int rank = 0; rank < domain::ranks(); ++rank)
       names[rank] = file_of(number, rank).filename();

@@ -6,8 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "base/archive.hpp"
 #include "base/file_record.hpp"
-#include "engine/core/archive.hpp"
 
 namespace parallax::io {
 
@@ -19,10 +19,6 @@ class Checkpoints {
 
   /// Of all checkpoints and ranks.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
-
-  /// Those of them that this run may remove. If the folder has no record, they are those that are
-  /// `vouched_for` by a restart or by run.json, and end in their own hash.
-  [[nodiscard]] FileRecord record(bool vouched_for) const;
 
   /// Once the new one is on disk, removes its own others but the last that is known to be good.
   void save(std::uint64_t own_particles, const std::function<void(Archive&)>& exchange);

@@ -6,8 +6,8 @@
 
 #include "base/errors.hpp"
 #include "base/hdf5.hpp"
+#include "base/io/sha256.hpp"
 #include "engine/domain/world.hpp"
-#include "engine/io/sha256.hpp"
 
 namespace parallax::io {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
 
 namespace parallax::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 
 namespace parallax::io {
 

@@ -1,35 +1,30 @@
 # Tests lie beside what they test; this folder holds what they share, and registers them.
 set(host_tests
-  ../base/tests/file_record_test.cpp
-  core/tests/configuration_test.cpp
-  core/tests/cosmology_test.cpp
-  core/tests/timers_test.cpp
-  domain/tests/host_memory_test.cpp
+  app/tests/configuration_test.cpp
+  domain/tests/timers_test.cpp
   domain/tests/partition_test.cpp
   ic/tests/cells_test.cpp
   ic/tests/spectrum_test.cpp
-  io/tests/binary_test.cpp
-  io/tests/snapshot_test.cpp
-  io/tests/spectrum_table_test.cpp
+  ic/tests/spectrum_table_test.cpp
   io/tests/state_hash_test.cpp
-  run/tests/time_line_test.cpp
-  subgrid/tests/models_test.cpp)
+  integrator/tests/time_line_test.cpp
+  physics/subgrid/tests/models_test.cpp)
 set(device_tests
   domain/tests/fft_test.cpp
   domain/tests/ranks_test.cpp
   exec/tests/primitives_test.cpp
   exec/tests/queue_test.cpp
-  fields/tests/fields_test.cpp
-  gravity/tests/ageing_tree_test.cpp
-  gravity/tests/gravity_test.cpp
-  gravity/tests/mesh_test.cpp
-  halos/tests/halos_test.cpp
+  analysis/fields/tests/fields_test.cpp
+  physics/gravity/tests/ageing_tree_test.cpp
+  physics/gravity/tests/gravity_test.cpp
+  physics/gravity/tests/mesh_test.cpp
+  analysis/halos/tests/halos_test.cpp
   ic/tests/generate_test.cpp
-  run/tests/refusal_test.cpp
-  run/tests/simulation_test.cpp
-  sph/tests/neighbours_test.cpp
-  sph/tests/scheme_test.cpp
-  subgrid/tests/contacts_test.cpp
+  app/tests/refusal_test.cpp
+  app/tests/simulation_test.cpp
+  physics/sph/tests/neighbours_test.cpp
+  physics/sph/tests/scheme_test.cpp
+  physics/subgrid/tests/contacts_test.cpp
   tests/device_main.cpp
   tests/systems.cpp
   tree/tests/tree_test.cpp)
@@ -40,14 +35,9 @@ parallax_add_test(engine_host_test SOURCES ${host_tests} LIBRARIES parallax_host
 target_compile_options(engine_host_test PRIVATE -O0)
 
 if(PARALLAX_OUTSIDE_DATA)
-  parallax_add_test(outside_files_test SOURCES ../io/tests/outside_files_test.cpp
-                    LIBRARIES parallax_host LABELS outside)
-  target_compile_options(outside_files_test PRIVATE -O0)
-  target_compile_definitions(outside_files_test
-                             PRIVATE PARALLAX_OUTSIDE_DATA="${PARALLAX_OUTSIDE_DATA}")
   add_test(NAME outside_gas_test COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest -s
-           ${PROJECT_SOURCE_DIR}/engine/sph/tests/test_beside_gadget4.py
-           ${PROJECT_SOURCE_DIR}/engine/subgrid/tests/test_beside_published.py)
+           ${PROJECT_SOURCE_DIR}/engine/physics/sph/tests/test_beside_gadget4.py
+           ${PROJECT_SOURCE_DIR}/engine/physics/subgrid/tests/test_beside_published.py)
   set_tests_properties(outside_gas_test PROPERTIES LABELS outside ENVIRONMENT
     "PARALLAX_ENGINE=$<TARGET_FILE:parallax-cpu>;PARALLAX_OUTSIDE_DATA=${PARALLAX_OUTSIDE_DATA}")
 endif()
@@ -69,7 +59,7 @@ include(MockTests)
 
 # Reading files and refusing bad input is host code, which the CPU build tests for both.
 # same_bits.py holds the GPU build to it for the look-ahead and for outliers.
-set(program_tests ${PROJECT_SOURCE_DIR}/engine/run/tests)
+set(program_tests ${PROJECT_SOURCE_DIR}/engine/app/tests)
 set(left_out_gpu test_bad_input.py test_files.py test_headers.py test_look_ahead.py test_memory.py
                  test_outliers.py test_subgrid_input.py)
 list(TRANSFORM left_out_gpu PREPEND --ignore=${program_tests}/)
@@ -87,7 +77,7 @@ endforeach()
 
 if(gpu IN_LIST PARALLAX_VARIANTS)
   add_test(NAME same_bits_test COMMAND ${PARALLAX_TEST_PYTHON} -B -m pytest
-           ${PROJECT_SOURCE_DIR}/engine/run/tests/same_bits.py)
+           ${PROJECT_SOURCE_DIR}/engine/app/tests/same_bits.py)
   set_tests_properties(same_bits_test PROPERTIES LABELS "gpu;exact" ENVIRONMENT
     "PARALLAX_ENGINE=$<TARGET_FILE:parallax-cpu>;PARALLAX_OTHER_ENGINES=$<TARGET_FILE:parallax-gpu>")
   parallax_allow_ranks(same_bits_test)

@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "engine/run/transfer.hpp"
+#include "engine/io/transfer.hpp"
 
 namespace parallax::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/run/simulation.hpp"
+#include "engine/app/simulation.hpp"
 #include "reference/point_masses.hpp"
 
 /// Particle systems to test on, and a way to run them in memory.

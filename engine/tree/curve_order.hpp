@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/core/particles.hpp"
+#include "engine/particles/particles.hpp"
 #include "engine/tree/hilbert.hpp"
 
 namespace parallax::tree {

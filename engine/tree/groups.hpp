@@ -1,8 +1,8 @@
 #pragma once
 
-#include "engine/core/particles.hpp"
 #include "engine/exec/pending.hpp"
 #include "engine/exec/team.hpp"
+#include "engine/particles/particles.hpp"
 #include "engine/tree/tree.hpp"
 
 namespace parallax::tree {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/core/frame.hpp"
 #include "engine/exec/view.hpp"
+#include "engine/particles/frame.hpp"
 
 namespace parallax::tree {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/core/archive_buffer.hpp"
 #include "engine/exec/atomic.hpp"
+#include "engine/particles/archive_buffer.hpp"
 #include "engine/tree/tree.hpp"
 
 namespace parallax::tree {

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "engine/core/frame.hpp"
 #include "engine/exec/view.hpp"
+#include "engine/particles/frame.hpp"
 
 namespace parallax::tree {
 

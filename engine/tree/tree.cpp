@@ -2,9 +2,9 @@
 
 #include <cstddef>
 
-#include "engine/core/archive_buffer.hpp"
 #include "engine/exec/atomic.hpp"
 #include "engine/exec/prefetch.hpp"
+#include "engine/particles/archive_buffer.hpp"
 #include "engine/tree/fit.hpp"
 
 namespace parallax::tree {

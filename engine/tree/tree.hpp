@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/archive.hpp"
-#include "engine/core/particles.hpp"
+#include "base/archive.hpp"
+#include "engine/particles/particles.hpp"
 #include "engine/tree/hilbert.hpp"
 #include "engine/tree/nodes.hpp"
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 
 namespace parallax::suites {
 

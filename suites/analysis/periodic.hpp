@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 
 namespace parallax::suites {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 
 namespace parallax::suites {
 

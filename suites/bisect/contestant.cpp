@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
-#include "engine/io/text_table.hpp"
+#include "base/io/text_table.hpp"
 #include "suites/launch/job_script.hpp"
 #include "suites/launch/own_files.hpp"
 #include "suites/launch/run_folder.hpp"

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
 #include "suites/analyse/inputs.hpp"
 #include "suites/compare/dumps.hpp"
 #include "suites/compare/runs.hpp"

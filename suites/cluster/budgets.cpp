@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/particles/baryon_state.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/galaxy/laboratory.hpp"

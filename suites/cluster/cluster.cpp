@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "base/errors.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "base/snapshot/snapshot.hpp"
-#include "engine/io/snapshot.hpp"
 #include "suites/harness/wmap7.hpp"
 
 namespace parallax::suites::cluster {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/particles/baryon_state.hpp"
 #include "suites/analysis/periodic.hpp"
 #include "suites/harness/wmap7.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "suites/cluster/cluster.hpp"
 #include "suites/harness/ensemble.hpp"
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/errors.hpp"
+#include "base/particle_types.hpp"
+#include "base/settings.hpp"
 #include "base/snapshot/series.hpp"
-#include "engine/core/baryon_state.hpp"
-#include "engine/core/run_config.hpp"
-#include "engine/core/settings.hpp"
+#include "engine/app/run_config.hpp"
 #include "suites/compare/field_checks.hpp"
 #include "suites/compare/noise.hpp"
 #include "suites/compare/summaries.hpp"

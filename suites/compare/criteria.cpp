@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "engine/io/text_table.hpp"
+#include "base/io/text_table.hpp"
 
 namespace parallax::suites::compare {
 namespace {

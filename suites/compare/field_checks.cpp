@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/core/baryon_state.hpp"
+#include "base/particle_types.hpp"
 
 namespace parallax::suites::compare {
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "engine/core/baryon_state.hpp"
+#include "base/particle_types.hpp"
 #include "suites/compare/slabs.hpp"
 #include "suites/launch/analysis_file.hpp"
 #include "suites/launch/engines.hpp"

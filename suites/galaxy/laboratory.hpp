@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "reference/cooling.hpp"
 #include "suites/harness/common_checks.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "engine/subgrid/cooling_tables.hpp"
-#include "engine/subgrid/grids.hpp"
+#include "engine/physics/subgrid/cooling_tables.hpp"
+#include "engine/physics/subgrid/grids.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/galaxy/laboratory.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "engine/subgrid/yields.hpp"
+#include "engine/physics/subgrid/yields.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/galaxy/laboratory.hpp"

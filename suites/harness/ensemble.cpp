@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
 #include "suites/analysis/particles.hpp"
 #include "suites/launch/own_files.hpp"
 #include "suites/launch/temporary_folder.hpp"

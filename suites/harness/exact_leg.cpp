@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/errors.hpp"
-#include "engine/run/run.hpp"
+#include "base/io/run_folder.hpp"
 #include "suites/compare/differences.hpp"
 #include "suites/harness/not_applicable.hpp"
 

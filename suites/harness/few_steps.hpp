@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "suites/harness/common_checks.hpp"
 
 // Chaos hides a small fault in a whole run, but has no time to in a few steps.

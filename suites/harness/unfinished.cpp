@@ -1,7 +1,7 @@
 #include "suites/harness/unfinished.hpp"
 
 #include "base/errors.hpp"
-#include "engine/io/pending_file.hpp"
+#include "base/io/pending_file.hpp"
 #include "suites/launch/text_file.hpp"
 
 namespace parallax::suites {

@@ -14,7 +14,7 @@
 #include <sstream>
 
 #include "base/errors.hpp"
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
 
 namespace parallax::suites {
 namespace {

@@ -1,7 +1,7 @@
 #include "suites/launch/own_files.hpp"
 
+#include "base/io/run_folder.hpp"
 #include "base/output_lock.hpp"
-#include "engine/run/log_names.hpp"
 #include "suites/launch/run_folder.hpp"
 #include "suites/launch/temporary_folder.hpp"
 

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 
+#include "base/io/run_folder.hpp"
 #include "base/log.hpp"
-#include "engine/io/checkpoints.hpp"
-#include "engine/run/log_names.hpp"
-#include "engine/run/unrecorded_run.hpp"
 #include "suites/launch/own_files.hpp"
 
 namespace parallax::suites {
@@ -62,7 +60,7 @@ void record_by_run_json(const fs::path& folder) {
   if (record.lists(kStepLog) || !fs::exists(folder / kStepLog) || !run::adopt_listed_files(record))
     return;
   if (is_real_folder(folder / "checkpoint")) {
-    io::Checkpoints(folder / "checkpoint").record(true).save();
+    run::checkpoint_record(folder / "checkpoint", true).save();
     record.adopt("checkpoint");
   }
   record.save();

@@ -4,8 +4,8 @@
 
 #include <regex>
 
-#include "engine/core/settings.hpp"
-#include "engine/io/sha256.hpp"
+#include "base/io/sha256.hpp"
+#include "base/settings.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/outside_code/placeholders.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "suites/outside_code/code.hpp"
 
 namespace parallax::suites::outside {

@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "engine/core/run_config.hpp"
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
+#include "engine/app/run_config.hpp"
 #include "suites/launch/launcher.hpp"
 
 namespace parallax::suites::outside {

@@ -7,8 +7,8 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "engine/io/sha256.hpp"
-#include "engine/io/text_table.hpp"
+#include "base/io/sha256.hpp"
+#include "base/io/text_table.hpp"
 #include "suites/launch/text_file.hpp"
 #include "suites/outside_code/work_folder.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/core/run_config.hpp"
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
+#include "engine/app/run_config.hpp"
 #include "suites/launch/launcher.hpp"
 #include "suites/outside_code/code.hpp"
 #include "suites/outside_code/placeholders.hpp"

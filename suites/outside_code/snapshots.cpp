@@ -26,11 +26,11 @@ std::pair<double, io::ParticleArrays> Snapshots::at(double time) const {
                    file.string(), found);
   snapshot::Snapshot written(file);
   if (start_.code_units) written.header.gravity_constant = 1;
-  io::ParticleSet set = io::read_particles(written, {.ids = io::Need::kAlways,
-                                                     .accelerations = false,
-                                                     .gas_results = true,
-                                                     .engine_units = true});
-  io::require_unique_ids(set);
+  io::ParticleSet set = io::read_particles(
+      written,
+      {.ids = io::Need::kAlways, .accelerations = false, .gas_results = true, .engine_units = true},
+      kOneProcess);
+  io::require_no_twin(set, io::repeated_id(set.particles.ids));
   io::ParticleArrays& particles = set.particles;
   if (particles.gas_densities.empty()) particles.gas_supports.clear();
   return {found, std::move(particles)};

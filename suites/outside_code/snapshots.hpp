@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 
 namespace parallax::suites::outside {
 

@@ -8,7 +8,7 @@
 #include <regex>
 
 #include "base/errors.hpp"
-#include "engine/io/pending_file.hpp"
+#include "base/io/pending_file.hpp"
 #include "suites/analysis/statistics.hpp"
 #include "suites/harness/not_applicable.hpp"
 #include "suites/harness/results_json.hpp"

@@ -4,8 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "base/io/particle_arrays.hpp"
 #include "base/snapshot/snapshot.hpp"
-#include "engine/io/snapshot.hpp"
 #include "reference/direct_sum.hpp"
 #include "reference/ewald.hpp"
 

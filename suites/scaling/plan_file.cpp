@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
-#include "engine/io/pending_file.hpp"
+#include "base/io/pending_file.hpp"
 #include "suites/launch/own_files.hpp"
 #include "suites/launch/text_file.hpp"
 

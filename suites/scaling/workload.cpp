@@ -6,7 +6,7 @@
 #include "base/errors.hpp"
 #include "base/snapshot/file.hpp"
 #include "base/snapshot/series.hpp"
-#include "engine/core/run_config.hpp"
+#include "engine/app/run_config.hpp"
 #include "suites/dmo_box/box.hpp"
 #include "suites/launch/text_file.hpp"
 

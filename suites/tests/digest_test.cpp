@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "engine/io/snapshot.hpp"
+#include "base/io/particle_arrays.hpp"
 #include "reference/direct_sum.hpp"
 #include "suites/tests/fixtures.hpp"
 

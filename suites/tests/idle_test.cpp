@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "engine/core/run_config.hpp"
+#include "engine/app/run_config.hpp"
 #include "reference/ryu_jones.hpp"
 #include "suites/cluster/budgets.hpp"
 #include "suites/cluster/checks.hpp"

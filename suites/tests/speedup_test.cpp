@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "base/io/run_folder.hpp"
 #include "base/log.hpp"
-#include "engine/run/run.hpp"
 #include "suites/harness/common_checks.hpp"
 #include "suites/harness/exact_leg.hpp"
 #include "suites/harness/junit.hpp"

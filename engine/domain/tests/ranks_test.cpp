@@ -5,7 +5,7 @@
 #include <set>
 
 #include "engine/domain/domains.hpp"
-#include "engine/run/transfer.hpp"
+#include "engine/io/transfer.hpp"
 #include "engine/tests/systems.hpp"
 
 // CTest runs these on one rank and on several. An assertion must not leave a test early, since the

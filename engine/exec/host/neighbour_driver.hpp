@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/host/record_lanes.hpp"
 #include "engine/exec/neighbours.hpp"

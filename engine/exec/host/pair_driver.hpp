@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/host/record_lanes.hpp"
 #include "engine/exec/source_list.hpp"

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 
 // The timers' marks in the queue, as CUDA events. Destructors call these, so none throws: the error
 // of a kernel stays, and the next wait reports it.

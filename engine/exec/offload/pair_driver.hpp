@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/exec/scan.hpp"
 #include "engine/exec/source_list.hpp"

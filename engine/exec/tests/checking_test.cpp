@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "base/tests/fixtures.hpp"
 #include "engine/exec/buffer.hpp"
-#include "engine/tests/fixtures.hpp"
 
 namespace parallax::exec {
 namespace {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "base/errors.hpp"
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/domain/delivery_staging.hpp"
 #include "engine/exec/buffer.hpp"
 #include "engine/exec/tests/mock_cuda/mock_cuda.hpp"

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "engine/core/timers.hpp"
+#include "base/timers.hpp"
 #include "engine/exec/buffer.hpp"
 
 namespace parallax::exec {

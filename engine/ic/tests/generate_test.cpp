@@ -5,9 +5,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/tests/fixtures.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/power_check.hpp"
-#include "engine/tests/fixtures.hpp"
 #include "engine/tests/systems.hpp"
 #include "reference/growth.hpp"
 #include "reference/linear_spectrum.hpp"

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "engine/core/cosmology.hpp"
+#include "base/cosmology.hpp"
+#include "base/tests/fixtures.hpp"
 #include "engine/ic/linear_spectrum.hpp"
-#include "engine/tests/fixtures.hpp"
 
 namespace parallax::ic {
 namespace {

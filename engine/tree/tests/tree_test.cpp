@@ -7,7 +7,7 @@
 #include <random>
 
 #include "engine/exec/source_list.hpp"
-#include "engine/run/transfer.hpp"
+#include "engine/io/transfer.hpp"
 #include "engine/tests/systems.hpp"
 #include "engine/tree/curve_order.hpp"
 #include "engine/tree/groups.hpp"

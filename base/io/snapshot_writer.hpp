@@ -1,0 +1,45 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+
+#include "base/io/particle_arrays.hpp"
+#include "base/io/shared_file.hpp"
+
+namespace parallax::io {
+
+using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
+
+TypeCounts count_types(const ParticleArrays& particles);
+
+/// The fields that a snapshot may have or lack.
+struct Contents {
+  bool accelerations = false;
+  bool energies = false;
+  bool densities = false;  ///< And smoothing lengths.
+  bool fields = false;
+  bool field_divergences = false;
+  std::vector<BaryonKey> baryons{};
+};
+
+/// Writes a snapshot piece by piece, so that the host never holds a copy of all particles.
+/// All ranks write one file together; `counts` are those of this rank.
+class SnapshotWriter {
+ public:
+  SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
+                 const TypeCounts& counts, const Contents& contents, const Ranks& ranks);
+
+  /// The piece must have just the fields of the contents.
+  void append(const ParticleArrays& piece);
+
+  /// Ends the writing, and returns where the whole file lies until `publish` gives it its name.
+  std::filesystem::path close() { return file_.close(); }
+  void publish() const { file_.publish(); }
+
+ private:
+  SharedFile file_;
+  TypeCounts next_;  ///< The row of this rank's next particle.
+};
+
+}  // namespace parallax::io

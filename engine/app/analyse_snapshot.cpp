@@ -1,0 +1,160 @@
+#include "engine/app/analyse_snapshot.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/log.hpp"
+#include "base/settings.hpp"
+#include "base/snapshot/snapshot.hpp"
+#include "engine/analysis/analyse.hpp"
+#include "engine/app/input_file.hpp"
+#include "engine/app/input_header.hpp"
+#include "engine/app/input_units.hpp"
+#include "engine/app/memory_need.hpp"
+#include "engine/app/problem.hpp"
+#include "engine/domain/world.hpp"
+#include "engine/integrator/outliers.hpp"
+#include "engine/io/single_output.hpp"
+#include "engine/io/transfer.hpp"
+#include "engine/io/unique_ids.hpp"
+
+namespace parallax::run {
+namespace {
+
+/// Of H. It changes a halo's mass by less than a particle in a thousand.
+constexpr double kSameExpansion = 5e-4;
+
+void take_defaults_from(const snapshot::Header& header, const Settings& settings,
+                        RunConfig& config) {
+  config.periodic =
+      settings.flag("box.periodic")
+          .value_or(header.periodic.value_or(config.box || std::ranges::min(header.box) > 0));
+  if (config.gravity.softening.empty()) config.gravity.softening = header.softening;
+  const snapshot::Universe& universe = header.universe;
+  if (config.cosmology || config.length_unit == LengthUnit::kCode || header.expands != true ||
+      !universe.omega_m)
+    return;
+  header.require_certain(snapshot::Topic::kCosmology, "correct it, or set the keys of cosmology");
+  config.cosmology = {*universe.omega_m, universe.omega_b.value_or(0), header.h.value_or(0)};
+}
+
+bool wants_dynamics(const AnalysisConfig& config) {
+  return config.wants(Product::kHalos) || config.wants(Product::kSubhalos);
+}
+
+/// Overdensities and binding energies need the rate of expansion at this epoch, and G.
+void require_known_dynamics(const RunConfig& config, const snapshot::Header& header) {
+  require_known_gravity(config, header);
+  if (header.expands != true) return;
+  if (!config.cosmology) {
+    throw InputError(
+        "halos need the cosmology, which the file does not give: set cosmology.omega_m, "
+        "cosmology.omega_b and cosmology.h");
+  }
+  if (!header.universe.omega_m) return;
+  const snapshot::Universe plain{header.universe.omega_m};
+  const double ratio =
+      header.universe.expansion_rate(header.time) / plain.expansion_rate(header.time);
+  if (std::abs(ratio - 1) < kSameExpansion) return;
+  try {
+    require_known_universe(config, header);
+  } catch (const InputError& error) {
+    throw InputError("{}; or leave halos and subhalos out of analysis.products", error.what());
+  }
+}
+
+/// Groups are told apart by their members' IDs, so each gets the particle's number as its low bits.
+/// Returns how many those are.
+int make_ids_unique(io::ParticleSet& set) {
+  std::vector<std::uint64_t>& ids = set.particles.ids;
+  if (!io::repeated_id_on_ranks(ids)) return 0;
+  const int bits = std::bit_width(domain::total(ids.size()));
+  if (domain::anywhere(!ids.empty() && std::ranges::max(ids) >> (64 - bits) != 0))
+    io::require_no_twin(set, io::repeated_id_on_ranks(set.particles.ids));
+  std::array<std::uint64_t, 1> number{ids.size()};
+  domain::add_up_before(number);
+  for (std::uint64_t& id : ids) id = id << bits | number[0]++;
+  return bits;
+}
+
+io::Needs needs_of(const AnalysisConfig& config) {
+  const bool groups = config.products.empty() || config.wants(Product::kGroups);
+  return {.velocities = config.wants(Product::kSubhalos) ? io::Need::kAlways
+                        : groups                         ? io::Need::kIfThere
+                                                         : io::Need::kNot,
+          .ids = groups ? io::Need::kIfThere : io::Need::kNot,
+          .energies = false,
+          .magnetic_fields = false,
+          .accelerations = false};
+}
+
+}  // namespace
+
+void analyse_snapshot(const std::filesystem::path& path,
+                      const std::vector<std::string>& overrides) {
+  const Settings settings(overrides, keys_of_analysis());
+  const std::filesystem::path output = required(settings.path("output.file"), "output.file");
+  RunConfig config;
+  config.length_unit = read_length_unit(settings);
+  config.box = read_box_sides(settings);
+  config.cosmology = read_cosmology(settings);
+  config.gravity.softening = settings.numbers("gravity.softening", kNotNegative);
+  config.analysis = read_analysis(settings);
+  config.input = read_input(settings);
+
+  snapshot::Snapshot file(path, {domain::rank(), domain::ranks()});
+  const snapshot::Header& header = file.header;
+  naming_input(file.name(), [&] {
+    take_defaults_from(header, settings, config);
+    settle_header(config, file.header);
+    if (config.cosmology && header.time <= 0)
+      throw InputError("its Time is {}, which is no scale factor", header.time);
+  });
+  note_unusable_types(file);
+  const auto claimed = io::SingleOutput::of_analysis(
+      output, settings.flag("output.overwrite").value_or(false), file.paths());
+  require_memory_for_analysis(config, usable_totals(file));
+  io::ParticleSet snapshot =
+      io::read_particles(file, needs_of(config.analysis), domain::all_ranks());
+  convert_to_engine_units(config, snapshot);
+  if (header.expands == true) snapshot.header.time = header.time;
+  const io::Census census = io::Census::of(snapshot.particles);
+  const Frame frame = resolve_frame(config, snapshot.header, census);
+  if (config.cosmology && config.periodic) check_mean_density(config, census, Coverage::kAnyPart);
+  const bool lacks_cosmology = header.expands == true && !config.cosmology;
+  if (config.analysis.products.empty()) {
+    config.analysis.products = analysis::default_products(
+        config, census, domain::anywhere(!snapshot.particles.velocities.empty()));
+    if (lacks_cosmology && wants_dynamics(config.analysis)) {
+      logging::warn("halos and subhalos are left out, as the file does not give its cosmology");
+      std::erase(config.analysis.products, Product::kHalos);
+      std::erase(config.analysis.products, Product::kSubhalos);
+    }
+  }
+  analysis::Plan plan = analysis::make_plan(config, frame, census);
+  config.analysis = plan.config;
+  require_memory_for_analysis(config, census.counts);
+  if (config.analysis.wants(Product::kGroups)) {
+    naming_input(file.name(), [&] {
+      require_plain_matter(header);
+      if (wants_dynamics(config.analysis)) require_known_dynamics(config, header);
+    });
+    plan.added_id_bits = make_ids_unique(snapshot);
+  }
+
+  const double time = snapshot.header.time;
+  if (lacks_cosmology) {
+    const auto to_peculiar = static_cast<float>(std::sqrt(header.scale_factor()));
+    for (auto& velocity : snapshot.particles.velocities) {
+      for (float& component : velocity) component *= to_peculiar;
+    }
+  }
+  analysis::analyse(
+      without_distant(upload_particles(snapshot.particles, frame, config.cosmology ? time : 1),
+                      plan.config.wants(Product::kGroups) ? *plan.config.linking_length : 0),
+      time, plan, output);
+  logging::info("wrote {}", output.string());
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,129 @@
+#include "engine/app/input_units.hpp"
+
+#include <cmath>
+
+#include "base/cosmology.hpp"
+#include "base/errors.hpp"
+#include "base/log.hpp"
+
+namespace parallax::run {
+namespace {
+
+constexpr double kDensityTolerance = 0.01;
+
+bool near(double value, double wanted, double tolerance) {
+  return std::abs(value / wanted - 1) < tolerance;
+}
+
+struct Factors {
+  double length = 1, mass = 1, velocity = 1;
+};
+
+Factors conversion(const RunConfig& config, const io::SnapshotHeader& header) {
+  const double configured = config.length_unit == LengthUnit::kMpc ? kKpcPerMpc : 1;
+  if (!header.units) return {.length = configured};
+  const Factors stated{
+      snapped_to_decade(header.units->length_cm / kEngineUnits.length_cm),
+      snapped_to_decade(header.units->mass_g / kEngineUnits.mass_g),
+      snapped_to_decade(header.units->velocity_cm_per_s / kEngineUnits.velocity_cm_per_s)};
+  if (config.length_unit && stated.length != configured) {
+    throw InputError(
+        "units.length is \"{}\", but the IC says that its unit is {:g} kpc/h. Leave units.length "
+        "out, and give lengths in the IC's unit: multiply softenings and box.size by {:g}",
+        kLengthUnitNames[static_cast<int>(*config.length_unit)], stated.length,
+        configured / stated.length);
+  }
+  if (stated.length < 1e-9) {
+    throw InputError(
+        "the IC's length unit is {:g} cm; for a test problem set units.length = \"code\"",
+        header.units->length_cm);
+  }
+  return stated;
+}
+
+std::string likely_mistake(double excess, double h, double omega_m, double omega_b) {
+  const auto is = [&](double factor) { return near(excess, factor, 0.02); };
+  if (is(1e9)) return "the IC's lengths look like Mpc/h: set units.length = \"Mpc/h\"";
+  if (is(1e-9)) return "the IC's lengths look like kpc/h: set units.length = \"kpc/h\"";
+  if (is(1e10)) return "the masses look like Msun/h, not 1e10 Msun/h";
+  if (is(1 - omega_b / omega_m)) return "the baryons' mass seems to be missing from the particles";
+  if (is(h * h)) return "lengths and masses seem to lack their factors of h";
+  if (is(1 / (h * h)))
+    return "the IC seems to have GADGET's factors of h: set units.gadget_conventions = true";
+  if (is(h * h * h)) return "the lengths seem to lack their factor of h";
+  if (is(1 / h)) return "the masses seem to lack their factor of h";
+  return "check omega_m, box.size and units.length";
+}
+
+}  // namespace
+
+InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
+  if (ic.header.code_units && config.length_unit.value_or(LengthUnit::kCode) != LengthUnit::kCode) {
+    throw InputError(
+        "the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
+  }
+  if (ic.header.code_units || config.length_unit == LengthUnit::kCode) {
+    if (config.cosmology) throw InputError("[cosmology] needs physical units, not code units");
+    config.length_unit = LengthUnit::kCode;
+    return {};
+  }
+  Factors factors = conversion(config, ic.header);
+  // Gravity and gas dynamics are the same for any h. These are not, and take h for 1 without
+  // expansion.
+  const bool needs_h =
+      config.hydro.mhd || config.subgrid.enabled() || config.conduction.spitzer_fraction > 0;
+  if (const double h = ic.header.unit_h.value_or(1); needs_h && !config.cosmology && h != 1) {
+    logging::warn("the IC's units have h = {}; the run's output is in kpc and 1e10 Msun without h",
+                  h);
+    factors.length /= h;
+    factors.mass /= h;
+    ic.header.unit_h = 1;
+  }
+  config.length_unit = LengthUnit::kKpc;
+
+  const auto scale = [](auto& values, double factor) {
+    for (auto& value : values) value *= factor;
+  };
+  for (auto& point : ic.particles.coordinates) scale(point, factors.length);
+  for (auto& velocity : ic.particles.velocities) scale(velocity, factors.velocity);
+  scale(ic.particles.masses, factors.mass);
+  const double density = factors.mass / std::pow(factors.length, 3);
+  scale(ic.particles.gas_energies,
+        factors.velocity * factors.velocity *
+            (ic.particles.entropies ? std::pow(density, 1 - config.hydro.gamma) : 1));
+  for (auto& [key, values] : ic.particles.baryons) {
+    const io::Field field = io::field_of(key, config.cosmology.has_value());
+    scale(values, std::pow(factors.length, field.length) * std::pow(factors.mass, field.mass) *
+                      std::pow(factors.velocity, field.velocity));
+  }
+  scale(ic.header.box, factors.length);
+  if (config.box) scale(*config.box, factors.length);
+  scale(config.gravity.softening, factors.length);
+  scale(config.gravity.max_physical_softening, factors.length);
+  if (config.analysis.linking_length) *config.analysis.linking_length *= factors.length;
+  if (config.cosmology) return {.length = factors.length};
+
+  const double time = factors.length / factors.velocity;
+  ic.header.time *= time;
+  config.time.end *= time;
+  scale(config.output.times, time);
+  if (config.time.start) *config.time.start *= time;
+  if (config.time.max_step) *config.time.max_step *= time;
+  return {factors.length, time};
+}
+
+void check_mean_density(const RunConfig& config, const io::Census& census, Coverage coverage) {
+  const auto& [omega_m, omega_b, h] = *config.cosmology;
+  const auto& box = *config.box;
+  const double excess =
+      census.mass() / (box[0] * box[1] * box[2]) / Cosmology(*config.cosmology).mean_density();
+  if (near(excess, 1, kDensityTolerance)) return;
+  if (coverage == Coverage::kAnyPart && excess < 1 && !near(excess, 1e-9, 0.02)) {
+    return logging::warn("the snapshot holds only {:.3g} of the mass that omega_m = {} implies",
+                         excess, omega_m);
+  }
+  throw InputError("the particles' mass gives omega_m = {:.4g}, but cosmology.omega_m is {}; {}",
+                   excess * omega_m, omega_m, likely_mistake(excess, h, omega_m, omega_b));
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,97 @@
+#include "engine/app/memory_need.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/analysis/memory_need.hpp"
+#include "engine/analysis/plan.hpp"
+#include "engine/domain/world.hpp"
+#include "engine/particles/particles.hpp"
+
+namespace parallax::run {
+namespace {
+
+// All are bytes for each particle.
+
+/// A position, mass, ID and type. A file's arrays have the same size as the device's.
+constexpr double kLeastParticleBytes = sizeof(Position) + sizeof(float) + sizeof(std::uint64_t) + 1;
+constexpr double kPhaseSpaceBytes = kLeastParticleBytes + sizeof(Vec3f);
+constexpr double kForceBytes = 1 + 2 * sizeof(Vec3f);
+
+/// Narrow positions, the leaf, and the blocks of a tree whose leaves are all full.
+constexpr double kTreeBytes = 18;
+constexpr double kKeyBytes = 8;
+
+/// For gas: its neighbourhood with a second tree, and the scratch of the forces' pass.
+constexpr double kNeighbourhoodBytes = 24 + kTreeBytes;
+constexpr double kGasScratchBytes = 56, kFieldScratchBytes = 20;
+
+/// For each neighbour: the lists of a back end with warps, which take about 1.5.
+constexpr double kListBytes = 1;
+
+/// Of a mesh. The influence function keeps an octant of the modes, or half of that in a cube.
+constexpr double kInfluenceShare = 1.0 / 16;
+
+using analysis::own_share;
+
+}  // namespace
+
+domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& counts) {
+  const double particles = own_share(counts);
+  const double gas = own_share(counts[kGasType]);
+  const bool mhd = gas > 0 && config.hydro.mhd;
+  const bool has_tree = config.gravity.uses_tree() || gas > 0;
+  const double mesh =
+      config.gravity.uses_mesh() ? analysis::mesh_bytes(config, config.gravity.mesh) : 0;
+
+  double each = kPhaseSpaceBytes + kForceBytes + (has_tree ? kTreeBytes : 0);
+  if (gas > 0) each += sizeof(GasState);
+  if (mhd) each += sizeof(MagneticState);
+  if (config.subgrid.enabled()) each += sizeof(BaryonState) + sizeof(Composition);
+  const double lists = exec::kWarps ? kListBytes * config.hydro.neighbours : 0;
+  const double held =
+      each * particles + (kNeighbourhoodBytes + lists) * gas + kInfluenceShare * mesh;
+
+  const bool analyses = !config.analysis.products.empty();
+  const bool sorts = has_tree || config.gravity.uses_mesh() || analyses;
+  const double stack =
+      std::max({sorts ? analysis::kSortScratchPerParticle * particles : 0,
+                gas > 0 ? (kKeyBytes + sizeof(LocalIndex) + sizeof(GasState)) * particles : 0,
+                (kGasScratchBytes + (mhd ? kFieldScratchBytes : 0)) * gas,
+                domain::alone() ? mesh : 1.75 * mesh});
+
+  domain::MemoryNeed need = analysis::products_need(config, counts, stack);
+  need.device += held + stack + (analyses ? kPhaseSpaceBytes * particles : 0);
+  need.host_at_start = std::max(need.host_at_start, kPhaseSpaceBytes * particles);
+  return need;
+}
+
+void require_memory_for_run(const RunConfig& config, const io::TypeCounts& counts) {
+  const bool analyses = !config.analysis.products.empty();
+  domain::require_memory(
+      run_need(config, counts), analyses ? "this run with its analysis" : "this run",
+      fmt::format("use more memory or more nodes, or fewer particles{}{}",
+                  config.gravity.uses_mesh() ? ", or a coarser gravity.mesh" : "",
+                  analyses ? ", or a smaller analysis.mesh or analysis.pixels" : ""));
+}
+
+void require_memory_for_run(const Problem& problem) {
+  RunConfig config = problem.config;
+  config.analysis = analysis::make_plan(config, problem.frame, problem.census).config;
+  require_memory_for_run(config, problem.census.counts);
+}
+
+void require_memory_for_analysis(const RunConfig& config, const io::TypeCounts& counts) {
+  const double particles = own_share(counts);
+  const double held =
+      (config.analysis.wants(Product::kSubhalos) ? kPhaseSpaceBytes : kLeastParticleBytes) *
+      particles;
+  const double stack = analysis::kSortScratchPerParticle * particles;
+  domain::MemoryNeed need = analysis::products_need(config, counts, stack);
+  need.device += held + stack;
+  need.host_at_start = std::max(need.host_at_start, held);
+  domain::require_memory(
+      need, "this analysis",
+      "use more memory or more nodes, or a smaller analysis.mesh or analysis.pixels");
+}
+
+}  // namespace parallax::run

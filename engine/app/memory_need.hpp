@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/io/snapshot_writer.hpp"
+#include "engine/app/problem.hpp"
+#include "engine/domain/memory_budget.hpp"
+
+// Refusals of what cannot fit in memory. All ranks call them together, with the counts of all.
+namespace parallax::run {
+
+/// The configuration need not be resolved: a mesh whose size or box is unknown counts as nothing.
+domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& counts);
+
+/// For when only an IC's header has been read. Throws InputError, as do the others.
+void require_memory_for_run(const RunConfig& config, const io::TypeCounts& counts);
+
+/// For a resolved or restored problem, with its meshes and its analysis.
+void require_memory_for_run(const Problem& problem);
+
+/// For a snapshot's header, and again once `config.analysis` is that of its plan.
+void require_memory_for_analysis(const RunConfig& config, const io::TypeCounts& counts);
+
+}  // namespace parallax::run

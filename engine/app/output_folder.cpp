@@ -1,0 +1,285 @@
+#include "engine/app/output_folder.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "base/errors.hpp"
+#include "base/io/run_folder.hpp"
+#include "base/log.hpp"
+#include "engine/analysis/analyse.hpp"
+#include "engine/domain/world.hpp"
+#include "engine/io/transfer.hpp"
+#include "engine/io/transfer_baryons.hpp"
+
+namespace parallax::run {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr Index kSnapshotPiece = 1 << 15;
+
+std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
+
+std::string step_columns() {
+  std::string header =
+      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,wrote_"
+      "output,conduction_iterations,conduction_residual";
+  for (const Simulation::Stage& stage : Simulation::stages())
+    header += fmt::format(",{}_seconds", stage.name);
+  return header;
+}
+
+std::vector<fs::path> paths_in(const FileRecord& record) {
+  std::vector<fs::path> paths;
+  for (const std::string& name : record.files()) paths.push_back(record.folder() / name);
+  return paths;
+}
+
+/// Returns whether there is an earlier run.
+bool require_replaceable(const Problem& problem, const FileRecord& files,
+                         const FileRecord& checkpoint_files) {
+  std::vector<fs::path> earlier = paths_in(checkpoint_files);
+  const bool restartable = !earlier.empty();
+  std::ranges::copy(paths_in(files), std::back_inserter(earlier));
+  for (const fs::path& file : earlier) {
+    std::error_code ignored;
+    if (std::ranges::any_of(problem.inputs, [&](const fs::path& input) {
+          return fs::equivalent(input, file, ignored);
+        })) {
+      throw InputError("{} is this run's input, and lies in its output.dir: choose another",
+                       file.string());
+    }
+  }
+  if (!earlier.empty() && !problem.config.output.overwrite) {
+    throw InputError(
+        "{} exists: {}choose another output.dir, or replace that run with --set "
+        "output.overwrite=true",
+        earlier.front().string(), restartable ? "go on with --restart, " : "");
+  }
+  return !earlier.empty();
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
+    : run_(problem.config),
+      config_(problem.config.output),
+      header_{.box = *problem.config.box,
+              .cosmology = problem.config.cosmology,
+              .units = {},
+              .code_units = problem.code_units(),
+              .softening = problem.config.gravity.softening,
+              .periodic = problem.config.periodic,
+              .gamma = problem.config.hydro.gamma,
+              .unit_h = problem.unit_h},
+      analysis_(analysis::make_plan(problem.config, problem.frame, problem.census)),
+      last_stage_seconds_(Simulation::stages().size()) {
+  if (checkpoint != nullptr) exchange(*checkpoint);
+  if (domain::leads()) take_over(problem, checkpoint != nullptr);
+}
+
+FileRecord::Names OutputFolder::log_names() const {
+  FileRecord::Names names{kEnergyLog, kStepLog};
+  if (run_.subgrid.enabled()) names.emplace_back(kSubgridLog);
+  if (run_.trace.hashes) names.emplace_back(kTraceLog);
+  return names;
+}
+
+FileRecord::Names OutputFolder::output_names(std::size_t index) const {
+  if (analysis_.config.products.empty()) return {snapshot_name(index)};
+  return {snapshot_name(index), analysis_name(index)};
+}
+
+void OutputFolder::take_over(const Problem& problem, bool restart) {
+  FileRecord& files = files_.emplace(config_.dir, Writer::kRun);
+  const bool by_run_json = !files.exists() && adopt_listed_files(files);
+  if (restart) adopt_logs(files);
+  const io::Checkpoints checkpoints = checkpoints_in(config_);
+  checkpoint_files_ = checkpoint_record(config_.dir / kCheckpointFolder, restart || by_run_json);
+  if (!restart) {
+    holds_earlier_run_ = require_replaceable(problem, files, *checkpoint_files_);
+    // A restart would take it for one of this run.
+    for (const fs::path& file : checkpoints.files())
+      checkpoint_files_->require_free(file.filename());
+  }
+  if (!fs::is_directory(checkpoint_files_->folder()) && run_.checkpoints.enabled)
+    files.require_free(checkpoint_files_->folder().filename());
+  files.require_free("run.json");
+  for (const std::string& name : log_names()) files.require_free(name);
+  for (std::size_t index = snapshot_times_.size(); index < config_.times.size(); ++index) {
+    for (const std::string& name : output_names(index)) {
+      // A run may have been killed between a snapshot and its run.json.
+      if (restart && by_run_json && !files.owns(name) && fs::exists(config_.dir / name)) {
+        unlisted_.push_back(name);
+      } else {
+        files.require_free(name);
+      }
+    }
+  }
+}
+
+std::optional<Claim> OutputFolder::claim(FileRecord::Names names) {
+  if (!files_) return {};
+  return std::optional<Claim>(std::in_place, *files_, std::move(names));
+}
+
+void OutputFolder::exchange(Archive& archive) {
+  if (step_log_) {
+    energy_bytes_ = energy_log_->secure();
+    step_bytes_ = step_log_->secure();
+  }
+  if (subgrid_log_) subgrid_bytes_ = subgrid_log_->secure();
+  archive.value("output.subgrid_bytes", subgrid_bytes_);
+  archive.value("output.energy_bytes", energy_bytes_);
+  archive.value("output.step_bytes", step_bytes_);
+  archive.list("output.snapshot_times", snapshot_times_);
+}
+
+std::string OutputFolder::snapshot_name(std::size_t index) {
+  return fmt::format("snapshot_{:03}.hdf5", index);
+}
+
+void OutputFolder::replace_earlier_run() {
+  if (!checkpoint_files_) return;
+  for (FileRecord* record : {&*checkpoint_files_, &*files_}) {
+    if (holds_earlier_run_) record->remove(record->files());
+    record->remove_partial_files();
+  }
+  holds_earlier_run_ = false;
+  if (!checkpoint_files_->files().empty()) checkpoint_files_->save();
+  checkpoint_files_.reset();
+  // The user may have made it a link to another disk.
+  if (const fs::file_status found = fs::symlink_status(config_.dir / "checkpoint");
+      !fs::exists(found) || fs::is_directory(found))
+    files_->claim_folder("checkpoint");
+  set_aside_other_futures();
+  log_claim_.emplace(*files_, log_names());
+  energy_log_.emplace(config_.dir / kEnergyLog,
+                      "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_"
+                      "scale,thermal,magnetic",
+                      energy_bytes_);
+  step_log_.emplace(config_.dir / kStepLog, step_columns(), step_bytes_);
+  if (run_.subgrid.enabled())
+    subgrid_log_.emplace(config_.dir / kSubgridLog, SubgridRecord::header(), subgrid_bytes_);
+}
+
+// A run may have gone on after its checkpoint, towards other output times than the present ones.
+void OutputFolder::set_aside_other_futures() {
+  FileRecord::Names aside = unlisted_;
+  for (std::size_t index = snapshot_times_.size(); files_->owns(snapshot_name(index)); ++index) {
+    const fs::path file = config_.dir / snapshot_name(index);
+    const double time = hdf5::Object::open_file(file).open("Header").attribute("Time").at(0);
+    if (index < config_.times.size() && time == config_.times[index]) continue;
+    if (files_->owns(analysis_name(index))) aside.push_back(analysis_name(index));
+    aside.push_back(snapshot_name(index));
+  }
+  for (const std::string& name : aside) {
+    const fs::path file = config_.dir / name;
+    const fs::path kept = set_aside(file);
+    logging::warn("{} is not of this run's output times, and becomes {}", file.string(),
+                  kept.filename().string());
+  }
+  files_->finish(aside);
+}
+
+bool OutputFolder::record_says_completed() const {
+  const auto record =
+      !domain::leads()
+          ? nlohmann::json()
+          : nlohmann::json::parse(std::ifstream(config_.dir / "run.json"), nullptr, false);
+  return domain::anywhere(record.is_object() && record.value("status", "") == "completed");
+}
+
+void OutputFolder::snapshot(const Particles& particles, const Particles& distant, double time,
+                            double a) {
+  replace_earlier_run();
+  const std::string name = snapshot_name(snapshot_times_.size());
+  const std::optional<Claim> claimed = claim(output_names(snapshot_times_.size()));
+  header_.time = time;
+  const io::TypeCounts counts = count_types(particles);
+  io::TypeCounts written = count_types(distant);
+  std::ranges::transform(counts, written, written.begin(), std::plus());
+  io::SnapshotWriter writer(config_.dir / name, header_, written,
+                            {config_.acceleration, true, true, run_.hydro.mhd,
+                             config_.magnetic_divergence, baryon_fields_of(run_.subgrid)},
+                            domain::all_ranks());
+  for (const Particles* set : {&particles, &distant}) {
+    for (Index first = 0; first < set->size(); first += kSnapshotPiece) {
+      const Index count = std::min(kSnapshotPiece, set->size() - first);
+      io::ParticleArrays piece = download_particles(*set, first, count, a, config_.acceleration);
+      download_gas(*set, first, GasUnits::at(run_, a), config_.magnetic_divergence, piece);
+      download_baryons(*set, first, run_, piece);
+      writer.append(piece);
+    }
+  }
+  writer.close();
+  writer.publish();
+  if (!analysis_.config.products.empty()) {
+    std::ranges::transform(counts, analysis_.counts.begin(), domain::total<std::uint64_t>);
+    analysis::analyse(analysis::copy_for_analysis(particles), time, analysis_,
+                      config_.dir / analysis_name(snapshot_times_.size()));
+  }
+  snapshot_times_.push_back(time);
+}
+
+void OutputFolder::energy(const EnergyRecord& record) {
+  if (!domain::leads()) return;
+  replace_earlier_run();
+  energy_log_->add(fmt::format("{},{},{},{},{},{},{},{},{},{}", record.time, record.kinetic,
+                               record.potential, record.imbalance, record.momentum.x,
+                               record.momentum.y, record.momentum.z, record.momentum_scale,
+                               record.thermal, record.magnetic));
+}
+
+void OutputFolder::subgrid(const SubgridRecord& record) {
+  if (!domain::leads()) return;
+  replace_earlier_run();
+  subgrid_log_->add(record.row(subgrid::Scales(run_.cosmology)));
+}
+
+void OutputFolder::stage(const StageState& state) {
+  if (!trace_.enabled()) return;
+  replace_earlier_run();
+  if (trace_.dump_name(state, 0).empty()) return trace_.record(state);
+  FileRecord::Names dumps(domain::ranks());
+  for (int rank = 0; rank < domain::ranks(); ++rank) dumps[rank] = trace_.dump_name(state, rank);
+  const std::optional<Claim> claimed = claim(dumps);
+  domain::meet();  // No rank writes before its dump is claimed,
+  trace_.record(state);
+  domain::meet();  // nor after its size is noted.
+}
+
+void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {
+  if (!domain::leads()) return;
+  double seconds = 0;
+  std::string stage_columns;
+  for (std::size_t i = 0; i < last_stage_seconds_.size(); ++i) {
+    const double total = stage_timers[Simulation::stages()[i].name].seconds;
+    const double gained = total - std::exchange(last_stage_seconds_[i], total);
+    seconds += gained;
+    stage_columns += fmt::format(",{:.4g}", gained);
+  }
+  const exec::Counters now = exec::counters();
+  const exec::Counters before = std::exchange(last_counters_, now);
+  replace_earlier_run();
+  step_log_->add(fmt::format(
+      "{},{},{},{:.6g},{},{},{},{},{:d},{},{:.3g}{}", summary.step, summary.time, summary.active,
+      seconds, now.launches - before.launches, now.bytes_to_device - before.bytes_to_device,
+      now.bytes_from_device - before.bytes_from_device, summary.interactions, summary.wrote_output,
+      summary.conduction.iterations, summary.conduction.residual, stage_columns));
+}
+
+void OutputFolder::write_record(const nlohmann::ordered_json& record) {
+  if (holds_earlier_run_ || !domain::leads()) return;
+  const Claim claimed(*files_, {"run.json"});
+  const io::PendingFile pending(config_.dir / "run.json");
+  std::ofstream file(pending.partial());
+  file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
+  file.close();
+  if (!file) throw RunError("{}: cannot write: {}", pending.path().string(), std::strerror(errno));
+  pending.commit();
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "base/file_record.hpp"
+#include "base/io/csv_log.hpp"
+#include "base/io/snapshot_writer.hpp"
+#include "engine/analysis/plan.hpp"
+#include "engine/app/simulation.hpp"
+#include "engine/io/checkpoints.hpp"
+
+namespace parallax::run {
+
+inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
+  return io::Checkpoints(output.dir / "checkpoint");
+}
+
+/// Writes a run's snapshots and logs. An earlier run's files stay until the first forces are
+/// known, so a run that cannot start loses nothing. All ranks write the snapshots, and rank 0 the
+/// rest.
+class OutputFolder : public Observer {
+ public:
+  /// Throws InputError if the folder holds an earlier run and `output.overwrite` is not set, or if
+  /// another's file has a name that this run needs. With a checkpoint, it goes on with that run
+  /// instead. The folder must be locked.
+  OutputFolder(const Problem& problem, Archive* checkpoint);
+
+  void exchange(Archive& archive);
+
+  void snapshot(const Particles& particles, const Particles& distant, double time,
+                double a) override;
+  void energy(const EnergyRecord& record) override;
+  void subgrid(const SubgridRecord& record) override;
+  void stage(const StageState& state) override;
+
+  /// Logs what the counters and the stages' timers have gained since the last call.
+  void step(const StepSummary& summary, Timers::Node& stage_timers);
+
+  [[nodiscard]] bool record_says_completed() const;
+
+  /// Does nothing while an earlier run's files are still there.
+  void write_record(const nlohmann::ordered_json& record);
+
+  [[nodiscard]] const std::vector<double>& snapshot_times() const { return snapshot_times_; }
+  [[nodiscard]] const analysis::Plan& analysis_plan() const { return analysis_; }
+  static std::string snapshot_name(std::size_t index);
+
+  /// Leaves what has been counted so far out of the next step's row.
+  void start_counting() { last_counters_ = exec::counters(); }
+
+ private:
+  [[nodiscard]] FileRecord::Names log_names() const;
+  [[nodiscard]] FileRecord::Names output_names(std::size_t index) const;
+  void take_over(const Problem& problem, bool restart);
+  void replace_earlier_run();
+  void set_aside_other_futures();
+
+  /// On rank 0, claims those files for as long as the result lives.
+  [[nodiscard]] std::optional<Claim> claim(FileRecord::Names names);
+
+  const RunConfig& run_;
+  const OutputConfig& config_;
+  std::optional<FileRecord> files_, checkpoint_files_;  ///< On rank 0.
+  bool holds_earlier_run_ = false;
+  FileRecord::Names unlisted_;      ///< Later snapshots, in the way of a restart without a record.
+  std::optional<Claim> log_claim_;  ///< It outlives the logs, so that it sees their last size.
+  io::SnapshotHeader header_;
+  analysis::Plan analysis_;
+  Trace trace_{run_};
+  std::optional<io::CsvLog> energy_log_;
+  std::optional<io::CsvLog> step_log_;
+  std::optional<io::CsvLog> subgrid_log_;
+  std::uint64_t energy_bytes_ = 0;  ///< Of the logs, at the last checkpoint.
+  std::uint64_t step_bytes_ = 0;
+  std::uint64_t subgrid_bytes_ = 0;
+  std::vector<double> snapshot_times_;
+  exec::Counters last_counters_;
+  std::vector<double> last_stage_seconds_;
+};
+
+}  // namespace parallax::run

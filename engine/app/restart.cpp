@@ -1,0 +1,95 @@
+#include "engine/app/restart.hpp"
+
+#include <algorithm>
+
+#include "base/errors.hpp"
+#include "engine/particles/archive_frame.hpp"
+#include "engine/physics/subgrid/input.hpp"
+
+namespace parallax::run {
+namespace {
+
+struct Commitment {
+  double now = 0;
+  TimeLine::Horizon horizon{};
+};
+
+void exchange_problem(Archive& archive, Problem& problem, Commitment& committed) {
+  RunConfig& config = problem.config;
+  for (auto& [key, given] : config.physics) {
+    std::string stored = given;
+    archive.list("given." + key, stored);
+    if (stored == given) continue;
+    throw InputError("--restart cannot change {}: it is {}, and in the checkpoint {}", key, given,
+                     stored);
+  }
+  const auto required_value = [&](const char* name, auto& optional) {
+    archive.value(name, optional ? *optional : optional.emplace());
+  };
+  required_value("problem.length_unit", config.length_unit);
+  required_value("problem.box", config.box);
+  required_value("problem.start", config.time.start);
+  required_value("problem.max_step", config.time.max_step);
+  std::string ic_file = config.ic_file;
+  archive.list("problem.ic_file", ic_file);
+  config.ic_file = ic_file;
+  archive.value("problem.mesh", config.gravity.mesh);
+  archive.list("problem.softening", config.gravity.softening);
+  archive.list("problem.max_physical_softening", config.gravity.max_physical_softening);
+  archive.list("problem.output_times", config.output.times);
+  archive.list("problem.pauses", config.time.pauses);
+  archive.value("problem.census", problem.census);
+  archive.value("problem.given_units", problem.given_units);
+  if (archive.loading() ? archive.has("problem.unit_h") : problem.unit_h.has_value())
+    required_value("problem.unit_h", problem.unit_h);
+  exchange_frame(archive, "problem.frame", problem.frame);
+  archive.value("problem.now", committed.now);
+  archive.value("problem.horizon", committed.horizon.time);
+  archive.value("problem.horizon_at_stop", committed.horizon.at_stop);
+}
+
+}  // namespace
+
+void save_problem(Archive& archive, Problem problem, const TimeLine& time_line) {
+  Commitment committed{time_line.time(), time_line.horizon()};
+  exchange_problem(archive, problem, committed);
+}
+
+Problem restore_problem(Archive& archive, RunConfig config) {
+  std::vector<double> wanted = config.output.times;
+  Problem problem{};
+  problem.config = std::move(config);
+  load_subgrid_tables(problem);
+  Commitment committed;
+  exchange_problem(archive, problem, committed);
+  const auto& [now, horizon] = committed;
+
+  if (auto& length = problem.config.analysis.linking_length) *length *= problem.given_units.length;
+  TimeConfig& time = problem.config.time;
+  time.end *= problem.given_units.time;
+  if (time.end < now)
+    throw InputError("time.end ({}) is before the checkpoint ({})", time.end, now);
+  if (time.end == *time.start)
+    throw InputError("time.end is the start: there is nothing to restart");
+
+  std::vector<double>& outputs = problem.config.output.times;
+  std::erase_if(outputs, [&](double output) { return output > committed.now; });
+  for (double& output : wanted) output *= problem.given_units.time;
+  std::ranges::copy_if(wanted, std::back_inserter(outputs),
+                       [&](double output) { return output > committed.now; });
+  resolve_outputs(problem.config);
+
+  // Particles have been kicked for steps that end by the horizon, so nothing may change before it.
+  const auto next = std::ranges::upper_bound(outputs, now);
+  const double first_stop = next == outputs.end() ? time.end : *next;
+  if (first_stop < horizon.time) {
+    throw InputError(
+        "time.end or output.times has {}, but the steps under way at the checkpoint end at {}",
+        first_stop, horizon.time);
+  }
+  std::erase_if(time.pauses, [&](double pause) { return pause > committed.now; });
+  if (horizon.at_stop && horizon.time > now) time.pauses.push_back(horizon.time);
+  return problem;
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,113 @@
+#include "engine/physics/conduction/exchange.hpp"
+
+#include "engine/physics/sph/smoothing_kernel.hpp"
+
+namespace parallax::conduction {
+namespace {
+
+struct SampleConductor {
+  static constexpr const char* kName = "conductivities";
+  static constexpr Index kWork = 8;
+  sph::Prediction now;
+  Conductivity conductivity;
+  exec::View<const float> gradients;
+  double quantum, interval;
+
+  PARALLAX_KERNEL Conductor<float> operator()(LocalIndex i) const {
+    constexpr double kLeastConductance = 1e-36;  // So that cold gas has a finite resistance.
+    const GasState& gas = now.gas[i];
+    // The energy of star-forming gas stands for its turbulence and phases, and is no temperature.
+    const bool insulated =
+        now.in_wind(i) || (now.baryons.size() > 0 && now.baryons[i].gas.star_formation_rate > 0);
+    const double conductance =
+        insulated
+            ? 0
+            : 2 * interval / quantum * conductivity.of(now.energy(i), gradients[i], gas.density);
+    return {static_cast<float>(quantum / gas.support), gas.slope, now.mass[i], 1 / gas.density,
+            static_cast<float>(1 / exec::max(conductance, kLeastConductance))};
+  }
+};
+
+struct EnergyOfParticle {
+  static constexpr const char* kName = "spread energies";
+  exec::View<const float> energies;
+
+  PARALLAX_KERNEL float operator()(LocalIndex i) const { return energies[i]; }
+};
+
+template <class Real>
+struct WarmConductor {
+  Conductor<Real> conductor;
+  Real energy;
+};
+
+/// Brookshaw's (1985) Laplacian, with the harmonic mean of the two conductivities (Cleary &
+/// Monaghan 1999).
+struct ExchangeTask {
+  static constexpr const char* kName = "conduction pairs";
+  static constexpr bool kMutual = true;
+
+  template <class Real>
+  using Target = WarmConductor<Real>;
+  template <class Real>
+  using Source = WarmConductor<Real>;
+  template <class Real>
+  using Sum = Loss<Real>;
+
+  sph::Search search;
+  KernelShape shape;
+  exec::View<const LocalIndex> origin;
+  exec::View<const Conductor<float>> conductors;
+  exec::View<const float> energies;
+  exec::View<Loss<float>> losses;
+
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL ExchangeTask as_usual() const {
+    ExchangeTask usual = *this;
+    usual.shape = kDefaultKernel;
+    return usual;
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
+    return {conductors[slot], energies[slot]};
+  }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const { return target(slot); }
+
+  template <class Real>
+  PARALLAX_KERNEL void pair(const Target<Real>& target, const Source<Real>& source,
+                            const exec::Separation<Real>& separation, Sum<Real>& sum) const {
+    const Conductor<Real>& own = target.conductor;
+    const Conductor<Real>& other = source.conductor;
+    const Real own_fall = sph::kernel_at(shape, separation.distance * own.per_support).fall;
+    const Real other_fall = sph::kernel_at(shape, separation.distance * other.per_support).fall;
+    const Real contact = exec::fma(other.mass * own.slope * own_fall, other.per_density,
+                                   other.mass * other.slope * other_fall * own.per_density);
+    const Real conductance =
+        contact * separation.per_distance / (own.resistance + other.resistance);
+    sum.heat = exec::fma(conductance, target.energy - source.energy, sum.heat);
+    sum.conductance += conductance;
+  }
+
+  PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
+    losses[origin[slot]] = sum;
+  }
+};
+
+}  // namespace
+
+Exchange::Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
+                   exec::View<const float> gradients, double interval)
+    : step_(step), search_(search), conductors_(step.near.size()) {
+  step.near.spread(
+      SampleConductor{step.now, conductivity, gradients, step.near.quantum(), interval},
+      conductors_.view());
+}
+
+void Exchange::apply(exec::View<const float> energies, exec::View<Loss<float>> losses) {
+  const exec::Scratch<float> by_slot(step_.near.size());
+  step_.near.spread(EnergyOfParticle{energies}, by_slot.view());
+  step_.sum_pairs(ExchangeTask{search_, step_.config.kernel, step_.near.origin(),
+                               conductors_.view(), by_slot.view(), losses});
+}
+
+}  // namespace parallax::conduction

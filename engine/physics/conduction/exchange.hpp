@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/physics/conduction/conductivity.hpp"
+#include "engine/physics/sph/step.hpp"
+
+namespace parallax::conduction {
+
+/// What a particle loses to its neighbours over the interval, per mass.
+template <class Real>
+struct Loss {
+  Real heat;
+  Real conductance;  ///< The derivative of `heat` by the particle's own value.
+};
+
+/// What a pair's conductance needs of one particle.
+template <class Real>
+struct Conductor {
+  Real per_support;  ///< In quanta.
+  Real slope, mass, per_density;
+  Real resistance;  ///< A quantum over twice the conductivity and the interval.
+};
+
+/// The exchange of heat between all gas over one interval, as a linear map. It is symmetric when
+/// weighted by mass, and moves heat without making any.
+class Exchange {
+ public:
+  /// All gas must be active. `gradients` are the sizes of the energy's gradient, by particle, and
+  /// `interval` is the integral of a dt.
+  Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
+           exec::View<const float> gradients, double interval);
+
+  /// Sets the losses that these energies would cause. Both are by particle.
+  void apply(exec::View<const float> energies, exec::View<Loss<float>> losses);
+
+ private:
+  sph::Step& step_;
+  sph::Search search_;
+  exec::Scratch<Conductor<float>> conductors_;  ///< By slot.
+};
+
+}  // namespace parallax::conduction

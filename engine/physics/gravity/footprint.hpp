@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "engine/domain/route.hpp"
+#include "engine/domain/slab.hpp"
+#include "engine/particles/particles.hpp"
+#include "engine/physics/gravity/cloud.hpp"
+
+// Kernels find the cell (x, y, z) at row(plane(x) + line(y)) + along(z, offset), in either form.
+namespace parallax::gravity {
+
+struct ClearCells {
+  static constexpr const char* kName = "clear cells";
+  exec::View<exec::FourCells> cells;
+  std::int32_t zero = 0;  ///< Clang would store a constant in two halves.
+  PARALLAX_KERNEL void operator()(Index i) const { cells[i] = {{zero, zero, zero, zero}}; }
+};
+
+/// Meshes and patches both come in whole fours of cells.
+inline void clear_cells(exec::View<std::uint32_t> cells) {
+  exec::launch(cells.size() / 4, ClearCells{cells.as<exec::FourCells>()});
+}
+
+/// A whole mesh.
+struct DenseCells {
+  exec::MeshLayout layout;
+
+  [[nodiscard]] PARALLAX_KERNEL Index plane(int x) const { return x * layout.plane; }
+  [[nodiscard]] PARALLAX_KERNEL int line(int y) const { return y * static_cast<int>(layout.row); }
+  PARALLAX_KERNEL static Index row(Index key) { return key; }
+  PARALLAX_KERNEL static int along(const CloudAxis& z, int offset) { return z.point(offset); }
+};
+
+/// The points of a periodic axis from `first` on, and before `wrapped`, in increasing order.
+struct Window {
+  int first, wrapped, count;
+
+  [[nodiscard]] PARALLAX_KERNEL int slot(int point) const {
+    return point < first ? point : point - first + wrapped;
+  }
+  [[nodiscard]] PARALLAX_KERNEL int point(int slot) const {
+    return slot < wrapped ? slot : slot - wrapped + first;
+  }
+  [[nodiscard]] PARALLAX_KERNEL bool has(int point) const {
+    return point < wrapped || (point >= first && point < first + count - wrapped);
+  }
+};
+
+/// Of each row along z, the stretch that a rank's particles touch. It may pass the row's ends.
+struct PatchCells {
+  Window x, y;
+  exec::View<const Index> origins;  ///< Where z = 0 would be, which is even.
+
+  [[nodiscard]] PARALLAX_KERNEL int plane(int point) const { return x.slot(point) * y.count; }
+  [[nodiscard]] PARALLAX_KERNEL int line(int point) const { return y.slot(point); }
+  [[nodiscard]] PARALLAX_KERNEL Index row(int key) const { return origins[key]; }
+  PARALLAX_KERNEL static int along(const CloudAxis& z, int offset) { return z.centre + offset; }
+};
+
+/// The cells within three of this rank's particles, and their way to and from the ranks that hold
+/// their planes. So what a rank stores and sends follows its own volume.
+class Footprint {
+ public:
+  /// All ranks make theirs together.
+  Footprint(const Particles& particles, const CloudScale& scale);
+
+  [[nodiscard]] PatchCells cells() const { return {x_, y_, origins_.view()}; }
+  /// Of the patch, which holds the stretches one after the other.
+  [[nodiscard]] Index size() const { return values_.leaving(); }
+
+  /// Each turns the one into the other, in memory that has room for either.
+  void patch_to_slab(exec::View<std::uint32_t> room) const;
+  void slab_to_patch(exec::View<float> room) const;
+
+  struct Stretch {
+    std::int16_t x, y, z, length;
+  };
+
+ private:
+  domain::Slab slab_;
+  Window x_{}, y_{};
+  exec::Buffer<Index> origins_;
+  exec::Buffer<Stretch> guests_;  ///< The stretches of all ranks in this one's slab.
+  exec::Buffer<LocalIndex> guest_starts_;
+  domain::Route values_;
+};
+
+/// A rank that is alone has the whole mesh, and needs none.
+inline std::optional<Footprint> footprint_of(const Particles& particles, const CloudScale& scale) {
+  if (domain::alone()) return {};
+  return Footprint(particles, scale);
+}
+
+}  // namespace parallax::gravity

@@ -1,0 +1,251 @@
+#include "engine/physics/gravity/short_range.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "engine/exec/reduce.hpp"
+#include "engine/physics/gravity/list_builder.hpp"
+
+namespace parallax::gravity {
+
+namespace {
+
+constexpr float kLargestAngle = 0.7F;
+constexpr float kEstimateAngle = 0.5F;
+constexpr double kWidestGroupInCuts = 2;
+
+}  // namespace
+
+/// This rank's groups, and what their viewpoints follow from.
+struct Viewers {
+  tree::TreeView tree;
+  tree::GroupsView groups;
+  WalkRules rules;
+  float tolerance;                ///< Per unit of `scale`; negative for an estimate.
+  exec::View<const Vec3f> scale;  ///< The acceleration that errors are weighed against.
+
+  template <bool kMoving, class Team>
+  [[nodiscard]] PARALLAX_KERNEL Viewpoint viewpoint(Team team, Index group) const {
+    float weakest2 = exec::kLargestFloat;
+    float smallest = exec::kLargestFloat;
+    float largest = 0;
+    for (int member = team.rank(); member < groups.members(group); member += Team::kSize) {
+      const LocalIndex i = groups.particle(group, member);
+      weakest2 = exec::min(weakest2, norm2(scale[i] * tolerance));
+      smallest = exec::min(smallest, rules.support.of(tree.type[i]));
+      largest = exec::max(largest, rules.support.of(tree.type[i]));
+    }
+    const float angle = tolerance < 0 ? kEstimateAngle : kLargestAngle;
+    return {tree::bound_group<kMoving>(team, tree, groups, group, rules.travel),
+            tolerance < 0 ? exec::kLargestFloat : exec::sqrt(team.min(weakest2)), angle * angle,
+            team.min(smallest), team.max(largest)};
+  }
+};
+
+/// Some of this rank's groups, against its own tree or the sources from others.
+struct PairPass {
+  Viewers own;
+  tree::TreeView sources;
+  Selection chosen;
+  exec::View<const Viewpoint> viewpoints;  ///< Stored only if other ranks need them.
+  Softening inverse_support;
+  bool adds;  ///< To the results of an earlier pass.
+  float to_acceleration;
+  exec::View<Vec3f> acceleration;
+  exec::View<float> depth, work;  ///< Either may be empty.
+};
+
+namespace {
+
+struct ViewGroups {
+  static constexpr const char* kName = "bound groups";
+  static constexpr Index kWork = 128;
+  Viewers own;
+  exec::View<Viewpoint> viewpoints;
+
+  PARALLAX_KERNEL void operator()(Index group) const {
+    const Viewpoint found = own.tree.drift > 0 ? own.viewpoint<true>(exec::Team{}, group)
+                                               : own.viewpoint<false>(exec::Team{}, group);
+    if (exec::Team::rank() == 0) viewpoints[group] = found;
+  }
+};
+
+template <bool kMoving, bool kWithPotential>
+struct ShortRangeTask {
+  static constexpr const char* kName = "short-range pairs";
+  static constexpr int kCrew = kWithPotential ? 4 : 2;
+  using Anchor = Viewpoint;
+  using Room = tree::SweepRoom;
+  template <class Real>
+  using Target = gravity::Target<Real>;
+  template <class Real>
+  using Sum = Field<Real>;
+
+  ShortRangeForce<kWithPotential> pair;
+  PairPass pass;
+
+  [[nodiscard]] PARALLAX_KERNEL int members(Index j) const {
+    return pass.own.groups.members(pass.chosen[j]);
+  }
+
+  template <class Team>
+  [[nodiscard]] PARALLAX_KERNEL Anchor anchor(Team team, Index j) const {
+    if (pass.viewpoints.size() > 0) return pass.viewpoints[pass.chosen[j]];
+    return pass.own.template viewpoint<kMoving>(team, j);
+  }
+
+  template <class Lists>
+  PARALLAX_KERNEL void walk(const Anchor& group, Lists& lists) const {
+    using Builder = ListBuilder<kMoving, Lists>;
+    const WalkRules& rules = pass.own.rules;
+    Builder builder{{pass.sources, group, rules.support, rules.cut2},
+                    Builder::table_of(rules.support),
+                    Builder::table_of(pass.inverse_support),
+                    lists};
+    rules.images.sweep(pass.sources, group.box, rules.reach(), builder, lists);
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(Index j, int member,
+                                                     const Anchor& group) const {
+    const LocalIndex i = pass.own.groups.particle(pass.chosen[j], member);
+    const tree::TreeView& own = pass.own.tree;
+    const Vec3i& centre = group.box.centre;
+    return {own.drift > 0 ? own.particle<true>(i, centre) : own.particle<false>(i, centre),
+            pass.inverse_support.of(own.type[i])};
+  }
+
+  PARALLAX_KERNEL void store(Index j, int member, const Field<float>& far, const Field<float>& near,
+                             LocalIndex sources) const {
+    const LocalIndex i = pass.own.groups.particle(pass.chosen[j], member);
+    put(pass.acceleration[i], (far.acceleration + near.acceleration) * pass.to_acceleration);
+    if constexpr (kWithPotential) put(pass.depth[i], far.depth + near.depth);
+    if (pass.work.size() > 0) put(pass.work[i], static_cast<float>(sources));
+  }
+
+  template <class T>
+  PARALLAX_KERNEL void put(T& result, const T& value) const {
+    result = pass.adds ? result + value : value;
+  }
+};
+
+struct Binding {
+  double depth = 0;  ///< The sum of mass times depth.
+  double mass = 0;
+  PARALLAX_KERNEL void merge(const Binding& other) {
+    depth += other.depth;
+    mass += other.mass;
+  }
+};
+
+/// A particle meets itself, at the depth m / softening, of which the mesh holds a part.
+struct SumBinding {
+  static constexpr const char* kName = "short-range energy";
+  exec::View<const float> depth;
+  exec::View<const float> mass;
+  exec::View<const std::uint8_t> type;
+  Softening softening;
+
+  PARALLAX_KERNEL Binding operator()(Index i) const {
+    const double m = mass[i];
+    return {m * (depth[i] - m / softening.of(type[i])), m};
+  }
+};
+
+}  // namespace
+
+struct ShortRange::Pass {
+  exec::Count groups;
+  PairPass pairs;
+  ForceSplit split;
+};
+
+ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree& tree,
+                                          const domain::Owners& owners, const Request& request,
+                                          Timers& timers) {
+  const tree::TreeView view = tree.view(particles, request.age.drift);
+  std::optional<Timers::Scope> grouping(std::in_place, timers, "groups");
+  const double length = particles.frame.length;
+  // Floats relative to the centre of a wider group would be coarser than both the narrow positions
+  // and a thousandth of the softening.
+  const double precise = std::max(length / 32, 1e4 * request.softening.smallest());
+  const double widest =
+      std::min(precise, cut_ ? kWidestGroupInCuts * cut_->length : length) / length;
+  const tree::GroupsView groups =
+      domain::alone()
+          ? groups_.form_uncounted(tree, view, request.active, static_cast<float>(widest))
+          : groups_.form(tree, view, request.active, static_cast<float>(widest));
+
+  const ForceSplit split = cut_ ? ForceSplit::at(cut_->length / length, cut_->shape) : ForceSplit{};
+  const WalkRules rules{tree::Images::of(particles.frame),
+                        request.softening.scaled(kSplineSupport / length), split.cut2,
+                        static_cast<float>(request.age.drift * request.age.speed / length)};
+  const double to_acceleration = gravity_constant_ / (length * length);
+  const float tolerance = request.estimate ? -1 : static_cast<float>(tolerance_ / to_acceleration);
+  const exec::View<const Vec3f> scale =
+      (cut_ ? particles.mesh_acceleration : particles.short_acceleration).view();
+  const Viewers own{view, groups, rules, tolerance, scale};
+  const exec::Scratch<Viewpoint> viewpoints(domain::alone() ? 0 : groups.size());
+  exec::launch_teams(viewpoints.view().size(), ViewGroups{own, viewpoints.view()});
+  grouping.reset();
+  if (!domain::alone()) {
+    const Timers::Scope scope(timers, "export");
+    others_.request(owners, view, rules, viewpoints.view());
+  }
+
+  const exec::Scratch<float> depth(request.with_energy ? particles.size() : 0);
+  Pass pass{groups.count(),
+            {own,
+             view,
+             {},
+             viewpoints.view(),
+             rules.support.inverse(),
+             false,
+             static_cast<float>(to_acceleration),
+             particles.short_acceleration.view(),
+             depth.view(),
+             particles.work.view()},
+            split};
+  Result result{{sum_pairs(pass, timers)}, 0};
+  if (!domain::alone()) {
+    {
+      const Timers::Scope scope(timers, "import");
+      pass.pairs.sources = others_.receive(particles.frame);
+    }
+    pass.pairs.chosen = others_.edge_groups();
+    pass.groups = {pass.pairs.chosen.count};
+    pass.pairs.adds = true;
+    result.interactions.push_back(sum_pairs(pass, timers));
+  }
+  if (request.with_energy) result.energy = energy(particles, request.softening, depth.view());
+  return result;
+}
+
+exec::Pending<std::int64_t> ShortRange::sum_pairs(const Pass& pass, Timers& timers) {
+  const auto& [count, pairs, split] = pass;
+  std::optional<Timers::Scope> fused;
+  if (exec::kWarps) fused.emplace(timers, "pairs");
+  const exec::PairStatistics statistics =
+      pairs.depth.size() > 0    ? driver_.run(count, ShortRangeTask<false, true>{{split}, pairs})
+      : pairs.sources.drift > 0 ? driver_.run(count, ShortRangeTask<true, false>{{split}, pairs})
+                                : driver_.run(count, ShortRangeTask<false, false>{{split}, pairs});
+  statistics.add_to(timers);
+  return statistics.interactions;
+}
+
+double ShortRange::energy(const Particles& particles, const Softening& softening,
+                          exec::View<const float> depth) const {
+  const double length = particles.frame.length;
+  const Binding binding =
+      exec::reduce(particles.size(), SumBinding{depth, particles.mass.view(), particles.type.view(),
+                                                softening.scaled(1 / length)});
+  double energy = -binding.depth / length;
+  if (cut_) {  // The mean density has no potential.
+    const Vec3d sides = particles.frame.sides();
+    energy += 4 * std::numbers::pi * cut_->shape.short_range_volume() * cut_->length *
+              cut_->length * binding.mass * domain::total(binding.mass) /
+              (sides.x * sides.y * sides.z);
+  }
+  return gravity_constant_ * energy / 2;
+}
+
+}  // namespace parallax::gravity

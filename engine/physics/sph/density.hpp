@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/physics/sph/step.hpp"
+
+namespace parallax::sph {
+
+/// No support is wider, so that a pair meets through one periodic image only.
+double widest_support(const Frame& frame);
+
+/// How many particles on all ranks would need a support beyond the limits.
+struct Clamped {
+  std::int64_t wider = 0, narrower = 0;
+};
+
+/// Gathers the neighbourhood, and finds the support and density of the active gas. With a `floor`
+/// for the supports, the gas is expected to collapse, and none counts as too narrow.
+Clamped find_densities(Step& step, const Whereabouts& where, float floor);
+
+}  // namespace parallax::sph

@@ -1,0 +1,208 @@
+#include "engine/physics/sph/force.hpp"
+
+#include "engine/physics/sph/force_pair.hpp"
+
+namespace parallax::sph {
+namespace {
+
+struct SampleFluid {
+  static constexpr const char* kName = "predict the fluid";
+  static constexpr Index kWork = 8;
+  Prediction now;
+  float quantum, gamma;
+
+  PARALLAX_KERNEL Fluid<float> operator()(LocalIndex i) const {
+    const GasState& gas = now.gas[i];
+    const float shrink = 1 / now.growth(i);
+    const float energy = now.energy(i);
+    const float push = (gamma - 1) * energy;
+    return {now.velocity(i),
+            now.coupled_mass(i),
+            quantum * shrink / gas.support,
+            gas.slope * shrink,
+            gas.density * (shrink * shrink * shrink),
+            energy,
+            push,
+            exec::sqrt(gamma * push),
+            gas.viscosity,
+            gas.conduction};
+  }
+};
+
+struct FluidTask {
+  static constexpr const char* kName = "hydro force pairs";
+  static constexpr bool kMutual = true;
+
+  template <class Real>
+  using Target = Fluid<Real>;
+  template <class Real>
+  using Source = Fluid<Real>;
+  template <class Real>
+  using Sum = FluidRates<Real>;
+
+  Search search;
+  FluidPair pair;
+  float gamma;
+  Epoch epoch;
+  exec::View<const LocalIndex> origin;
+  exec::View<GasState> gas;
+  exec::View<const Fluid<float>> samples;
+
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return pair.shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL FluidTask as_usual() const {
+    FluidTask usual = *this;
+    usual.pair.shape = kDefaultKernel;
+    return usual;
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
+    return samples[slot];
+  }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
+    return exec::load_record(samples, slot);
+  }
+
+  PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
+    store(slot, samples[slot], sum);
+  }
+
+  PARALLAX_KERNEL void store(LocalIndex slot, const Fluid<float>& own,
+                             const Sum<float>& sum) const {
+    GasState& state = gas[origin[slot]];
+    state.expansion = sum.expansion;
+    if (own.mass == 0) {  // A wind's step need only resolve its flight.
+      state.acceleration = {};
+      state.heating = 0;
+      state.signal = sum.signal / 3;
+      return;
+    }
+    state.acceleration = sum.acceleration;
+    state.heating = (sum.dissipation - (gamma - 1) * own.energy * sum.expansion) / epoch.energy;
+    state.signal = exec::max(sum.signal, 2 * own.sound);
+  }
+};
+
+template <class Real>
+struct Plasma {
+  Fluid<Real> fluid;
+  Magnet<Real> magnet;
+};
+
+struct SamplePlasma {
+  static constexpr const char* kName = "predict the plasma";
+  static constexpr Index kWork = 12;
+  SampleFluid sample;
+  float cleaning;
+
+  PARALLAX_KERNEL Plasma<float> operator()(LocalIndex i) const {
+    Fluid<float> fluid = sample(i);
+    const Vec3f field = sample.now.field(i) * fluid.density;
+    const float per_density = 1 / fluid.density;
+    const float alfven2 = norm2(field) * per_density;
+    fluid.push += alfven2 / 2;
+    fluid.sound = exec::sqrt(fluid.sound * fluid.sound + alfven2);
+    return {fluid,
+            {field, per_density, sample.now.cleaning(i) * cleaning * fluid.sound * per_density}};
+  }
+};
+
+struct PlasmaTask {
+  static constexpr const char* kName = "MHD force pairs";
+  static constexpr bool kMutual = true;
+
+  template <class Real>
+  using Target = Plasma<Real>;
+  template <class Real>
+  using Source = Plasma<Real>;
+  template <class Real>
+  struct Sum {
+    FluidRates<Real> fluid;
+    MagnetRates<Real> magnet;
+  };
+
+  Search search;
+  FluidTask fluid;
+  MagnetPair magnet;
+  float cleaning, support_per_h;
+  Prediction now;
+  exec::View<MagneticState> magnetism;
+  exec::View<const Plasma<float>> samples;
+
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return fluid.is_usual(); }
+  [[nodiscard]] PARALLAX_KERNEL PlasmaTask as_usual() const {
+    PlasmaTask usual = *this;
+    usual.fluid.pair.shape = kDefaultKernel;
+    return usual;
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
+    return samples[slot];
+  }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
+    return exec::load_record(samples, slot);
+  }
+
+  template <class Real>
+  PARALLAX_KERNEL void pair(const Plasma<Real>& own, const Plasma<Real>& other,
+                            const exec::Separation<Real>& separation, Sum<Real>& sum) const {
+    magnet(own.magnet, other.magnet, fluid.pair(own.fluid, other.fluid, separation, sum.fluid),
+           sum.fluid, sum.magnet);
+  }
+
+  PARALLAX_KERNEL void store(LocalIndex slot, Sum<float> sum) const {
+    const Plasma<float>& own = samples[slot];
+    const LocalIndex i = fluid.origin[slot];
+    // Borve et al. (2001): taking out the monopoles' force prevents the tensile instability. It
+    // costs exact conservation, so it fades where the gas pressure suffices, from beta = 2 to 10.
+    const float thermal = (fluid.gamma - 1) * own.fluid.energy;
+    const float magnetic = norm2(own.magnet.field) * own.magnet.per_density / 2;
+    const float share =
+        thermal >= 10 * magnetic ? 0 : exec::min((10 - thermal / magnetic) / 8, 1.0F);
+    sum.fluid.acceleration =
+        add_scaled(sum.fluid.acceleration, own.magnet.field, -share * sum.magnet.monopoles);
+    const float speed = cleaning * own.fluid.sound;
+    fluid.store(slot, own.fluid, sum.fluid);
+
+    const float damping = speed * support_per_h / fluid.gas[i].support + sum.fluid.expansion / 2;
+    const float cleaning_rate = -speed * sum.magnet.divergence - damping * now.cleaning(i);
+    const float to_stored = 1 / now.epoch.field;
+    const float to_rate = now.in_wind(i) ? 0 : to_stored;
+    magnetism[i].field_rate = sum.magnet.field * to_rate;
+    magnetism[i].cleaning_rate = cleaning_rate * to_rate;
+    magnetism[i].divergence = sum.magnet.divergence * to_stored;
+  }
+};
+
+}  // namespace
+
+void find_forces(Step& step, const Search& search) {
+  const HydroConfig& config = step.config;
+  const auto quantum = static_cast<float>(step.near.quantum());
+  const SampleFluid sample{step.now, quantum, static_cast<float>(config.gamma)};
+  FluidTask fluid{search,
+                  {config.kernel, step.now.epoch.hubble * quantum},
+                  sample.gamma,
+                  step.now.epoch,
+                  step.near.origin(),
+                  step.particles.gas.view(),
+                  {}};
+  if (!config.mhd) {
+    const exec::Scratch<Fluid<float>> samples(step.near.size());
+    step.near.spread(sample, samples.view());
+    fluid.samples = samples.view();
+    return step.sum_pairs(fluid);
+  }
+  const auto cleaning = static_cast<float>(config.cleaning);
+  const exec::Scratch<Plasma<float>> samples(step.near.size());
+  step.near.spread(SamplePlasma{sample, cleaning}, samples.view());
+  step.sum_pairs(PlasmaTask{search,
+                            fluid,
+                            {static_cast<float>(config.resistivity)},
+                            cleaning,
+                            static_cast<float>(config.facts().support_per_h),
+                            step.now,
+                            step.particles.magnetism.view(),
+                            samples.view()});
+}
+
+}  // namespace parallax::sph

@@ -1,0 +1,29 @@
+#include "engine/physics/sph/gas_units.hpp"
+
+#include <gsl/gsl_const_cgsm.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "base/units.hpp"
+
+namespace parallax {
+
+GasUnits GasUnits::at(const RunConfig& config, double a) {
+  if (config.length_unit == LengthUnit::kCode) return {};
+  const double h = config.cosmology ? config.cosmology->h : 1;
+  const double density_cgs = h * h * kEngineUnits.mass_g / std::pow(kEngineUnits.length_cm, 3);
+  const double gauss =
+      std::sqrt(4 * std::numbers::pi * density_cgs) * kEngineUnits.velocity_cm_per_s;
+  return {std::pow(a, 3 * (config.hydro.gamma - 1)), a * a / gauss};
+}
+
+double internal_energy_at(double kelvin, double gamma) {
+  constexpr double kIonisedAbove = 1e4;
+  const double particles_per_proton_mass =
+      kelvin > kIonisedAbove ? (3 + 5 * kHydrogenFraction) / 4 : (1 + 3 * kHydrogenFraction) / 4;
+  return GSL_CONST_CGSM_BOLTZMANN * kelvin * particles_per_proton_mass / (gamma - 1) /
+         GSL_CONST_CGSM_MASS_PROTON / std::pow(kEngineUnits.velocity_cm_per_s, 2);
+}
+
+}  // namespace parallax

@@ -1,0 +1,141 @@
+#include "engine/physics/sph/gradients.hpp"
+
+#include "engine/physics/sph/smoothing_kernel.hpp"
+#include "engine/physics/sph/switches.hpp"
+
+namespace parallax::sph {
+namespace {
+
+/// Of the moment matrix scaled to a mean diagonal of 1. Below it the neighbours lie in a plane or a
+/// line, and the estimate of lowest order serves.
+constexpr float kLeastDeterminant = 1e-3F;
+
+template <class Real>
+struct FlowSample {
+  Vec3<Real> velocity;
+  Real energy, mass, per_support;
+};
+
+struct SampleFlow {
+  static constexpr const char* kName = "predict the flow";
+  static constexpr Index kWork = 6;
+  Prediction now;
+  float quantum;
+
+  PARALLAX_KERNEL FlowSample<float> operator()(LocalIndex i) const {
+    return {now.velocity(i), now.energy(i), now.coupled_mass(i), quantum / now.gas[i].support};
+  }
+};
+
+/// Gradients that are exact for a linear field, by inverting the neighbours' moments (Price 2012).
+struct GradientTask {
+  static constexpr const char* kName = "gradient pairs";
+  static constexpr bool kMutual = false;
+
+  template <class Real>
+  using Target = FlowSample<Real>;
+  template <class Real>
+  using Source = FlowSample<Real>;
+
+  /// Each is a weighted sum of the separation times another difference.
+  template <class Real>
+  struct Sum {
+    Vec3<Real> squares, products;  ///< xx, yy, zz; yz, zx, xy.
+    Vec3<Real> vx, vy, vz, energy;
+  };
+
+  Search search;
+  KernelShape shape;
+  float quantum, gamma, most_viscosity, most_conduction;
+  Prediction now;
+  exec::View<const LocalIndex> origin;
+  exec::View<const FlowSample<float>> samples;
+  exec::View<GasState> gas;
+  exec::View<float> energy_gradients;
+
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  [[nodiscard]] PARALLAX_KERNEL GradientTask as_usual() const {
+    GradientTask usual = *this;
+    usual.shape = kDefaultKernel;
+    return usual;
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
+    return samples[slot];
+  }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
+    return exec::load_record(samples, slot);
+  }
+
+  template <class Real>
+  PARALLAX_KERNEL void pair(const Target<Real>& own, const Source<Real>& other,
+                            const exec::Separation<Real>& separation, Sum<Real>& sum) const {
+    using exec::fma;
+    const Real q = separation.distance * own.per_support;
+    const Vec3<Real>& d = separation.apart;
+    const Vec3<Real> arm = d * (other.mass * separation.per_distance * kernel_at(shape, q).fall);
+    sum.squares = {fma(arm.x, d.x, sum.squares.x), fma(arm.y, d.y, sum.squares.y),
+                   fma(arm.z, d.z, sum.squares.z)};
+    sum.products = {fma(arm.y, d.z, sum.products.x), fma(arm.z, d.x, sum.products.y),
+                    fma(arm.x, d.y, sum.products.z)};
+    const Vec3<Real> faster = own.velocity - other.velocity;
+    sum.vx = add_scaled(sum.vx, arm, faster.x);
+    sum.vy = add_scaled(sum.vy, arm, faster.y);
+    sum.vz = add_scaled(sum.vz, arm, faster.z);
+    sum.energy = add_scaled(sum.energy, arm, own.energy - other.energy);
+  }
+
+  struct Matrix {
+    Vec3f x, y, z;
+
+    PARALLAX_KERNEL Vec3f operator*(const Vec3f& v) const {
+      return {dot(x, v), dot(y, v), dot(z, v)};
+    }
+  };
+
+  /// Of the moments, in units of length.
+  [[nodiscard]] PARALLAX_KERNEL Matrix inverse(const Sum<float>& sum) const {
+    const float trace = sum.squares.x + sum.squares.y + sum.squares.z;
+    if (!(trace > 0)) return {};
+    const Vec3f s = sum.squares * (3 / trace);
+    const Vec3f p = sum.products * (3 / trace);
+    const Matrix moments{{s.x, p.z, p.y}, {p.z, s.y, p.x}, {p.y, p.x, s.z}};
+    const float determinant = dot(moments.x, cross(moments.y, moments.z));
+    const float scale = 3 / trace / quantum;
+    if (determinant < kLeastDeterminant) return {{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}};
+    return {cross(moments.y, moments.z) * (scale / determinant),
+            cross(moments.z, moments.x) * (scale / determinant),
+            cross(moments.x, moments.y) * (scale / determinant)};
+  }
+
+  PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
+    const LocalIndex i = origin[slot];
+    const Matrix solve = inverse(sum);
+    const Vec3f vx = solve * sum.vx;
+    const Vec3f vy = solve * sum.vy;
+    const Vec3f vz = solve * sum.vz;
+    const Flow flow{vx.x + vy.y + vz.z + 3 * now.epoch.hubble,
+                    exec::sqrt(norm2(Vec3f{vz.y - vy.z, vx.z - vz.x, vy.x - vx.y})),
+                    samples[slot].energy, solve * sum.energy};
+    if (energy_gradients.size() > 0) energy_gradients[i] = exec::sqrt(norm2(flow.energy_gradient));
+    switch_viscosity(gas[i], flow, now.lags[now.bin[i]].elapsed, most_viscosity);
+    const Vec3f gravity = (now.short_acceleration[i] + now.mesh_acceleration[i]) * now.epoch.a;
+    gas[i].conduction =
+        most_conduction * conduction_of(flow, gas[i].support, gravity * (1 / gamma));
+  }
+};
+
+}  // namespace
+
+void find_gradients(Step& step, const Search& search, exec::View<float> energy_gradients) {
+  const HydroConfig& config = step.config;
+  const auto quantum = static_cast<float>(step.near.quantum());
+  const exec::Scratch<FlowSample<float>> samples(step.near.size());
+  step.near.spread(SampleFlow{step.now, quantum}, samples.view());
+  step.sum_pairs(GradientTask{
+      search, config.kernel, quantum, static_cast<float>(config.gamma),
+      static_cast<float>(config.viscosity), static_cast<float>(config.artificial_conduction),
+      step.now, step.near.origin(), samples.view(), step.particles.gas.view(), energy_gradients});
+}
+
+}  // namespace parallax::sph

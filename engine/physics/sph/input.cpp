@@ -1,0 +1,94 @@
+#include "engine/physics/sph/input.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "base/log.hpp"
+#include "engine/domain/world.hpp"
+#include "engine/physics/sph/gas_units.hpp"
+
+namespace parallax::run {
+namespace {
+
+void resolve_energies(const RunConfig& config, std::size_t gas, io::ParticleArrays& particles) {
+  std::vector<float>& energies = particles.gas_energies;
+  const std::optional<double>& kelvin = config.hydro.initial_temperature;
+  if (!kelvin) {
+    if (!domain::anywhere(energies.size() != gas)) return;
+    throw InputError(
+        "the IC's gas has no InternalEnergy: add it, or set hydro.initial_temperature");
+  }
+  if (config.length_unit == LengthUnit::kCode)
+    throw InputError("hydro.initial_temperature needs physical units, not code units");
+  energies.resize(gas);
+  const auto cold = std::ranges::count(energies, 0);
+  if (!domain::anywhere(cold > 0))
+    return logging::warn(
+        "hydro.initial_temperature has no effect: all gas of the IC has an energy");
+  if (std::exchange(particles.entropies, false) && cold < std::ssize(energies))
+    throw InputError(
+        "hydro.initial_temperature cannot be given to only some gas of an IC of entropies");
+  std::ranges::replace(energies, 0,
+                       static_cast<float>(internal_energy_at(*kelvin, config.hydro.gamma)));
+}
+
+void resolve_fields(const HydroConfig& hydro, std::size_t gas,
+                    std::vector<std::array<float, 3>>& fields) {
+  const bool magnetised = domain::anywhere(std::ranges::any_of(
+      fields, [](const auto& field) { return field != std::array<float, 3>{}; }));
+  if (!hydro.mhd) {
+    fields = {};
+  } else if (hydro.initial_field) {
+    if (magnetised) throw InputError("the IC has a MagneticField: leave hydro.initial_field out");
+    const auto& [x, y, z] = *hydro.initial_field;
+    fields.assign(gas, {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)});
+  } else if (domain::anywhere(fields.size() != gas)) {
+    throw InputError(
+        "hydro.mhd is true, but the IC's gas has no MagneticField: add it, or set "
+        "hydro.initial_field");
+  } else if (!magnetised) {
+    logging::warn("the IC's MagneticField is zero everywhere, and will stay so");
+  }
+}
+
+void check_gas_values(const io::ParticleArrays& particles) {
+  std::size_t gas = 0;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (particles.types[i] != 0) continue;
+    const float energy = particles.gas_energies[gas];
+    const bool finite_field =
+        particles.gas_fields.empty() ||
+        std::ranges::all_of(particles.gas_fields[gas], [](float b) { return std::isfinite(b); });
+    ++gas;
+    const char* fault = particles.masses[i] == 0 ? "no mass"
+                        : !std::isfinite(energy) ? "a non-finite InternalEnergy"
+                        : energy < 0             ? "a negative InternalEnergy"
+                        : !finite_field          ? "a non-finite MagneticField"
+                                                 : nullptr;
+    if (fault != nullptr) throw InputError("gas particle {} has {}", particles.ids[i], fault);
+  }
+}
+
+}  // namespace
+
+void resolve_gas(const RunConfig& config, const io::Census& census, io::ParticleArrays& particles) {
+  if (census.counts[0] == 0) {
+    if (config.hydro.mhd) throw InputError("hydro.mhd is true, but the IC has no gas (type 0)");
+    if (config.conduction.enabled())
+      throw InputError("[conduction] is set, but the IC has no gas (type 0)");
+    return;
+  }
+  if (config.conduction.spitzer_fraction > 0 && config.length_unit == LengthUnit::kCode) {
+    throw InputError(
+        "conduction.spitzer_fraction needs physical units: in code units, set "
+        "conduction.conductivity");
+  }
+  const std::size_t gas = std::ranges::count(particles.types, 0);
+  resolve_energies(config, gas, particles);
+  resolve_fields(config.hydro, gas, particles.gas_fields);
+  check_gas_values(particles);
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,182 @@
+#include "engine/physics/subgrid/black_holes.hpp"
+
+#include "engine/exec/reduce.hpp"
+#include "engine/physics/subgrid/accretion.hpp"
+#include "engine/physics/subgrid/feeding.hpp"
+#include "engine/physics/subgrid/radii.hpp"
+
+namespace parallax::subgrid {
+namespace {
+
+constexpr float kHoleNeighbourTolerance = 1.2F;
+constexpr double kMostGrowthPerStep = 0.25;
+constexpr int kDeepestHoleBin = 30;
+
+struct PickHoles {
+  static constexpr const char* kName = "pick black holes";
+  Baryons baryons;
+  Selection active;
+
+  PARALLAX_KERNEL LocalIndex operator()(Index j) const {
+    return baryons.is_hole(active[j]) ? active[j] : exec::kNotChosen;
+  }
+};
+
+struct StartHoleSpheres {
+  static constexpr const char* kName = "spheres of black holes";
+  Vicinity vicinity;
+  exec::View<const LocalIndex> holes;
+  exec::View<const BaryonState> state;
+  exec::View<Sphere> spheres;
+
+  PARALLAX_KERNEL void operator()(Index h) const {
+    const LocalIndex i = holes[h];
+    spheres[h] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].hole.radius)}};
+  }
+};
+
+struct IntroduceHoles {
+  static constexpr const char* kName = "introduce black holes";
+  Baryons baryons;
+  exec::View<const LocalIndex> holes;
+  exec::View<const Sphere> spheres;
+  exec::View<const Vec3f> short_acceleration, mesh_acceleration;
+  float core;
+  exec::View<HoleGuest> guests;
+
+  PARALLAX_KERNEL void operator()(Index h) const {
+    const LocalIndex i = holes[h];
+    const Probe& gas = spheres[h].probe;
+    guests[h] = {{gas.at, exec::max(gas.reach, core)},         gas.reach,
+                 HoleGuest::standing_of(baryons, i),           baryons.velocity(i),
+                 short_acceleration[i] + mesh_acceleration[i], baryons.state[i].hole.sound};
+  }
+};
+
+/// The new states wait in `next`, so that all claims are judged by the old ones. A hole that is
+/// outranked does nothing, and so never swallows while it is swallowed.
+struct PlanGrowth {
+  static constexpr const char* kName = "grow black holes";
+  static constexpr Index kWork = 16;
+  Baryons baryons;
+  exec::View<const LocalIndex> holes;
+  exec::View<const Survey> surveys;
+  Accretion accretion;
+  double norm, frame_length;
+  bool swallows, pins;
+  exec::View<HoleGuest> guests;
+  exec::View<BlackHoleState> next;
+
+  PARALLAX_KERNEL void operator()(Index h) const {
+    const Survey& survey = surveys[h];
+    if (survey.outranked != 0) return;
+    const LocalIndex i = holes[h];
+    HoleGuest& guest = guests[h];
+    BlackHoleState hole = baryons.state[i].hole;
+    const double radius = guest.radius * frame_length;
+    guest.merges = swallows ? 1 : 0;
+    hole.radius = static_cast<float>(radius);
+    hole.rate = 0;
+    if (pins) hole.jump = survey.to_lowest * static_cast<float>(frame_length);
+    if (survey.gas > 0) {
+      const double physical = radius * baryons.now.a;
+      const float sound2 = 10.0F / 9 * survey.energy / survey.gas;
+      const Accretion::Growth growth =
+          accretion.grow(hole.mass, norm * survey.gas / (physical * physical * physical),
+                         (sound2 + norm2(survey.flow * (1 / survey.gas))) * baryons.to_physical(),
+                         baryons.now.myr - hole.updated);
+      hole.mass = growth.mass;
+      hole.rate = static_cast<float>(growth.rate);
+      hole.sound = exec::sqrt(sound2);
+      guest.heat = static_cast<float>(growth.heat / survey.gas);
+      if (swallows)
+        guest.hunger = static_cast<float>(exec::max(hole.mass - baryons.mass[i], 0.0) / survey.gas);
+    }
+    hole.updated = baryons.now.myr;
+    hole.bin = 0;
+    for (double excess = baryons.now.longest_step * hole.rate / (kMostGrowthPerStep * hole.mass);
+         excess > 1 && hole.bin < kDeepestHoleBin; excess /= 2)
+      ++hole.bin;
+    hole.bin = exec::max<std::int64_t>(hole.bin, survey.deepest_bin - 1);
+    next[h] = hole;
+  }
+};
+
+struct Digest {
+  static constexpr const char* kName = "digest";
+  static constexpr Index kWork = 16;
+  Baryons baryons;
+  exec::View<const LocalIndex> holes;
+  exec::View<const Survey> surveys;
+  exec::View<const Meal> meals;
+  exec::View<const BlackHoleState> next;
+  bool pins;
+
+  PARALLAX_KERNEL Changes operator()(Index h) const {
+    const Survey& survey = surveys[h];
+    if (survey.outranked != 0) return {};
+    const LocalIndex i = holes[h];
+    const Meal& meal = meals[h];
+    baryons.state[i].hole = next[h];
+    baryons.state[i].hole.mass += meal.hole_mass;
+    const double before = static_cast<double>(baryons.mass[i]) * norm2(baryons.velocity(i));
+    const float whole = baryons.mass[i] += meal.mass;
+    baryons.composition[i].mix_in(meal.elements, meal.mass, whole);
+    // A pinned hole moves with the matter of its core, as dynamical friction would make it.
+    Changes changes;
+    changes.kicks = pins ? baryons.kicker(i, meal.momentum + survey.core_momentum,
+                                          1 / (whole + survey.core_mass))
+                         : baryons.kicker(i, meal.momentum, 1 / whole);
+    changes.energy.sinks = (static_cast<double>(whole) * norm2(baryons.velocity(i)) - before) / 2 *
+                           baryons.to_physical();
+    return changes;
+  }
+};
+
+}  // namespace
+
+std::optional<Changes> BlackHoles::update(const Particles& particles, const Baryons& baryons,
+                                          const Vicinity& vicinity, const domain::Owners& owners,
+                                          Selection active, const Rules& rules,
+                                          exec::Buffer<LocalIndex>& touched) {
+  exec::select(active.count, PickHoles{baryons, active}, holes_);
+  if (!domain::anywhere(holes_.size() > 0)) return {};
+  const BlackHoleConfig& config = config_.subgrid.black_holes;
+  const HydroConfig& hydro = config_.hydro;
+  const exec::View<const LocalIndex> holes = holes_.view();
+  const float core =
+      std::min(static_cast<float>(rules.core / vicinity.frame_length), vicinity.widest);
+
+  const exec::Scratch<Sphere> spheres(holes.size());
+  exec::launch(holes.size(), StartHoleSpheres{vicinity, holes, baryons.state, spheres.view()});
+  find_radii(vicinity, owners, hydro.kernel, hydro.neighbours, kHoleNeighbourTolerance,
+             spheres.view());
+  const exec::Scratch<HoleGuest> guests(holes.size());
+  exec::launch(holes.size(),
+               IntroduceHoles{baryons, holes, spheres.view(), particles.short_acceleration.view(),
+                              particles.mesh_acceleration.view(), core, guests.view()});
+
+  Visits<HoleGuest> visits(guests.view(), owners, vicinity.travel);
+  const exec::Scratch<Survey> surveys(visits.guests().size());
+  tree::launch_searches(visits.guests().size(),
+                        SurveyHoles{vicinity, baryons, particles.short_acceleration.view(),
+                                    particles.mesh_acceleration.view(), particles.bin.view(),
+                                    hydro.kernel, core, visits.guests(), surveys.view()});
+  visits.collect(surveys.view());
+  const exec::Scratch<BlackHoleState> next(holes.size());
+  exec::launch(holes.size(), PlanGrowth{baryons, holes, surveys.view(),
+                                        Accretion::of(config, Scales(config_.cosmology)),
+                                        hydro.facts().norm, vicinity.frame_length, rules.swallows,
+                                        config.pinning, guests.view(), next.view()});
+
+  visits.renew();
+  const exec::Scratch<Meal> meals(visits.guests().size());
+  Changes changes = feed(baryons, vicinity, hydro, core, visits.guests(), contacts_, meals.view());
+  contacts_.list_particles(touched);
+  visits.collect(meals.view());
+  changes.merge(exec::reduce(holes.size(), Digest{baryons, holes, surveys.view(), meals.view(),
+                                                  next.view(), config.pinning}));
+  return domain::merged(changes);
+}
+
+}  // namespace parallax::subgrid

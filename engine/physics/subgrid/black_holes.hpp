@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/app/run_config.hpp"
+#include "engine/physics/subgrid/contacts.hpp"
+#include "engine/physics/subgrid/visits.hpp"
+
+namespace parallax::subgrid {
+
+/// Lets black holes grow, heat their gas, merge, and find their halos' centres.
+class BlackHoles {
+ public:
+  explicit BlackHoles(const RunConfig& config) : config_(config) {}
+
+  struct Rules {
+    double core;    ///< The support of their softening, in which they merge and seek the centre.
+    bool swallows;  ///< If not, that waits for their next steps.
+  };
+
+  /// For those among `active`. Appends what it changes of others to `touched`, and returns the
+  /// changes of all ranks, or nothing if none has an active black hole.
+  std::optional<Changes> update(const Particles& particles, const Baryons& baryons,
+                                const Vicinity& vicinity, const domain::Owners& owners,
+                                Selection active, const Rules& rules,
+                                exec::Buffer<LocalIndex>& touched);
+
+ private:
+  const RunConfig& config_;
+  exec::Buffer<LocalIndex> holes_;
+  Contacts contacts_;
+};
+
+}  // namespace parallax::subgrid

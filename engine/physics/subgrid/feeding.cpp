@@ -1,0 +1,130 @@
+#include "engine/physics/subgrid/feeding.hpp"
+
+#include "engine/exec/reduce.hpp"
+#include "engine/physics/subgrid/draws.hpp"
+
+namespace parallax::subgrid {
+namespace {
+
+struct FindPrey {
+  static constexpr const char* kName = "find neighbours of black holes";
+  static constexpr Index kWork = 1024;
+  static constexpr std::uint32_t kTypes = 1U << kGasType | 1U << kBlackHoleType;
+  Baryons baryons;
+  KernelShape shape;
+  float core;
+  exec::View<const HoleGuest> guests;
+
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return guests[guest].probe; }
+
+  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& neighbour) const {
+    const HoleGuest& hole = guests[guest];
+    const LocalIndex i = neighbour.particle;
+    const float distance = neighbour.distance();
+    if (baryons.type[i] == kBlackHoleType) {
+      const bool merges = hole.merges != 0 && distance < core && baryons.is_hole(i) &&
+                          hole.may_merge(baryons, i) &&
+                          hole.standing.beats(HoleGuest::standing_of(baryons, i));
+      return merges ? Contact{i, guest, 0, 1} : Contact::none();
+    }
+    if (distance >= hole.radius || (hole.heat == 0 && hole.hunger == 0)) return Contact::none();
+    const float weight = sph::kernel_at(shape, distance / hole.radius).weight;
+    // The last of the four, which no other topic uses.
+    const bool claims =
+        hole.hunger > 0 &&
+        Draws::of(baryons.now, baryons.id(i), hole.standing.id).values[3] < hole.hunger * weight;
+    return {i, guest, weight, claims ? 1 : 0};
+  }
+};
+
+/// Leaves each particle at most one claim.
+struct HeatAndAward {
+  static constexpr const char* kName = "heat gas and settle claims";
+  static constexpr Index kWork = 8;
+  Baryons baryons;
+  Contacts::View contacts;
+  exec::View<const HoleGuest> guests;
+
+  PARALLAX_KERNEL Changes operator()(Index p) const {
+    const LocalIndex i = contacts.of(p, 0).particle;
+    float heat = 0;
+    Index winner = -1;
+    for (Index k = 0; k < contacts.count(p); ++k) {
+      Contact& contact = contacts.of(p, k);
+      const HoleGuest& hole = guests[contact.guest];
+      heat += contact.weight * hole.heat;
+      if (contact.claims != 0 &&
+          (winner < 0 || hole.standing.beats(guests[contacts.of(p, winner).guest].standing)))
+        winner = k;
+      contact.claims = 0;
+    }
+    if (winner >= 0) contacts.of(p, winner).claims = 1;
+    Changes changes;
+    if (heat == 0) return changes;
+    baryons.set_energy(i, baryons.energy(i) + heat);
+    changes.energy.black_holes = static_cast<double>(baryons.mass[i]) * heat;
+    return changes;
+  }
+};
+
+struct Swallow {
+  static constexpr const char* kName = "swallow";
+  static constexpr Index kWork = 64;
+  Baryons baryons;
+  exec::View<const Contact> contacts;
+  exec::View<const HoleGuest> guests;
+  exec::View<Meal> meals;
+
+  [[nodiscard]] PARALLAX_KERNEL Index first_contact(Index guest) const {
+    Index low = 0;
+    for (Index high = contacts.size(); low < high;) {
+      const Index middle = (low + high) / 2;
+      if (contacts[middle].guest < guest) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+
+  PARALLAX_KERNEL Changes operator()(Index g) const {
+    Changes changes;
+    Meal meal;
+    for (Index c = first_contact(g); c < contacts.size() && contacts[c].guest == g; ++c) {
+      if (contacts[c].claims == 0) continue;
+      const LocalIndex i = contacts[c].particle;
+      const float mass = baryons.mass[i];
+      meal.mass += mass;
+      meal.momentum += (baryons.velocity(i) - guests[g].velocity) * mass;
+      meal.elements.add(baryons.composition[i], mass);
+      changes.energy.sinks -= 0.5 * mass * norm2(baryons.velocity(i)) * baryons.to_physical();
+      if (baryons.type[i] == kGasType) {
+        ++changes.events.swallowed;
+        changes.events.conceived -= baryons.state[i].gas.unborn;
+        changes.energy.sinks -= baryons.end_gas(i, kBlackHoleType);
+      } else {
+        ++changes.events.merged;
+        meal.hole_mass += baryons.state[i].hole.mass;
+        baryons.state[i] = {};
+      }
+      baryons.mass[i] = 0;
+    }
+    meals[g] = meal;
+    return changes;
+  }
+};
+
+}  // namespace
+
+Changes feed(const Baryons& baryons, const Vicinity& vicinity, const HydroConfig& hydro, float core,
+             exec::View<const HoleGuest> guests, Contacts& contacts, exec::View<Meal> meals) {
+  contacts.find(vicinity, guests.size(), hydro.neighbours,
+                FindPrey{baryons, hydro.kernel, core, guests});
+  const Contacts::View found = contacts.view();
+  Changes changes = exec::reduce(found.particles(), HeatAndAward{baryons, found, guests});
+  changes.merge(exec::reduce(guests.size(), Swallow{baryons, found.all, guests, meals}));
+  return changes;
+}
+
+}  // namespace parallax::subgrid

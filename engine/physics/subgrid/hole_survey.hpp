@@ -1,0 +1,126 @@
+#pragma once
+
+#include "engine/physics/sph/smoothing_kernel.hpp"
+#include "engine/physics/subgrid/visits.hpp"
+
+// What a black hole sees around it. Lengths are in frame units, and velocities are stored ones.
+namespace parallax::subgrid {
+
+/// Of two black holes that want one particle, or each other, the heavier wins, and of two as heavy
+/// the lower ID.
+struct Standing {
+  double mass;
+  std::uint64_t id;
+
+  [[nodiscard]] PARALLAX_KERNEL bool beats(const Standing& other) const {
+    return mass > other.mass || (mass == other.mass && id < other.id);
+  }
+};
+
+struct HoleGuest {
+  Probe probe;   ///< Reaches the gas and the core.
+  float radius;  ///< Of the gas.
+  Standing standing;
+  Vec3f velocity, acceleration;
+  float sound;
+
+  // Known after the survey.
+  float heat = 0;    ///< Per mass and kernel weight.
+  float hunger = 0;  ///< The chance to swallow gas, per kernel weight.
+  std::int32_t merges = 0;
+
+  [[nodiscard]] PARALLAX_KERNEL static Standing standing_of(const Baryons& baryons, LocalIndex i) {
+    return {baryons.state[i].hole.mass, baryons.id(i)};
+  }
+
+  /// With a black hole in its core. Both would say the same.
+  [[nodiscard]] PARALLAX_KERNEL bool may_merge(const Baryons& baryons, LocalIndex i) const {
+    const float limit = exec::max(sound, baryons.state[i].hole.sound);
+    return baryons.id(i) != standing.id && norm2(baryons.velocity(i) - velocity) < limit * limit;
+  }
+};
+
+struct Survey {
+  // Sums over the gas, by mass and kernel weight. Velocities are relative to the hole.
+  float gas = 0, energy = 0;
+  Vec3f flow{};
+  std::int32_t deepest_bin = 0;
+
+  // Over all matter in the core.
+  float core_mass = 0;
+  Vec3f core_momentum{};
+  Standing lowest{0, 0};  ///< Its mass is the depth of the potential below the hole's.
+  Vec3f to_lowest{};
+  std::int32_t outranked = 0;  ///< Not zero if another hole is about to swallow this one.
+
+  PARALLAX_KERNEL void consider(const Standing& depth, const Vec3f& offset) {
+    if (!depth.beats(lowest)) return;
+    lowest = depth;
+    to_lowest = offset;
+  }
+
+  PARALLAX_KERNEL void merge(const Survey& other) {
+    gas += other.gas;
+    energy += other.energy;
+    flow += other.flow;
+    deepest_bin = exec::max(deepest_bin, other.deepest_bin);
+    core_mass += other.core_mass;
+    core_momentum += other.core_momentum;
+    consider(other.lowest, other.to_lowest);
+    outranked |= other.outranked;
+  }
+};
+
+struct SurveyHoles {
+  static constexpr const char* kName = "survey black holes";
+  static constexpr Index kWork = 2048;
+  using Room = GuestRoom;
+  Vicinity vicinity;
+  Baryons baryons;
+  exec::View<const Vec3f> short_acceleration, mesh_acceleration;
+  exec::View<const std::uint8_t> bin;
+  KernelShape shape;
+  float core;
+  exec::View<const HoleGuest> guests;
+  exec::View<Survey> surveys;
+
+  struct Surveyor {
+    const SurveyHoles& all;
+    const HoleGuest& hole;
+
+    PARALLAX_KERNEL void operator()(const Neighbour& neighbour, Survey& found) const {
+      const LocalIndex i = neighbour.particle;
+      const float distance = neighbour.distance();
+      const Baryons& baryons = all.baryons;
+      const float mass = baryons.mass[i];
+      const Vec3f faster = baryons.velocity(i) - hole.velocity;
+      if (baryons.type[i] == kGasType && distance < hole.radius) {
+        const float weight = mass * sph::kernel_at(all.shape, distance / hole.radius).weight;
+        found.gas += weight;
+        found.energy += weight * baryons.gas[i].energy;
+        found.flow += faster * weight;
+        found.deepest_bin = exec::max<std::int32_t>(found.deepest_bin, all.bin[i]);
+      }
+      if (distance >= all.core) return;
+      if (baryons.type[i] == kBlackHoleType) {
+        if (mass > 0 && hole.may_merge(baryons, i) &&
+            HoleGuest::standing_of(baryons, i).beats(hole.standing))
+          found.outranked = 1;
+        return;
+      }
+      found.core_mass += mass;
+      found.core_momentum += faster * mass;
+      // Within a softening the potential is nearly a parabola, for which the trapezoid is exact.
+      const Vec3f pull = all.short_acceleration[i] + all.mesh_acceleration[i] + hole.acceleration;
+      found.consider({dot(pull, neighbour.offset) / 2, baryons.id(i)}, neighbour.offset);
+    }
+  };
+
+  PARALLAX_KERNEL void operator()(Index g, Room& room) const {
+    const HoleGuest& hole = guests[g];
+    const auto found = vicinity.sum<Survey>(room, hole.probe, ~0U, Surveyor{*this, hole});
+    if (exec::Team::rank() == 0) surveys[g] = found;
+  }
+};
+
+}  // namespace parallax::subgrid

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "engine/physics/sph/config.hpp"
+#include "engine/physics/subgrid/visits.hpp"
+
+namespace parallax::subgrid {
+
+/// The sphere around a star or a black hole that holds its gas neighbours.
+struct Sphere {
+  Probe probe;
+  float weight = 0;  ///< The kernel's sum over them. Zero if no gas is within the widest reach.
+  float too_small = 0, too_large = 0;
+};
+
+/// Moves each reach from its guess until the kernel counts `neighbours`, to within the factor
+/// `tolerance`. All ranks call it together.
+void find_radii(const Vicinity& vicinity, const domain::Owners& owners, KernelShape shape,
+                double neighbours, float tolerance, exec::View<Sphere> spheres);
+
+/// For a particle that has no radius yet: the size of its leaf.
+PARALLAX_KERNEL float guess_reach(const Vicinity& vicinity, LocalIndex i, float radius) {
+  float reach = radius / vicinity.frame_length;
+  if (radius == 0) {
+    const LocalIndex leaf = vicinity.leaf_of[i];
+    const tree::Block& block = vicinity.tree.blocks[leaf / tree::kOctants];
+    reach = 2 * largest(block.high[leaf % tree::kOctants] - block.low[leaf % tree::kOctants]);
+    if (!(reach > 0)) reach = 1e-3F;
+  }
+  return exec::min(reach, vicinity.widest);
+}
+
+}  // namespace parallax::subgrid

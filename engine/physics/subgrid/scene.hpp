@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/particles/kicker.hpp"
+#include "engine/physics/subgrid/ledger.hpp"
+
+namespace parallax::subgrid {
+
+/// The present.
+struct Instant {
+  double myr;
+  float a;
+  float longest_step;  ///< In Myr.
+  std::uint64_t key;   ///< For random draws: the run's seed, and the step's place on the time line.
+};
+
+/// What the kernels of subgrid physics read and change of the particles.
+struct Baryons {
+  Instant now;
+  Kicker kicker;
+  exec::View<float> mass;
+  exec::View<std::uint8_t> type;
+  exec::View<GasState> gas;
+  exec::View<MagneticState> magnetism;
+  exec::View<BaryonState> state;
+  exec::View<Composition> composition;
+
+  static Baryons of(Particles& particles, const Instant& now, double drifted) {
+    return {now,
+            Kicker::of(particles, drifted),
+            particles.mass.view(),
+            particles.type.view(),
+            particles.gas.view(),
+            particles.magnetism.view(),
+            particles.baryons.view(),
+            particles.composition.view()};
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL std::uint64_t id(LocalIndex i) const { return kicker.id[i]; }
+  [[nodiscard]] PARALLAX_KERNEL Vec3f velocity(LocalIndex i) const { return kicker.velocity[i]; }
+
+  /// Turns a stored energy, or the square of a stored velocity, into a physical one.
+  [[nodiscard]] PARALLAX_KERNEL float to_physical() const { return 1 / (now.a * now.a); }
+
+  /// Physical, per mass.
+  [[nodiscard]] PARALLAX_KERNEL float energy(LocalIndex i) const {
+    return gas[i].energy * to_physical();
+  }
+
+  /// The next step then follows from the new speed of sound.
+  PARALLAX_KERNEL void set_energy(LocalIndex i, float energy) const {
+    gas[i].energy = energy * (now.a * now.a);
+    gas[i].signal = exec::max(gas[i].signal, 2 * exec::sqrt(10.0F / 9 * gas[i].energy));
+  }
+
+  /// Gives a gas particle another type and an empty state. Returns the heat that goes with the gas.
+  PARALLAX_KERNEL double end_gas(LocalIndex i, std::uint8_t new_type) const {
+    const double heat = static_cast<double>(mass[i]) * energy(i);
+    type[i] = new_type;
+    gas[i] = {};
+    state[i] = {};
+    if (magnetism.size() > 0) magnetism[i] = {};
+    return heat;
+  }
+
+  /// What has been swallowed is a black hole without mass, until the next sort removes it.
+  [[nodiscard]] PARALLAX_KERNEL bool is_hole(LocalIndex i) const {
+    return type[i] == kBlackHoleType && mass[i] > 0;
+  }
+  [[nodiscard]] PARALLAX_KERNEL bool is_husk(LocalIndex i) const {
+    return type[i] == kBlackHoleType && mass[i] == 0;
+  }
+};
+
+/// What a pass has done.
+struct Changes {
+  Events events{};
+  Overruns overruns{};
+  EnergyFlows energy{};
+  KickResult kicks{};
+
+  PARALLAX_KERNEL void merge(const Changes& other) {
+    events.merge(other.events);
+    overruns.merge(other.overruns);
+    energy.merge(other.energy);
+    kicks.merge(other.kicks);
+  }
+};
+
+}  // namespace parallax::subgrid

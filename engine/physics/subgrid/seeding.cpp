@@ -1,0 +1,185 @@
+#include "engine/physics/subgrid/seeding.hpp"
+
+#include "engine/exec/atomic.hpp"
+#include "engine/exec/reduce.hpp"
+
+namespace parallax::subgrid {
+namespace {
+
+/// Integer sums do not depend on their order. A heavy enough halo has this many units of mass.
+constexpr double kUnitsPerHalo = 0x1p30;
+constexpr std::uint64_t kNoHost = ~std::uint64_t{0};
+
+/// What one rank has of a group.
+struct GroupPart {
+  std::uint64_t label, mass;
+  std::uint64_t host;
+  std::uint32_t members, holes;
+  std::uint32_t density;  ///< The bits of the host's, which are in its order.
+};
+
+struct StartParts {
+  static constexpr const char* kName = "start parts of groups";
+  exec::View<const std::uint64_t> label;
+  exec::View<GroupPart> parts;
+
+  PARALLAX_KERNEL void operator()(Index c) const { parts[c] = {label[c], 0, kNoHost, 0, 0, 0}; }
+};
+
+struct WeighParts {
+  static constexpr const char* kName = "weigh parts of groups";
+  static constexpr Index kWork = 4;
+  Baryons baryons;
+  exec::View<const LocalIndex> component;
+  double units_per_mass;
+  std::uint32_t linking_types;
+  exec::View<GroupPart> parts;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const auto i = static_cast<LocalIndex>(item);
+    if (component[i] == tree::kNone) return;
+    GroupPart& part = parts[component[i]];
+    exec::atomic::add(part.mass, static_cast<std::uint64_t>(
+                                     exec::min(baryons.mass[i] * units_per_mass, kUnitsPerHalo)));
+    if ((linking_types >> baryons.type[i] & 1) != 0) exec::atomic::add(part.members, 1U);
+    if (baryons.is_hole(i)) exec::atomic::add(part.holes, 1U);
+    exec::atomic::raise(part.density, exec::bit_cast<std::uint32_t>(baryons.gas[i].density));
+  }
+};
+
+struct NameHosts {
+  static constexpr const char* kName = "find densest gas";
+  Baryons baryons;
+  exec::View<const LocalIndex> component;
+  exec::View<GroupPart> parts;
+
+  PARALLAX_KERNEL void operator()(Index item) const {
+    const auto i = static_cast<LocalIndex>(item);
+    if (component[i] == tree::kNone || baryons.type[i] != kGasType) return;
+    GroupPart& part = parts[component[i]];
+    if (part.density == exec::bit_cast<std::uint32_t>(baryons.gas[i].density))
+      exec::atomic::lower(part.host, baryons.id(i));
+  }
+};
+
+struct FindJudge {
+  static constexpr const char* kName = "homes of parts of groups";
+  exec::View<const GroupPart> parts;
+  exec::View<const std::uint32_t> shared;
+  std::int64_t least_members;
+  int ranks;
+
+  PARALLAX_KERNEL LocalIndex operator()(Index c) const {
+    const bool may_count =
+        parts[c].members >= least_members || (shared[c] != 0 && parts[c].mass > 0);
+    return may_count ? domain::rank_by_hash(parts[c].label, ranks) : exec::kNotChosen;
+  }
+};
+
+struct KeysOfParts {
+  static constexpr const char* kName = "keys of parts of groups";
+  exec::View<const GroupPart> parts;
+  exec::View<std::uint64_t> keys;
+
+  PARALLAX_KERNEL void operator()(Index k) const { keys[k] = parts[k].label; }
+};
+
+/// Says for each part whether its host is to be the seed.
+struct JudgeGroups {
+  static constexpr const char* kName = "choose seeds";
+  static constexpr Index kWork = 4;
+  exec::View<const GroupPart> parts;
+  exec::View<const std::uint64_t> labels;
+  exec::View<const LocalIndex> order;
+  std::int64_t least_members;
+  exec::View<std::uint32_t> chosen;
+
+  PARALLAX_KERNEL void operator()(Index first) const {
+    if (first > 0 && labels[first - 1] == labels[first]) return;
+    std::uint64_t mass = 0;
+    std::int64_t members = 0, holes = 0;
+    LocalIndex best = order[first];
+    for (Index k = first; k < labels.size() && labels[k] == labels[first]; ++k) {
+      const GroupPart& part = parts[order[k]];
+      mass += part.mass;
+      members += part.members;
+      holes += part.holes;
+      chosen[order[k]] = 0;
+      if (part.density > parts[best].density ||
+          (part.density == parts[best].density && part.host < parts[best].host))
+        best = order[k];
+    }
+    if (holes == 0 && members >= least_members && static_cast<double>(mass) >= kUnitsPerHalo)
+      chosen[best] = 1;
+  }
+};
+
+struct NoteVerdicts {
+  static constexpr const char* kName = "note chosen hosts";
+  exec::View<const LocalIndex> sent;
+  exec::View<const std::uint32_t> chosen;
+  exec::View<std::uint32_t> seeded;
+
+  PARALLAX_KERNEL void operator()(Index k) const { seeded[sent[k]] = chosen[k]; }
+};
+
+struct PlantSeeds {
+  static constexpr const char* kName = "plant seeds";
+  Baryons baryons;
+  exec::View<const LocalIndex> component;
+  exec::View<const GroupPart> parts;
+  exec::View<const std::uint32_t> seeded;
+  exec::View<const std::uint8_t> bin;
+  double seed_mass;
+
+  PARALLAX_KERNEL Changes operator()(Index item) const {
+    const auto i = static_cast<LocalIndex>(item);
+    const LocalIndex c = component[i];
+    Changes changes;
+    if (c == tree::kNone || seeded[c] == 0 || baryons.type[i] != kGasType ||
+        parts[c].host != baryons.id(i))
+      return changes;
+    const float support = baryons.gas[i].support;
+    changes.events.seeded = 1;
+    changes.events.conceived = -static_cast<std::int64_t>(baryons.state[i].gas.unborn);
+    changes.energy.sinks = -baryons.end_gas(i, kBlackHoleType);
+    baryons.state[i].hole = {baryons.now.myr, seed_mass, 0, support, 0, {}, bin[i]};
+    return changes;
+  }
+};
+
+}  // namespace
+
+Changes seed_black_holes(const Particles& particles, const Baryons& baryons,
+                         const domain::Owners& owners, const SeedRules& rules) {
+  const fof::Components components = fof::find_components(particles, owners, rules.linking);
+  const exec::View<const LocalIndex> component = components.of_particle.view();
+  const Index count = components.label.size();
+  const std::int64_t least = rules.linking.min_members;
+  const exec::Scratch<GroupPart> parts(count);
+  exec::launch(count, StartParts{components.label.view(), parts.view()});
+  exec::launch(particles.size(), WeighParts{baryons, component, kUnitsPerHalo / rules.halo_mass,
+                                            rules.linking.types, parts.view()});
+  exec::launch(particles.size(), NameHosts{baryons, component, parts.view()});
+
+  const domain::Shipment sent = domain::Shipment::by_rank(
+      count, FindJudge{parts.view(), components.shared.view(), least, domain::ranks()});
+  const exec::Buffer<GroupPart> arrived = sent.fetch<GroupPart>(parts.view());
+  const exec::Scratch<std::uint64_t> labels(arrived.size());
+  const exec::Scratch<LocalIndex> order(arrived.size());
+  const exec::Scratch<std::uint32_t> verdicts(arrived.size());
+  exec::launch(arrived.size(), KeysOfParts{arrived.view(), labels.view()});
+  exec::sort_keys(labels.view(), order.view());
+  exec::launch(arrived.size(),
+               JudgeGroups{arrived.view(), labels.view(), order.view(), least, verdicts.view()});
+
+  const exec::Buffer<std::uint32_t> chosen = sent.give_back<std::uint32_t>(verdicts.view());
+  const exec::Scratch<std::uint32_t> seeded(count);
+  exec::fill(seeded.view(), 0);
+  exec::launch(chosen.size(), NoteVerdicts{sent.items(), chosen.view(), seeded.view()});
+  return domain::merged(
+      exec::reduce(particles.size(), PlantSeeds{baryons, component, parts.view(), seeded.view(),
+                                                particles.bin.view(), rules.seed_mass}));
+}
+
+}  // namespace parallax::subgrid
