@@ -34,8 +34,7 @@ struct Part {
 
 Part whole_step() {
   Part step{"step", {}};
-  for (const run::Simulation::Stage& stage : run::Simulation::stages())
-    step.timers.push_back({stage.name});
+  for (const run::Stage& stage : run::stages()) step.timers.push_back({stage.name});
   return step;
 }
 

@@ -26,11 +26,13 @@ set(host_sources
   io/single_output.cpp
   io/state_hash.cpp
   io/unique_ids.cpp
+  physics/gravity/input.cpp
   physics/sph/gas_units.cpp
   physics/sph/input.cpp
   physics/subgrid/cooling_tables.cpp
   physics/subgrid/input.cpp
   physics/subgrid/ionisation.cpp
+  physics/subgrid/log.cpp
   physics/subgrid/multiphase.cpp
   physics/subgrid/population.cpp
   physics/subgrid/published_cooling.cpp

@@ -8,13 +8,14 @@
 
 namespace parallax {
 
-class Settings;
+class Keys;
 
 enum class Product : std::uint8_t { kPower, kImage, kDensity, kGroups, kHalos, kSubhalos };
 inline constexpr std::array<std::string_view, 6> kProductNames{"power",  "image", "density",
                                                                "groups", "halos", "subhalos"};
 
-/// The `[analysis]` table. What depends on the particles is left empty, until `analysis::resolve`.
+/// The `[analysis]` table. What depends on the particles is left empty, until
+/// `analysis::make_plan`.
 struct AnalysisConfig {
   std::vector<Product> products;  ///< With those that they imply.
   int mesh = 0;
@@ -27,13 +28,7 @@ struct AnalysisConfig {
   std::int64_t profiles = 100;
 
   [[nodiscard]] bool wants(Product product) const;
+  void declare(Keys& keys);
 };
-
-inline constexpr std::array<std::string_view, 9> kAnalysisKeys{
-    "analysis.products",      "analysis.mesh",           "analysis.pixels",
-    "analysis.axis",          "analysis.linking_factor", "analysis.linking_length",
-    "analysis.linking_types", "analysis.min_members",    "analysis.profiles"};
-
-AnalysisConfig read_analysis(const Settings& settings);
 
 }  // namespace parallax

@@ -17,19 +17,19 @@ constexpr double kLinkingBytes = 75;
 /// The image itself, a download of it, and its sum over the ranks.
 constexpr double kHostBytesPerPixel = 2 * sizeof(float) + sizeof(double);
 
-Vec3d sides_of(const RunConfig& config) {
-  return config.box ? Vec3d{(*config.box)[0], (*config.box)[1], (*config.box)[2]} : Vec3d{};
+Vec3d sides_of(const Volume& volume) {
+  return volume.box ? Vec3d{(*volume.box)[0], (*volume.box)[1], (*volume.box)[2]} : Vec3d{};
 }
 
 /// Every rank has all of them. An open system's image is at least a quarter as high as wide.
-double pixel_count(const RunConfig& config) {
-  const Vec3d sides = sides_of(config);
-  const double across = sides[(config.analysis.axis + 1) % 3];
-  const double up = sides[(config.analysis.axis + 2) % 3];
-  const double shape = !config.periodic ? 0.25
+double pixel_count(const AnalysisConfig& analysis, const Volume& volume) {
+  const Vec3d sides = sides_of(volume);
+  const double across = sides[(analysis.axis + 1) % 3];
+  const double up = sides[(analysis.axis + 2) % 3];
+  const double shape = !volume.periodic ? 0.25
                        : up > 0         ? std::min(across, up) / std::max(across, up)
                                         : 0;
-  return shape * config.analysis.pixels * config.analysis.pixels;
+  return shape * analysis.pixels * analysis.pixels;
 }
 
 }  // namespace
@@ -40,18 +40,17 @@ double own_share(const io::TypeCounts& counts) {
   return own_share(std::reduce(counts.begin(), counts.end()));
 }
 
-double mesh_bytes(const RunConfig& config, int cells) {
-  const Vec3d sides = sides_of(config);
-  if (cells == 0 || !config.periodic || !(smallest(sides) > 1e-6 * largest(sides))) return 0;
+double mesh_bytes(const Volume& volume, int cells) {
+  const Vec3d sides = sides_of(volume);
+  if (cells == 0 || !volume.periodic || !(smallest(sides) > 1e-6 * largest(sides))) return 0;
   const Vec3i shape = gravity::cloud_scale(Frame::periodic_box(sides), cells).cells;
   return sizeof(float) * static_cast<double>(std::max(domain::Slab::of_cells(shape).floats(),
                                                       domain::Slab::of_modes(shape).floats()));
 }
 
-domain::MemoryNeed products_need(const RunConfig& config, const io::TypeCounts& counts,
-                                 double stack) {
-  const AnalysisConfig& analysis = config.analysis;
-  const double mesh = mesh_bytes(config, analysis.mesh);
+domain::MemoryNeed products_need(const AnalysisConfig& analysis, const Volume& volume,
+                                 const io::TypeCounts& counts, double stack) {
+  const double mesh = mesh_bytes(volume, analysis.mesh);
   const double points = kPointBytes * own_share(counts);
   domain::MemoryNeed need;
   if (analysis.wants(Product::kPower)) {
@@ -67,7 +66,7 @@ domain::MemoryNeed products_need(const RunConfig& config, const io::TypeCounts& 
     need.merge({kLinkingBytes * linking});
   }
   if (analysis.wants(Product::kImage)) {
-    const double pixels = pixel_count(config);
+    const double pixels = pixel_count(analysis, volume);
     need.merge({sizeof(float) * pixels + points});
     need.merge({sizeof(float) * pixels, kHostBytesPerPixel * pixels});
   }

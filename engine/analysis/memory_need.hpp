@@ -1,14 +1,15 @@
 #pragma once
 
 #include "base/io/snapshot_writer.hpp"
-#include "engine/app/run_config.hpp"
+#include "base/volume.hpp"
+#include "engine/analysis/config.hpp"
 #include "engine/domain/memory_budget.hpp"
 
 namespace parallax::analysis {
 
 /// The bytes of this rank's part of a mesh with `cells` along the longest side of the
-/// configuration's box. Zero while either is unknown.
-double mesh_bytes(const RunConfig& config, int cells);
+/// volume's box. Zero while either is unknown.
+double mesh_bytes(const Volume& volume, int cells);
 
 /// What the sort of one particle needs of the scratch stack, which never shrinks.
 inline constexpr double kSortScratchPerParticle = 24;
@@ -17,9 +18,9 @@ inline constexpr double kSortScratchPerParticle = 24;
 double own_share(std::uint64_t count);
 double own_share(const io::TypeCounts& counts);
 
-/// For the products of `config.analysis`: without the particles themselves, and beyond a scratch
+/// For the products: without the particles themselves, and beyond a scratch
 /// stack of `stack` bytes, which holds at least their sort.
-domain::MemoryNeed products_need(const RunConfig& config, const io::TypeCounts& counts,
-                                 double stack);
+domain::MemoryNeed products_need(const AnalysisConfig& analysis, const Volume& volume,
+                                 const io::TypeCounts& counts, double stack);
 
 }  // namespace parallax::analysis

@@ -5,8 +5,6 @@
 
 #include "base/cosmology.hpp"
 #include "base/errors.hpp"
-#include "engine/particles/baryon_state.hpp"
-#include "engine/physics/gravity/mesh.hpp"
 
 namespace parallax::analysis {
 namespace {
@@ -25,9 +23,10 @@ std::vector<int> linking_types_of(const AnalysisConfig& config, const io::Census
 
 /// The spacing that particles of the linking types would have if they stood for all matter of
 /// their kind, baryonic or not. In a zoom, that is the spacing of the finest region.
-std::optional<double> mean_spacing(const RunConfig& config, const io::Census& census) {
-  if (!config.cosmology && !config.periodic) return {};
-  const std::vector<int> types = linking_types_of(config.analysis, census);
+std::optional<double> mean_spacing(const AnalysisConfig& config, const Volume& volume,
+                                   const io::Census& census) {
+  if (!volume.cosmology && !volume.periodic) return {};
+  const std::vector<int> types = linking_types_of(config, census);
   const auto is_baryon = [](int type) { return std::ranges::count(kBaryonTypes, type) > 0; };
   double count = 0, mass = 0, mass_of_kind = 0;
   for (int type = 0; type < kParticleTypes; ++type) {
@@ -38,13 +37,14 @@ std::optional<double> mean_spacing(const RunConfig& config, const io::Census& ce
     mass += census.masses[type];
   }
   if (mass == 0) return {};
-  const auto& box = *config.box;
-  const double density = config.cosmology ? Cosmology(*config.cosmology).mean_density()
+  const auto& box = *volume.box;
+  const double density = volume.cosmology ? Cosmology(*volume.cosmology).mean_density()
                                           : census.mass() / (box[0] * box[1] * box[2]);
   return std::cbrt(mass / count / (density * mass_of_kind / census.mass()));
 }
 
-void plan_groups(Plan& plan, const RunConfig& run, const Frame& frame, const io::Census& census) {
+void plan_groups(Plan& plan, const Volume& volume, const GravityConfig& gravity, const Frame& frame,
+                 const io::Census& census) {
   AnalysisConfig& config = plan.config;
   config.linking_types = linking_types_of(config, census);
   const auto linking =
@@ -52,7 +52,7 @@ void plan_groups(Plan& plan, const RunConfig& run, const Frame& frame, const io:
   if (linking == config.linking_types.end())
     throw InputError("analysis.linking_types: there are no particles of these types");
   if (!config.linking_length) {
-    const std::optional<double> spacing = mean_spacing(run, census);
+    const std::optional<double> spacing = mean_spacing(config, volume, census);
     if (!spacing) {
       throw InputError(
           "groups need analysis.linking_length, since these particles have no mean density");
@@ -67,17 +67,17 @@ void plan_groups(Plan& plan, const RunConfig& run, const Frame& frame, const io:
     const std::size_t type = lengths.size() == 1 ? 0 : *linking;
     return type < lengths.size() && lengths[type] > 0 ? lengths[type] : fallback;
   };
-  plan.softening =
-      of_linking_type(run.gravity.softening, *config.linking_length / kSofteningsPerLink);
-  plan.max_physical_softening = of_linking_type(run.gravity.max_physical_softening, HUGE_VAL);
+  plan.softening = of_linking_type(gravity.softening, *config.linking_length / kSofteningsPerLink);
+  plan.max_physical_softening = of_linking_type(gravity.max_physical_softening, HUGE_VAL);
 }
 
 }  // namespace
 
-Plan make_plan(const RunConfig& run, const Frame& frame, const io::Census& census) {
-  Plan plan{.config = run.analysis,
-            .cosmology = run.cosmology,
-            .code_units = run.length_unit == LengthUnit::kCode,
+Plan make_plan(const AnalysisConfig& wanted, const Volume& volume, const GravityConfig& gravity,
+               const Frame& frame, const io::Census& census) {
+  Plan plan{.config = wanted,
+            .cosmology = volume.cosmology,
+            .code_units = volume.code_units(),
             .counts = census.counts};
   AnalysisConfig& config = plan.config;
   if (config.products.empty()) return plan;
@@ -95,17 +95,17 @@ Plan make_plan(const RunConfig& run, const Frame& frame, const io::Census& censu
     config.mesh = gravity::fast_mesh_size(std::min<double>(2 * per_side - 0.5, kMaxMesh));
   if (config.pixels == 0)
     config.pixels = static_cast<int>(std::clamp(std::round(4 * per_side), 64.0, 2048.0));
-  if (config.wants(Product::kGroups)) plan_groups(plan, run, frame, census);
+  if (config.wants(Product::kGroups)) plan_groups(plan, volume, gravity, frame, census);
   return plan;
 }
 
-std::vector<Product> default_products(const RunConfig& config, const io::Census& census,
-                                      bool has_velocities) {
+std::vector<Product> default_products(const AnalysisConfig& config, const Volume& volume,
+                                      const io::Census& census, bool has_velocities) {
   std::vector<Product> products;
-  if (config.periodic) products.push_back(Product::kPower);
+  if (volume.periodic) products.push_back(Product::kPower);
   products.push_back(Product::kImage);
-  const bool asked = config.analysis.linking_length || !config.analysis.linking_types.empty();
-  if (!asked && !mean_spacing(config, census)) return products;
+  const bool asked = config.linking_length || !config.linking_types.empty();
+  if (!asked && !mean_spacing(config, volume, census)) return products;
   products.insert(products.end(), {Product::kGroups, Product::kHalos});
   if (has_velocities) products.push_back(Product::kSubhalos);
   return products;

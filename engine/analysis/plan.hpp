@@ -1,8 +1,7 @@
 #pragma once
 
-#include "engine/app/run_config.hpp"
-#include "engine/io/census.hpp"
-#include "engine/particles/frame.hpp"
+#include "engine/analysis/config.hpp"
+#include "engine/physics/gravity/config.hpp"
 
 namespace parallax::analysis {
 
@@ -17,11 +16,12 @@ struct Plan {
   int added_id_bits = 0;  ///< Low bits that make IDs unique, and that the catalogue leaves out.
 };
 
-/// `run` is in the engine's units. Throws InputError for a product that cannot be made.
-Plan make_plan(const RunConfig& run, const Frame& frame, const io::Census& census);
+/// All is in the engine's units. Throws InputError for a product that cannot be made.
+Plan make_plan(const AnalysisConfig& wanted, const Volume& volume, const GravityConfig& gravity,
+               const Frame& frame, const io::Census& census);
 
 /// All that a snapshot allows, but the density field, which is as large as the snapshot.
-std::vector<Product> default_products(const RunConfig& config, const io::Census& census,
-                                      bool has_velocities);
+std::vector<Product> default_products(const AnalysisConfig& config, const Volume& volume,
+                                      const io::Census& census, bool has_velocities);
 
 }  // namespace parallax::analysis

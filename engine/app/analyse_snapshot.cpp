@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/log.hpp"
-#include "base/settings.hpp"
 #include "base/snapshot/snapshot.hpp"
 #include "engine/analysis/analyse.hpp"
 #include "engine/app/input_file.hpp"
@@ -14,10 +13,10 @@
 #include "engine/app/memory_need.hpp"
 #include "engine/app/problem.hpp"
 #include "engine/domain/world.hpp"
-#include "engine/integrator/outliers.hpp"
 #include "engine/io/single_output.hpp"
 #include "engine/io/transfer.hpp"
 #include "engine/io/unique_ids.hpp"
+#include "engine/physics/boundary/outliers.hpp"
 
 namespace parallax::run {
 namespace {
@@ -25,15 +24,12 @@ namespace {
 /// Of H. It changes a halo's mass by less than a particle in a thousand.
 constexpr double kSameExpansion = 5e-4;
 
-void take_defaults_from(const snapshot::Header& header, const Settings& settings,
-                        RunConfig& config) {
-  config.periodic =
-      settings.flag("box.periodic")
-          .value_or(header.periodic.value_or(config.box || std::ranges::min(header.box) > 0));
+void take_defaults_from(const snapshot::Header& header, RunConfig& config) {
+  if (!config.input.gives("box.periodic"))
+    config.periodic = header.periodic.value_or(config.box || std::ranges::min(header.box) > 0);
   if (config.gravity.softening.empty()) config.gravity.softening = header.softening;
   const snapshot::Universe& universe = header.universe;
-  if (config.cosmology || config.length_unit == LengthUnit::kCode || header.expands != true ||
-      !universe.omega_m)
+  if (config.cosmology || config.code_units() || header.expands != true || !universe.omega_m)
     return;
   header.require_certain(snapshot::Topic::kCosmology, "correct it, or set the keys of cosmology");
   config.cosmology = {*universe.omega_m, universe.omega_b.value_or(0), header.h.value_or(0)};
@@ -93,27 +89,19 @@ io::Needs needs_of(const AnalysisConfig& config) {
 
 void analyse_snapshot(const std::filesystem::path& path,
                       const std::vector<std::string>& overrides) {
-  const Settings settings(overrides, keys_of_analysis());
-  const std::filesystem::path output = required(settings.path("output.file"), "output.file");
-  RunConfig config;
-  config.length_unit = read_length_unit(settings);
-  config.box = read_box_sides(settings);
-  config.cosmology = read_cosmology(settings);
-  config.gravity.softening = settings.numbers("gravity.softening", kNotNegative);
-  config.analysis = read_analysis(settings);
-  config.input = read_input(settings);
+  RunConfig config = read_analysis_config(overrides);
+  const std::filesystem::path& output = config.output.dir;
 
   snapshot::Snapshot file(path, {domain::rank(), domain::ranks()});
   const snapshot::Header& header = file.header;
   naming_input(file.name(), [&] {
-    take_defaults_from(header, settings, config);
+    take_defaults_from(header, config);
     settle_header(config, file.header);
     if (config.cosmology && header.time <= 0)
       throw InputError("its Time is {}, which is no scale factor", header.time);
   });
   note_unusable_types(file);
-  const auto claimed = io::SingleOutput::of_analysis(
-      output, settings.flag("output.overwrite").value_or(false), file.paths());
+  const auto claimed = io::SingleOutput::of_analysis(output, config.output.overwrite, file.paths());
   require_memory_for_analysis(config, usable_totals(file));
   io::ParticleSet snapshot =
       io::read_particles(file, needs_of(config.analysis), domain::all_ranks());
@@ -125,14 +113,14 @@ void analyse_snapshot(const std::filesystem::path& path,
   const bool lacks_cosmology = header.expands == true && !config.cosmology;
   if (config.analysis.products.empty()) {
     config.analysis.products = analysis::default_products(
-        config, census, domain::anywhere(!snapshot.particles.velocities.empty()));
+        config.analysis, config, census, domain::anywhere(!snapshot.particles.velocities.empty()));
     if (lacks_cosmology && wants_dynamics(config.analysis)) {
       logging::warn("halos and subhalos are left out, as the file does not give its cosmology");
       std::erase(config.analysis.products, Product::kHalos);
       std::erase(config.analysis.products, Product::kSubhalos);
     }
   }
-  analysis::Plan plan = analysis::make_plan(config, frame, census);
+  analysis::Plan plan = analysis::make_plan(config.analysis, config, config.gravity, frame, census);
   config.analysis = plan.config;
   require_memory_for_analysis(config, census.counts);
   if (config.analysis.wants(Product::kGroups)) {

@@ -16,7 +16,7 @@ int run_command(int argc, const char* const* argv, const std::string& program,
   Arguments arguments;
   CLI::App app("Evolves a particle system under gravity and gas forces.", program);
   app.set_version_flag("--version", version);
-  app.add_option("config", arguments.file, "The run's TOML file")->required();
+  CLI::Option* const config = app.add_option("config", arguments.file, "The run's TOML file");
   app.add_option("--set", arguments.overrides, "Overrides a key of that file")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
@@ -26,15 +26,19 @@ int run_command(int argc, const char* const* argv, const std::string& program,
       ->excludes("--make-ic");
   app.add_flag("--restart", arguments.restart, "Goes on from the last checkpoint in output.dir")
       ->excludes("--make-ic", "--analyse");
+  app.add_option("--list", arguments.list, "Prints the manual's page of all keys or all datasets")
+      ->check(CLI::IsMember({"keys", "datasets"}))
+      ->excludes(config);
 
   return domain::run_together([&] {
     try {
       app.parse(argc, argv);
+      if (config->empty() && arguments.list.empty()) throw CLI::RequiredError("config");
     } catch (const CLI::ParseError& error) {
       if (domain::leads()) app.exit(error);
       return error.get_exit_code() == 0 ? kExitPassed : kExitBadInput;
     }
-    logging::info("{}", version);
+    if (arguments.list.empty()) logging::info("{}", version);
     action(arguments);
     return kExitPassed;
   });

@@ -9,6 +9,7 @@ namespace parallax::run {
 struct Arguments {
   std::string file;
   std::vector<std::string> overrides;
+  std::string list;
   bool make_ic = false;
   bool analyse = false;
   bool restart = false;

@@ -8,7 +8,7 @@
 
 namespace parallax {
 
-class Settings;
+class Keys;
 
 /// What a configuration says about the file that it reads, beyond the file's own word.
 struct InputConfig {
@@ -16,19 +16,13 @@ struct InputConfig {
   bool gadget_conventions = false;  ///< Although it has SWIFT's /Units.
   std::optional<double> gauss;      ///< The unit of MagneticField.
 
-  /// Of the keys that may override a file, those that were given.
-  std::vector<std::string> given;
+  std::array<std::optional<double>, 5> universe;  ///< omega_lambda, omega_r, omega_nu, w0 and wa.
+  std::vector<std::string> given;                 ///< The keys, which then override the file.
 
   [[nodiscard]] bool gives(std::string_view key) const;
+
+  /// It must come after all other keys.
+  void declare(Keys& keys, bool with_gas);
 };
-
-/// Those of a run alone, and those that an analysis has too.
-inline constexpr std::array<std::string_view, 2> kGasInputKeys{"ic.entropy",
-                                                               "units.magnetic_field"};
-inline constexpr std::array<std::string_view, 6> kInputKeys{
-    "units.gadget_conventions", "cosmology.omega_lambda", "cosmology.omega_r",
-    "cosmology.omega_nu",       "cosmology.w0",           "cosmology.wa"};
-
-InputConfig read_input(const Settings& settings);
 
 }  // namespace parallax

@@ -91,7 +91,7 @@ void settle_gas(const RunConfig& config, Header& header) {
 
 void settle_header(const RunConfig& config, Header& header) {
   if (config.input.gadget_conventions) header.conventions = {};
-  if (config.length_unit == LengthUnit::kCode && header.units && !header.code_units()) {
+  if (config.code_units() && header.units && !header.code_units()) {
     logging::warn("the file's units are left aside: units.length = \"code\" makes G = mu0 = 1");
     header.gravity_constant = 1;
   }
@@ -129,7 +129,7 @@ void require_known_universe(const RunConfig& config, const Header& header) {
 void require_known_gravity(const RunConfig& config, const Header& header) {
   const double constant = header.gravity_constant.value_or(0);
   if (constant == 0 || constant == 1) return;
-  if (config.length_unit != LengthUnit::kCode) {
+  if (!config.code_units()) {
     throw InputError(
         "the file has G = {}, which is neither 1 nor that of its units. To take G = 1 all the "
         "same, set units.length = \"code\"",

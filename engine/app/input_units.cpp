@@ -62,7 +62,7 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
     throw InputError(
         "the IC is in code units (G = 1): set units.length = \"code\" or leave it out");
   }
-  if (ic.header.code_units || config.length_unit == LengthUnit::kCode) {
+  if (ic.header.code_units || config.code_units()) {
     if (config.cosmology) throw InputError("[cosmology] needs physical units, not code units");
     config.length_unit = LengthUnit::kCode;
     return {};
@@ -70,8 +70,7 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
   Factors factors = conversion(config, ic.header);
   // Gravity and gas dynamics are the same for any h. These are not, and take h for 1 without
   // expansion.
-  const bool needs_h =
-      config.hydro.mhd || config.subgrid.enabled() || config.conduction.spitzer_fraction > 0;
+  const bool needs_h = std::ranges::any_of(config.modules(), &ModuleConfig::depends_on_h);
   if (const double h = ic.header.unit_h.value_or(1); needs_h && !config.cosmology && h != 1) {
     logging::warn("the IC's units have h = {}; the run's output is in kpc and 1e10 Msun without h",
                   h);
@@ -97,18 +96,9 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
                       std::pow(factors.velocity, field.velocity));
   }
   scale(ic.header.box, factors.length);
-  if (config.box) scale(*config.box, factors.length);
-  scale(config.gravity.softening, factors.length);
-  scale(config.gravity.max_physical_softening, factors.length);
-  if (config.analysis.linking_length) *config.analysis.linking_length *= factors.length;
-  if (config.cosmology) return {.length = factors.length};
-
-  const double time = factors.length / factors.velocity;
+  const double time = config.cosmology ? 1 : factors.length / factors.velocity;
   ic.header.time *= time;
-  config.time.end *= time;
-  scale(config.output.times, time);
-  if (config.time.start) *config.time.start *= time;
-  if (config.time.max_step) *config.time.max_step *= time;
+  config.keys().scale(factors.length, time);
   return {factors.length, time};
 }
 

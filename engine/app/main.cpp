@@ -1,3 +1,4 @@
+#include <iostream>
 
 #include "base/log.hpp"
 #include "engine/app/analyse_snapshot.hpp"
@@ -12,6 +13,10 @@ namespace parallax {
 namespace {
 
 void act(const run::Arguments& arguments) {
+  if (!arguments.list.empty()) {
+    if (domain::leads()) std::cout << keys_manual();
+    return;
+  }
   const domain::Place& place = domain::place();
   exec::share_node(place.rank_on_node, place.sharing_cores);
   const exec::DeviceInfo device = exec::open_device();

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "engine/analysis/memory_need.hpp"
-#include "engine/analysis/plan.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/particles/particles.hpp"
 
@@ -59,7 +58,7 @@ domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& count
                 (kGasScratchBytes + (mhd ? kFieldScratchBytes : 0)) * gas,
                 domain::alone() ? mesh : 1.75 * mesh});
 
-  domain::MemoryNeed need = analysis::products_need(config, counts, stack);
+  domain::MemoryNeed need = analysis::products_need(config.analysis, config, counts, stack);
   need.device += held + stack + (analyses ? kPhaseSpaceBytes * particles : 0);
   need.host_at_start = std::max(need.host_at_start, kPhaseSpaceBytes * particles);
   return need;
@@ -76,7 +75,7 @@ void require_memory_for_run(const RunConfig& config, const io::TypeCounts& count
 
 void require_memory_for_run(const Problem& problem) {
   RunConfig config = problem.config;
-  config.analysis = analysis::make_plan(config, problem.frame, problem.census).config;
+  config.analysis = problem.analysis.config;
   require_memory_for_run(config, problem.census.counts);
 }
 
@@ -86,7 +85,7 @@ void require_memory_for_analysis(const RunConfig& config, const io::TypeCounts& 
       (config.analysis.wants(Product::kSubhalos) ? kPhaseSpaceBytes : kLeastParticleBytes) *
       particles;
   const double stack = analysis::kSortScratchPerParticle * particles;
-  domain::MemoryNeed need = analysis::products_need(config, counts, stack);
+  domain::MemoryNeed need = analysis::products_need(config.analysis, config, counts, stack);
   need.device += held + stack;
   need.host_at_start = std::max(need.host_at_start, held);
   domain::require_memory(

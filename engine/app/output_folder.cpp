@@ -20,16 +20,9 @@ namespace fs = std::filesystem;
 
 constexpr Index kSnapshotPiece = 1 << 15;
 
-std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
+enum LogNumber : std::uint8_t { kOfEnergy, kOfSteps, kOfFirstModule };
 
-std::string step_columns() {
-  std::string header =
-      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,wrote_"
-      "output,conduction_iterations,conduction_residual";
-  for (const Simulation::Stage& stage : Simulation::stages())
-    header += fmt::format(",{}_seconds", stage.name);
-  return header;
-}
+std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
 
 std::vector<fs::path> paths_in(const FileRecord& record) {
   std::vector<fs::path> paths;
@@ -69,20 +62,39 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
       header_{.box = *problem.config.box,
               .cosmology = problem.config.cosmology,
               .units = {},
-              .code_units = problem.code_units(),
+              .code_units = problem.config.code_units(),
               .softening = problem.config.gravity.softening,
               .periodic = problem.config.periodic,
               .gamma = problem.config.hydro.gamma,
               .unit_h = problem.unit_h},
-      analysis_(analysis::make_plan(problem.config, problem.frame, problem.census)),
-      last_stage_seconds_(Simulation::stages().size()) {
+      analysis_(problem.analysis),
+      logs_(logs_of(problem.config)) {
   if (checkpoint != nullptr) exchange(*checkpoint);
   if (domain::leads()) take_over(problem, checkpoint != nullptr);
 }
 
+std::vector<OutputFolder::Log> OutputFolder::logs_of(RunConfig config) {
+  std::string steps =
+      "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,"
+      "wrote_output";
+  for (const ModuleConfig* module : config.modules()) steps += module->step_columns();
+  for (const Stage& stage : stages()) steps += fmt::format(",{}_seconds", stage.name);
+  std::vector<Log> logs;
+  logs.push_back({{kEnergyLog,
+                   "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,"
+                   "momentum_scale,thermal,magnetic"},
+                  "output.energy_bytes"});
+  logs.push_back({{kStepLog, steps}, "output.step_bytes"});
+  for (const ModuleConfig* module : config.modules()) {
+    if (const auto log = module->log())
+      logs.push_back({*log, fmt::format("output.{}_bytes", fs::path(log->file).stem().string())});
+  }
+  return logs;
+}
+
 FileRecord::Names OutputFolder::log_names() const {
-  FileRecord::Names names{kEnergyLog, kStepLog};
-  if (run_.subgrid.enabled()) names.emplace_back(kSubgridLog);
+  FileRecord::Names names;
+  for (const Log& log : logs_) names.push_back(log.layout.file);
   if (run_.trace.hashes) names.emplace_back(kTraceLog);
   return names;
 }
@@ -126,14 +138,10 @@ std::optional<Claim> OutputFolder::claim(FileRecord::Names names) {
 }
 
 void OutputFolder::exchange(Archive& archive) {
-  if (step_log_) {
-    energy_bytes_ = energy_log_->secure();
-    step_bytes_ = step_log_->secure();
+  for (Log& log : logs_) {
+    if (log.file) log.bytes = log.file->secure();
+    archive.value(log.entry, log.bytes);
   }
-  if (subgrid_log_) subgrid_bytes_ = subgrid_log_->secure();
-  archive.value("output.subgrid_bytes", subgrid_bytes_);
-  archive.value("output.energy_bytes", energy_bytes_);
-  archive.value("output.step_bytes", step_bytes_);
   archive.list("output.snapshot_times", snapshot_times_);
 }
 
@@ -151,18 +159,13 @@ void OutputFolder::replace_earlier_run() {
   if (!checkpoint_files_->files().empty()) checkpoint_files_->save();
   checkpoint_files_.reset();
   // The user may have made it a link to another disk.
-  if (const fs::file_status found = fs::symlink_status(config_.dir / "checkpoint");
+  if (const fs::file_status found = fs::symlink_status(config_.dir / kCheckpointFolder);
       !fs::exists(found) || fs::is_directory(found))
-    files_->claim_folder("checkpoint");
+    files_->claim_folder(kCheckpointFolder);
   set_aside_other_futures();
   log_claim_.emplace(*files_, log_names());
-  energy_log_.emplace(config_.dir / kEnergyLog,
-                      "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,momentum_"
-                      "scale,thermal,magnetic",
-                      energy_bytes_);
-  step_log_.emplace(config_.dir / kStepLog, step_columns(), step_bytes_);
-  if (run_.subgrid.enabled())
-    subgrid_log_.emplace(config_.dir / kSubgridLog, SubgridRecord::header(), subgrid_bytes_);
+  for (Log& log : logs_)
+    log.file.emplace(config_.dir / log.layout.file, log.layout.header, log.bytes);
 }
 
 // A run may have gone on after its checkpoint, towards other output times than the present ones.
@@ -202,15 +205,17 @@ void OutputFolder::snapshot(const Particles& particles, const Particles& distant
   io::TypeCounts written = count_types(distant);
   std::ranges::transform(counts, written, written.begin(), std::plus());
   io::SnapshotWriter writer(config_.dir / name, header_, written,
-                            {config_.acceleration, true, true, run_.hydro.mhd,
-                             config_.magnetic_divergence, baryon_fields_of(run_.subgrid)},
+                            {config_.writes("Acceleration"), true, true, run_.hydro.mhd,
+                             config_.writes("MagneticDivergence"), baryon_fields_of(run_.subgrid)},
                             domain::all_ranks());
   for (const Particles* set : {&particles, &distant}) {
     for (Index first = 0; first < set->size(); first += kSnapshotPiece) {
       const Index count = std::min(kSnapshotPiece, set->size() - first);
-      io::ParticleArrays piece = download_particles(*set, first, count, a, config_.acceleration);
-      download_gas(*set, first, GasUnits::at(run_, a), config_.magnetic_divergence, piece);
-      download_baryons(*set, first, run_, piece);
+      io::ParticleArrays piece =
+          download_particles(*set, first, count, a, config_.writes("Acceleration"));
+      download_gas(*set, first, GasUnits::at(run_, run_.hydro.gamma, a),
+                   config_.writes("MagneticDivergence"), piece);
+      download_baryons(*set, first, {run_.subgrid, run_.hydro, run_.cosmology}, piece);
       writer.append(piece);
     }
   }
@@ -224,19 +229,21 @@ void OutputFolder::snapshot(const Particles& particles, const Particles& distant
   snapshot_times_.push_back(time);
 }
 
-void OutputFolder::energy(const EnergyRecord& record) {
+void OutputFolder::add_row(std::size_t log, const std::string& row) {
   if (!domain::leads()) return;
   replace_earlier_run();
-  energy_log_->add(fmt::format("{},{},{},{},{},{},{},{},{},{}", record.time, record.kinetic,
-                               record.potential, record.imbalance, record.momentum.x,
-                               record.momentum.y, record.momentum.z, record.momentum_scale,
-                               record.thermal, record.magnetic));
+  logs_[log].file->add(row);
 }
 
-void OutputFolder::subgrid(const SubgridRecord& record) {
-  if (!domain::leads()) return;
-  replace_earlier_run();
-  subgrid_log_->add(record.row(subgrid::Scales(run_.cosmology)));
+void OutputFolder::energy(const EnergyRecord& record) {
+  add_row(kOfEnergy,
+          fmt::format("{},{},{},{},{},{},{},{},{},{}", record.time, record.kinetic,
+                      record.potential, record.imbalance, record.momentum.x, record.momentum.y,
+                      record.momentum.z, record.momentum_scale, record.thermal, record.magnetic));
+}
+
+void OutputFolder::logs(const std::vector<std::string>& rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) add_row(kOfFirstModule + i, rows[i]);
 }
 
 void OutputFolder::stage(const StageState& state) {
@@ -251,24 +258,21 @@ void OutputFolder::stage(const StageState& state) {
   domain::meet();  // nor after its size is noted.
 }
 
-void OutputFolder::step(const StepSummary& summary, Timers::Node& stage_timers) {
-  if (!domain::leads()) return;
+void OutputFolder::step(const StepSummary& summary) {
   double seconds = 0;
   std::string stage_columns;
-  for (std::size_t i = 0; i < last_stage_seconds_.size(); ++i) {
-    const double total = stage_timers[Simulation::stages()[i].name].seconds;
-    const double gained = total - std::exchange(last_stage_seconds_[i], total);
-    seconds += gained;
-    stage_columns += fmt::format(",{:.4g}", gained);
+  for (const double of_stage : summary.stage_seconds) {
+    seconds += of_stage;
+    stage_columns += fmt::format(",{:.4g}", of_stage);
   }
   const exec::Counters now = exec::counters();
   const exec::Counters before = std::exchange(last_counters_, now);
-  replace_earlier_run();
-  step_log_->add(fmt::format(
-      "{},{},{},{:.6g},{},{},{},{},{:d},{},{:.3g}{}", summary.step, summary.time, summary.active,
-      seconds, now.launches - before.launches, now.bytes_to_device - before.bytes_to_device,
-      now.bytes_from_device - before.bytes_from_device, summary.interactions, summary.wrote_output,
-      summary.conduction.iterations, summary.conduction.residual, stage_columns));
+  add_row(kOfSteps,
+          fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}{}", summary.step, summary.time,
+                      summary.active, seconds, now.launches - before.launches,
+                      now.bytes_to_device - before.bytes_to_device,
+                      now.bytes_from_device - before.bytes_from_device, summary.interactions,
+                      summary.wrote_output, summary.module_columns, stage_columns));
 }
 
 void OutputFolder::write_record(const nlohmann::ordered_json& record) {

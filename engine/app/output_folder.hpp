@@ -7,6 +7,7 @@
 
 #include "base/file_record.hpp"
 #include "base/io/csv_log.hpp"
+#include "base/io/run_folder.hpp"
 #include "base/io/snapshot_writer.hpp"
 #include "engine/analysis/plan.hpp"
 #include "engine/app/simulation.hpp"
@@ -15,7 +16,7 @@
 namespace parallax::run {
 
 inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
-  return io::Checkpoints(output.dir / "checkpoint");
+  return io::Checkpoints(output.dir / kCheckpointFolder);
 }
 
 /// Writes a run's snapshots and logs. An earlier run's files stay until the first forces are
@@ -33,11 +34,11 @@ class OutputFolder : public Observer {
   void snapshot(const Particles& particles, const Particles& distant, double time,
                 double a) override;
   void energy(const EnergyRecord& record) override;
-  void subgrid(const SubgridRecord& record) override;
+  void logs(const std::vector<std::string>& rows) override;
   void stage(const StageState& state) override;
 
-  /// Logs what the counters and the stages' timers have gained since the last call.
-  void step(const StepSummary& summary, Timers::Node& stage_timers);
+  /// Logs it, with what the counters have gained since the last call.
+  void step(const StepSummary& summary);
 
   [[nodiscard]] bool record_says_completed() const;
 
@@ -45,13 +46,21 @@ class OutputFolder : public Observer {
   void write_record(const nlohmann::ordered_json& record);
 
   [[nodiscard]] const std::vector<double>& snapshot_times() const { return snapshot_times_; }
-  [[nodiscard]] const analysis::Plan& analysis_plan() const { return analysis_; }
   static std::string snapshot_name(std::size_t index);
 
   /// Leaves what has been counted so far out of the next step's row.
   void start_counting() { last_counters_ = exec::counters(); }
 
  private:
+  struct Log {
+    ModuleConfig::Log layout;
+    std::string entry;        ///< Of its size, in a checkpoint.
+    std::uint64_t bytes = 0;  ///< At the last checkpoint.
+    std::optional<io::CsvLog> file{};
+  };
+
+  static std::vector<Log> logs_of(RunConfig config);
+  void add_row(std::size_t log, const std::string& row);
   [[nodiscard]] FileRecord::Names log_names() const;
   [[nodiscard]] FileRecord::Names output_names(std::size_t index) const;
   void take_over(const Problem& problem, bool restart);
@@ -70,15 +79,9 @@ class OutputFolder : public Observer {
   io::SnapshotHeader header_;
   analysis::Plan analysis_;
   Trace trace_{run_};
-  std::optional<io::CsvLog> energy_log_;
-  std::optional<io::CsvLog> step_log_;
-  std::optional<io::CsvLog> subgrid_log_;
-  std::uint64_t energy_bytes_ = 0;  ///< Of the logs, at the last checkpoint.
-  std::uint64_t step_bytes_ = 0;
-  std::uint64_t subgrid_bytes_ = 0;
+  std::vector<Log> logs_;  ///< Of the energy, the steps, and then the modules.
   std::vector<double> snapshot_times_;
   exec::Counters last_counters_;
-  std::vector<double> last_stage_seconds_;
 };
 
 }  // namespace parallax::run

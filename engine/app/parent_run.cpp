@@ -143,9 +143,9 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   io::ParticleSet start = ic::generate(ic::parent_of(recipe));
   const Problem parent = resolve(parent_config(recipe), start);
   Particles particles = evolved(parent, std::move(start.particles));
-  const analysis::Plan plan = analysis::make_plan(parent.config, parent.frame, parent.census);
-  const halos::Group halo = choose_halo(
-      analysis::catalogue_of(particles, parent.config.time.end, plan).groups, zoom, parent);
+  const halos::Group halo =
+      choose_halo(analysis::catalogue_of(particles, parent.config.time.end, parent.analysis).groups,
+                  zoom, parent);
   logging::info("zooming in on the halo at {}", in_words(halo, zoom, parent));
   exec::exact() = was_exact;
   const double radius = halo.overdensity_radius[kCrit200];

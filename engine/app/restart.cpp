@@ -4,25 +4,34 @@
 
 #include "base/errors.hpp"
 #include "engine/particles/archive_frame.hpp"
-#include "engine/physics/subgrid/input.hpp"
 
 namespace parallax::run {
 namespace {
+
+constexpr const char* kUnitsEntry = "problem.given_units";
 
 struct Commitment {
   double now = 0;
   TimeLine::Horizon horizon{};
 };
 
+/// A key that the checkpoint lacks had no effect, or is newer and had its default.
+void exchange_keys(Archive& archive, const std::vector<Keys::Fixed>& keys) {
+  for (const Keys::Fixed& key : keys) {
+    const std::string entry = "given." + key.name;
+    const bool stored = archive.loading() ? archive.has(entry) : key.used;
+    if (!stored && !key.used) continue;
+    std::string before = stored ? key.value : key.default_value;
+    if (stored) archive.list(entry, before);
+    if (before == key.value) continue;
+    throw InputError("--restart cannot change {}: it is {}, and in the checkpoint {}", key.name,
+                     key.value, before);
+  }
+}
+
 void exchange_problem(Archive& archive, Problem& problem, Commitment& committed) {
   RunConfig& config = problem.config;
-  for (auto& [key, given] : config.physics) {
-    std::string stored = given;
-    archive.list("given." + key, stored);
-    if (stored == given) continue;
-    throw InputError("--restart cannot change {}: it is {}, and in the checkpoint {}", key, given,
-                     stored);
-  }
+  exchange_keys(archive, config.fixed);
   const auto required_value = [&](const char* name, auto& optional) {
     archive.value(name, optional ? *optional : optional.emplace());
   };
@@ -39,7 +48,6 @@ void exchange_problem(Archive& archive, Problem& problem, Commitment& committed)
   archive.list("problem.output_times", config.output.times);
   archive.list("problem.pauses", config.time.pauses);
   archive.value("problem.census", problem.census);
-  archive.value("problem.given_units", problem.given_units);
   if (archive.loading() ? archive.has("problem.unit_h") : problem.unit_h.has_value())
     required_value("problem.unit_h", problem.unit_h);
   exchange_frame(archive, "problem.frame", problem.frame);
@@ -52,21 +60,21 @@ void exchange_problem(Archive& archive, Problem& problem, Commitment& committed)
 
 void save_problem(Archive& archive, Problem problem, const TimeLine& time_line) {
   Commitment committed{time_line.time(), time_line.horizon()};
+  archive.value(kUnitsEntry, problem.given_units);
   exchange_problem(archive, problem, committed);
 }
 
 Problem restore_problem(Archive& archive, RunConfig config) {
-  std::vector<double> wanted = config.output.times;
   Problem problem{};
+  archive.value(kUnitsEntry, problem.given_units);
+  config.keys().scale(problem.given_units.length, problem.given_units.time);
+  const std::vector<double> wanted = config.output.times;
   problem.config = std::move(config);
-  load_subgrid_tables(problem);
   Commitment committed;
   exchange_problem(archive, problem, committed);
   const auto& [now, horizon] = committed;
 
-  if (auto& length = problem.config.analysis.linking_length) *length *= problem.given_units.length;
   TimeConfig& time = problem.config.time;
-  time.end *= problem.given_units.time;
   if (time.end < now)
     throw InputError("time.end ({}) is before the checkpoint ({})", time.end, now);
   if (time.end == *time.start)
@@ -74,7 +82,6 @@ Problem restore_problem(Archive& archive, RunConfig config) {
 
   std::vector<double>& outputs = problem.config.output.times;
   std::erase_if(outputs, [&](double output) { return output > committed.now; });
-  for (double& output : wanted) output *= problem.given_units.time;
   std::ranges::copy_if(wanted, std::back_inserter(outputs),
                        [&](double output) { return output > committed.now; });
   resolve_outputs(problem.config);
@@ -89,6 +96,7 @@ Problem restore_problem(Archive& archive, RunConfig config) {
   }
   std::erase_if(time.pauses, [&](double pause) { return pause > committed.now; });
   if (horizon.at_stop && horizon.time > now) time.pauses.push_back(horizon.time);
+  complete(problem);
   return problem;
 }
 

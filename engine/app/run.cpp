@@ -18,29 +18,6 @@
 namespace parallax::run {
 namespace {
 
-void announce(const Problem& problem) {
-  const RunConfig& config = problem.config;
-  const GravityConfig& gravity = config.gravity;
-  logging::info("{} particles, gravity {}{}, from {} to {}", problem.census.count(),
-                kGravityMethodNames[static_cast<int>(gravity.method)],
-                gravity.uses_mesh() ? fmt::format(" on a mesh of {}", gravity.mesh) : "",
-                *config.time.start, config.time.end);
-  if (problem.has_gas()) {
-    logging::info("{} of them are {}gas, with the {} kernel and {:g} neighbours",
-                  problem.census.counts[0], config.hydro.mhd ? "magnetised " : "",
-                  config.hydro.facts().name, config.hydro.neighbours);
-  }
-  if (problem.tables && problem.tables->multiphase) {
-    logging::info("stars form above {:.3g} hydrogen atoms per cm^3",
-                  problem.tables->multiphase->threshold);
-  }
-  for (std::size_t type = 0; type < gravity.softening.size(); ++type) {
-    if (problem.census.counts[type] == 0) continue;
-    logging::info("type {}: {} particles, softening {:g} {}", type, problem.census.counts[type],
-                  gravity.softening[type], problem.code_units() ? "code units" : "kpc/h");
-  }
-}
-
 /// The parts of a run around its simulation.
 struct Run {
   Timers& timers;
@@ -86,7 +63,7 @@ struct Run {
     const Timers::Scope scope(timers, "steps");
     const StepSummary summary = simulation.step();
     record.count(summary);
-    folder.step(summary, timers.root()["steps"]);
+    folder.step(summary);
     return summary;
   }
 
@@ -145,7 +122,8 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   }
   Run run{timers, clock, checkpoints, problem, {problem, device}, {problem, checkpoint.get()}};
   if (restart) run.record.exchange(*checkpoint);
-  announce(problem);
+  logging::info("{} particles, from {} to {}", problem.census.count(), *problem.config.time.start,
+                problem.config.time.end);
 
   bool finished = false;
   try {
@@ -154,6 +132,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
                                 : Simulation(problem, std::move(ic.particles), run.folder, timers);
     checkpoint.reset();
     setup.reset();
+    simulation.announce();
     if (simulation.finished() && run.folder.record_says_completed())
       return logging::info("the run has already finished");
     finished = run.evolve(simulation);

@@ -1,256 +1,181 @@
 #include "engine/app/run_config.hpp"
 
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <cctype>
-#include <functional>
 
-#include "base/settings.hpp"
+#include "engine/ic/recipe.hpp"
 
 namespace parallax {
 namespace {
 
-constexpr std::size_t kMaxOutputs = 100000;
+void declare_hash(Keys& keys, const std::string& name, std::optional<std::string>& hash,
+                  const char* meaning) {
+  keys.table("ic").add(name, hash, meaning).by_default("not checked");
+  keys.after_reading([&hash, name](const Settings& /*settings*/) {
+    if (!hash) return;
+    for (char& digit : *hash)
+      digit = static_cast<char>(std::tolower(static_cast<unsigned char>(digit)));
+    if (hash->size() != 64 || hash->find_first_not_of("0123456789abcdef") != std::string::npos)
+      throw InputError("ic.{} must be 64 hexadecimal digits, not \"{}\"", name, *hash);
+  });
+}
 
-std::vector<std::string_view> known_keys() {
-  std::vector<std::string_view> keys{"ic.file",
-                                     "ic.expected_sha256",
-                                     "ic.expected_state",
-                                     "units.length",
-                                     "box.size",
-                                     "box.periodic",
-                                     "cosmology.omega_m",
-                                     "cosmology.omega_b",
-                                     "cosmology.h",
-                                     "gravity.method",
-                                     "gravity.mesh",
-                                     "gravity.cut",
-                                     "gravity.softening",
-                                     "gravity.tolerance",
-                                     "gravity.max_physical_softening",
-                                     "gravity.deconvolve",
-                                     "time.start",
-                                     "time.end",
-                                     "time.max_step",
-                                     "time.accuracy",
-                                     "time.global_step",
-                                     "output.dir",
-                                     "output.times",
-                                     "output.extra_fields",
-                                     "output.overwrite",
-                                     "output.energy_every",
-                                     "run.exact",
-                                     "run.checkpoint_seconds",
-                                     "run.checkpoints",
-                                     "run.wall_seconds",
-                                     "run.last_step",
-                                     "trace.hashes",
-                                     "trace.dumps",
-                                     "run.memory_imbalance"};
-  keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
-  keys.insert(keys.end(), kInputKeys.begin(), kInputKeys.end());
-  keys.insert(keys.end(), kGasInputKeys.begin(), kGasInputKeys.end());
-  keys.insert(keys.end(), kHydroKeys.begin(), kHydroKeys.end());
-  keys.insert(keys.end(), kConductionKeys.begin(), kConductionKeys.end());
-  std::ranges::copy(subgrid_keys(), std::back_inserter(keys));
+void declare_time(Keys& keys, TimeConfig& time, const Volume& volume) {
+  const Keys::Table table =
+      keys.table("time", "Times are scale factors in a run that expands, from 1e-6 to 1e6.");
+  table.add("start", time.start, "The time of the IC.").is_time().by_default("the IC's");
+  table
+      .add("end", time.end,
+           "The end. If it equals the start, the run evaluates the forces and writes a snapshot.")
+      .is_time()
+      .required()
+      .may_change_on_restart();
+  table
+      .add("max_step", time.max_step, kPositive,
+           "The longest step, which is in ln a if the run expands.")
+      .is_time()
+      .by_default("0.025 in ln a, or 1/128 of the run");
+  table.add("accuracy", time.accuracy, kPositive, "η in dt = sqrt(2 η softening / acceleration).");
+  table.add("global_step", time.global_step, "Whether all particles take the shortest step.");
+  keys.after_reading([&volume](const Settings& settings) {
+    for (const char* key : {"time.start", "time.end", "output.times"})
+      settings.require_within(key, volume.cosmology ? Range{1e-6, 1e6} : Range{});
+  });
+}
+
+void declare_output(Keys& keys, OutputConfig& output) {
+  const Keys::Table table = keys.table("output").may_change_on_restart();
+  table.add("dir", output.dir, "The folder for snapshots, logs and checkpoints.");
+  table
+      .add("times", output.times,
+           "The increasing times of snapshots, at most 100,000. The end is always written too.")
+      .is_time()
+      .by_default("the end");
+  table.add_choice("extra_fields", output.extra_fields,
+                   std::array{"Acceleration", "MagneticDivergence"},
+                   "Further datasets of each snapshot.");
+  table.add("energy_every", output.energy_every, {1, 1e9},
+            "The number of longest steps between two rows of `energy.csv`.");
+  table.add("overwrite", output.overwrite,
+            "Whether to replace an earlier run's files in `dir`, once the first forces are known. "
+            "No other file is replaced.");
+  keys.after_reading([&output](const Settings& settings) {
+    constexpr std::size_t kMaxOutputs = 100000;
+    output.dir = *settings.path("output.dir", output.dir.string());
+    const std::vector<double>& times = output.times;
+    if (times.size() > kMaxOutputs)
+      throw InputError("output.times has {} values; the limit is {}", times.size(), kMaxOutputs);
+    const auto disorder = std::ranges::adjacent_find(times, std::greater_equal());
+    if (disorder != times.end())
+      throw InputError("output.times must increase, but {} follows {}", disorder[1], disorder[0]);
+  });
+}
+
+void declare_run(Keys& keys, RunConfig& config) {
+  CheckpointConfig& checkpoints = config.checkpoints;
+  const Keys::Table table = keys.table("run").may_change_on_restart();
+  table.add("exact", config.exact,
+            "Whether to use exact mode, in which both builds give the same bits.");
+  table.add("checkpoints", checkpoints.enabled, "Whether to write checkpoints.");
+  table.add("checkpoint_seconds", checkpoints.interval_seconds, kNotNegative,
+            "The wall-clock time between two checkpoints.");
+  table
+      .add("wall_seconds", checkpoints.wall_seconds, kPositive,
+           "The run stops with a checkpoint before this much time has passed.")
+      .by_default("the Slurm job's limit");
+  table.add("last_step", checkpoints.last_step, {0, 1e15},
+            "The run stops with a checkpoint after this step.");
+  table.add("memory_imbalance", config.memory_imbalance, {1.1},
+            "No rank gets more than this times the mean number of particles.");
+  keys.after_reading([&checkpoints](const Settings& settings) {
+    for (const char* key : {"run.wall_seconds", "run.last_step"}) {
+      if (settings.has(key) && !checkpoints.enabled)
+        throw InputError("{} needs run.checkpoints = true", key);
+    }
+  });
+
+  const Keys::Table trace =
+      keys.table("trace", "`parallax bisect` sets these keys. They change no result.")
+          .may_change_on_restart();
+  trace.add("hashes", config.trace.hashes,
+            "Whether to write `trace.csv`, with a hash of all particles after each stage.");
+  trace.add_choice("dumps", config.trace.dumps, kTraceDumpNames,
+                   "Whether to dump all fields after the last step, or after each of its stages.");
+}
+
+Keys keys_of_analysis(RunConfig& config) {
+  Keys keys;
+  const Keys::Table output = keys.table("output");
+  output.add("file", config.output.dir, "The file to write.").required();
+  output.add("overwrite", config.output.overwrite, "Whether to replace an earlier analysis there.");
+  keys.table("gravity")
+      .add("softening", config.gravity.softening, kNotNegative,
+           "The softening of the halos' potentials: one, or one for each particle type.")
+      .is_length()
+      .by_default("the snapshot's, or else 1/8 of the linking length");
+  declare_volume(keys, config);
+  keys.table("cosmology", "Without this table, the snapshot's own is used.");
+  config.analysis.declare(keys);
+  config.input.declare(keys, false);
   return keys;
-}
-
-std::optional<std::string> read_hash(const Settings& settings, std::string_view key) {
-  if (!settings.has(key)) return {};
-  std::string hash = *settings.text(key);
-  for (char& digit : hash)
-    digit = static_cast<char>(std::tolower(static_cast<unsigned char>(digit)));
-  if (hash.size() != 64 || hash.find_first_not_of("0123456789abcdef") != std::string::npos) {
-    throw InputError("{} must be 64 hexadecimal digits, not \"{}\"", key, hash);
-  }
-  return hash;
-}
-
-std::vector<double> read_per_type(const Settings& settings, std::string_view key) {
-  std::vector<double> values = settings.numbers(key, kNotNegative);
-  if (values.size() > kParticleTypes) {
-    throw InputError("{} has {} values, but there are {} particle types", key, values.size(),
-                     kParticleTypes);
-  }
-  return values;
-}
-
-GravityConfig read_gravity(const Settings& settings) {
-  GravityConfig gravity;
-  const auto method =
-      settings.choice("gravity.method", {kGravityMethodNames.begin(), kGravityMethodNames.end()});
-  const bool open = settings.flag("box.periodic") == false;
-  gravity.method = method ? static_cast<GravityMethod>(*method)
-                          : (open ? GravityMethod::kTree : GravityMethod::kTreePm);
-  gravity.mesh =
-      static_cast<int>(settings.integer("gravity.mesh", {kMinMesh, kMaxMesh}).value_or(0));
-  const auto cut = settings.integer("gravity.cut", {kShortestCut, kLongestCut});
-  if (cut && gravity.method != GravityMethod::kTreePm)
-    throw InputError("gravity.cut needs gravity.method = \"treepm\"");
-  gravity.cut = static_cast<int>(cut.value_or(kDefaultCut));
-  gravity.softening = read_per_type(settings, "gravity.softening");
-  gravity.max_physical_softening = read_per_type(settings, "gravity.max_physical_softening");
-  gravity.tolerance = settings.number("gravity.tolerance", {0, 1})
-                          .value_or(default_tolerance(gravity.method, gravity.cut));
-  gravity.deconvolve = settings.flag("gravity.deconvolve").value_or(gravity.deconvolve);
-  if (gravity.uses_tree() && gravity.softening.empty()) {
-    throw InputError("gravity.softening is required");
-  }
-  if (!gravity.deconvolve && gravity.method == GravityMethod::kTreePm) {
-    throw InputError("gravity.deconvolve = false needs gravity.method = \"pm\"");
-  }
-  return gravity;
-}
-
-bool read_periodic(const Settings& settings, const GravityConfig& gravity) {
-  const bool open_tree = gravity.method == GravityMethod::kTree;
-  const bool periodic = settings.flag("box.periodic").value_or(!open_tree);
-  if (periodic && open_tree) {
-    throw InputError("gravity.method = \"tree\" has open boundaries, but box.periodic is true");
-  }
-  if (!periodic && gravity.uses_mesh()) {
-    throw InputError("a mesh needs box.periodic = true; gravity.method = \"tree\" is open");
-  }
-  return periodic;
-}
-
-TimeConfig read_time(const Settings& settings, Range times) {
-  return {.start = settings.number("time.start", times),
-          .end = required(settings.number("time.end", times), "time.end"),
-          .max_step = settings.number("time.max_step", kPositive),
-          .accuracy = settings.number("time.accuracy", kPositive).value_or(TimeConfig{}.accuracy),
-          .global_step = settings.flag("time.global_step").value_or(false)};
-}
-
-OutputConfig read_output(const Settings& settings, Range times) {
-  const std::vector<int> extras =
-      settings.choices("output.extra_fields", {"Acceleration", "MagneticDivergence"});
-  OutputConfig output{
-      .dir = *settings.path("output.dir", "out"),
-      .times = settings.numbers("output.times", times),
-      .acceleration = std::ranges::count(extras, 0) > 0,
-      .magnetic_divergence = std::ranges::count(extras, 1) > 0,
-      .overwrite = settings.flag("output.overwrite").value_or(false),
-      .energy_every = static_cast<int>(
-          settings.integer("output.energy_every", {1, 1e9}).value_or(OutputConfig{}.energy_every))};
-  if (output.times.size() > kMaxOutputs) {
-    throw InputError("output.times has {} values; the limit is {}", output.times.size(),
-                     kMaxOutputs);
-  }
-  const auto disorder = std::ranges::adjacent_find(output.times, std::greater_equal());
-  if (disorder != output.times.end()) {
-    throw InputError("output.times must increase, but {} follows {}", disorder[1], disorder[0]);
-  }
-  return output;
-}
-
-CheckpointConfig read_checkpoints(const Settings& settings) {
-  CheckpointConfig config;
-  config.enabled = settings.flag("run.checkpoints").value_or(config.enabled);
-  config.interval_seconds =
-      settings.number("run.checkpoint_seconds", kNotNegative).value_or(config.interval_seconds);
-  config.wall_seconds = settings.number("run.wall_seconds", kPositive);
-  if (config.wall_seconds && !config.enabled)
-    throw InputError("run.wall_seconds needs run.checkpoints = true");
-  config.last_step = settings.integer("run.last_step", {0, 1e15});
-  if (config.last_step && !config.enabled)
-    throw InputError("run.last_step needs run.checkpoints = true");
-  return config;
-}
-
-std::vector<std::pair<std::string, std::string>> physics_of(const RunConfig& config) {
-  const auto list = [](const auto& values) {
-    return values.empty() ? std::string("unset") : fmt::format("{}", fmt::join(values, ", "));
-  };
-  const auto text = [](const auto& value) { return fmt::format("{}", value); };
-  const auto maybe = [&](const auto& value) { return value ? text(*value) : "unset"; };
-  const auto cosmic = [&](double CosmologicalParameters::* member) {
-    return config.cosmology ? text(*config.cosmology.*member) : "unset";
-  };
-  const GravityConfig& gravity = config.gravity;
-  const HydroConfig& hydro = config.hydro;
-  std::vector<std::pair<std::string, std::string>> physics{
-      {"ic.expected_sha256", maybe(config.ic_pins.sha256)},
-      {"ic.expected_state", maybe(config.ic_pins.state)},
-      {"units.length", config.length_unit
-                           ? text(kLengthUnitNames[static_cast<int>(*config.length_unit)])
-                           : "unset"},
-      {"box.size", config.box ? list(*config.box) : "unset"},
-      {"cosmology.omega_m", cosmic(&CosmologicalParameters::omega_m)},
-      {"cosmology.omega_b", cosmic(&CosmologicalParameters::omega_b)},
-      {"cosmology.h", cosmic(&CosmologicalParameters::h)},
-      {"gravity.method", text(kGravityMethodNames[static_cast<int>(gravity.method)])},
-      {"box.periodic", text(config.periodic)},
-      {"gravity.mesh", gravity.mesh > 0 ? text(gravity.mesh) : "unset"},
-      {"gravity.cut", text(gravity.cut)},
-      {"gravity.softening", list(gravity.softening)},
-      {"gravity.max_physical_softening", list(gravity.max_physical_softening)},
-      {"gravity.tolerance", text(gravity.tolerance)},
-      {"gravity.deconvolve", text(gravity.deconvolve)},
-      {"time.start", maybe(config.time.start)},
-      {"time.max_step", maybe(config.time.max_step)},
-      {"time.accuracy", text(config.time.accuracy)},
-      {"time.global_step", text(config.time.global_step)},
-      {"hydro.mhd", text(hydro.mhd)},
-      {"hydro.kernel", text(hydro.facts().name)},
-      {"hydro.initial_temperature", maybe(hydro.initial_temperature)},
-      {"hydro.initial_field", hydro.initial_field ? list(*hydro.initial_field) : "unset"},
-      {"conduction.spitzer_fraction", text(config.conduction.spitzer_fraction)},
-      {"conduction.conductivity", text(config.conduction.conductivity)},
-      {"conduction.saturation", text(config.conduction.saturation)},
-      {"conduction.tolerance", text(config.conduction.tolerance)}};
-  for (const auto& [name, value] : hydro.numbers())
-    physics.emplace_back("hydro." + name, text(value));
-  return physics;
 }
 
 }  // namespace
 
-std::vector<std::string_view> keys_of_analysis() {
-  std::vector<std::string_view> keys{"output.file",       "output.overwrite", "units.length",
-                                     "box.size",          "box.periodic",     "cosmology.omega_m",
-                                     "cosmology.omega_b", "cosmology.h",      "gravity.softening"};
-  keys.insert(keys.end(), kAnalysisKeys.begin(), kAnalysisKeys.end());
-  keys.insert(keys.end(), kInputKeys.begin(), kInputKeys.end());
+Keys RunConfig::keys() {
+  Keys keys;
+  keys.table("ic")
+      .add("file", ic_file,
+           "The initial conditions, in GADGET's format 1 or 2 or in HDF5. For a set of files, give "
+           "its base name, its folder or any member.")
+      .required()
+      .may_change_on_restart();
+  declare_hash(keys, "expected_sha256", ic_pins.sha256, "The hash that the IC's bytes must have.");
+  declare_hash(keys, "expected_state", ic_pins.state, "The hash that its particles must have.");
+  declare_volume(keys, *this);
+  declare_time(keys, time, *this);
+  declare_output(keys, output);
+  declare_run(keys, *this);
+  for (ModuleConfig* module : modules()) module->declare(keys, *this);
+  analysis.declare(keys);
+  input.declare(keys, true);
   return keys;
 }
 
 RunConfig read_run_config(const std::filesystem::path& file,
                           const std::vector<std::string>& overrides) {
-  const Settings settings(file, overrides, known_keys());
   RunConfig config;
-  config.file = std::filesystem::absolute(file);
-  config.ic_file = required(settings.path("ic.file"), "ic.file");
-  config.ic_pins = {read_hash(settings, "ic.expected_sha256"),
-                    read_hash(settings, "ic.expected_state")};
-  config.length_unit = read_length_unit(settings);
-  config.box = read_box_sides(settings);
-  config.cosmology = read_cosmology(settings);
-  config.input = read_input(settings);
-  config.gravity = read_gravity(settings);
-  config.periodic = read_periodic(settings, config.gravity);
-  config.hydro = read_hydro(settings);
-  config.conduction = read_conduction(settings);
-  config.subgrid = read_subgrid(settings);
-  const Range times = config.cosmology ? Range{1e-6, 1e6} : Range{};
-  config.time = read_time(settings, times);
-  config.output = read_output(settings, times);
-  config.checkpoints = read_checkpoints(settings);
-  config.analysis = read_analysis(settings);
-  config.memory_imbalance =
-      settings.number("run.memory_imbalance", {1.1}).value_or(config.memory_imbalance);
-  config.physics = physics_of(config);
-  config.exact = settings.flag("run.exact").value_or(false);
-  config.trace = {
-      settings.flag("trace.hashes").value_or(false),
-      static_cast<TraceDumps>(
-          settings.choice("trace.dumps", {kTraceDumpNames.begin(), kTraceDumpNames.end()})
-              .value_or(0))};
-  if (config.output.magnetic_divergence && !config.hydro.mhd)
+  const Keys keys = config.keys();
+  keys.read(Settings(file, overrides, keys.names()));
+  if (config.output.writes("MagneticDivergence") && !config.hydro.mhd)
     throw InputError("output.extra_fields: MagneticDivergence needs hydro.mhd = true");
+  config.file = std::filesystem::absolute(file);
+  config.fixed = keys.fixed();
   return config;
+}
+
+RunConfig read_analysis_config(const std::vector<std::string>& overrides) {
+  RunConfig config;
+  const Keys keys = keys_of_analysis(config);
+  keys.read(Settings(overrides, keys.names()));
+  return config;
+}
+
+std::string keys_manual() {
+  RunConfig config;
+  return "# Keys\n\n"
+         "This page is the output of `parallax-cpu --list keys`. A key is written under its table "
+         "in "
+         "a TOML file,\nor as `--set table.key=value`. Paths are relative to that file's folder, "
+         "and "
+         "lengths are in `units.length`.\n\n"
+         "## A run\n\nA restart may change the keys that are marked †, and no others.\n" +
+         config.keys().manual(true) +
+         "\n## Initial conditions\n\nThese are the keys of a recipe for `--make-ic`.\n" +
+         ic::recipe_manual() +
+         "\n## The analysis of a snapshot\n\nThese are the keys of `--analyse`, which takes them "
+         "by "
+         "`--set` alone.\n" +
+         keys_of_analysis(config).manual(false);
 }
 
 }  // namespace parallax

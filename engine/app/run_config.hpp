@@ -1,60 +1,16 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include "base/particle_types.hpp"
-#include "base/problem_keys.hpp"
+#include "base/keys.hpp"
 #include "engine/analysis/config.hpp"
 #include "engine/app/input_config.hpp"
-#include "engine/app/trace_config.hpp"
 #include "engine/physics/conduction/config.hpp"
+#include "engine/physics/gravity/config.hpp"
 #include "engine/physics/sph/config.hpp"
 #include "engine/physics/subgrid/config.hpp"
 
 namespace parallax {
-
-class Settings;
-
-inline constexpr int kMinMesh = 8;
-inline constexpr int kMaxMesh = 4096;
-
-enum class GravityMethod : std::uint8_t { kTreePm, kPm, kTree, kNone };
-inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "pm", "tree",
-                                                                     "none"};
-
-/// In cells of the mesh.
-inline constexpr int kShortestCut = 3, kDefaultCut = 4, kLongestCut = 8;
-
-/// Under TreePM, the tree's error is about the mesh's. A tree that carries all of the force must be
-/// stricter.
-constexpr double default_tolerance(GravityMethod method, int cut = kDefaultCut) {
-  constexpr double kByCut[] = {0.024, 0.006, 0.002, 0.0008, 0.0004, 0.0002};
-  return method == GravityMethod::kTree ? 0.001 : kByCut[cut - kShortestCut];
-}
-
-struct GravityConfig {
-  GravityMethod method = GravityMethod::kTreePm;
-  int mesh = 0;  ///< Cells along the longest side; zero until chosen from the particles.
-  int cut = kDefaultCut;
-  std::vector<double> softening;  ///< One value, or one per type.
-  std::vector<double> max_physical_softening;
-  double tolerance = 0;  ///< Of the tree's opening criterion.
-  bool deconvolve = true;
-
-  [[nodiscard]] bool uses_mesh() const {
-    return method == GravityMethod::kTreePm || method == GravityMethod::kPm;
-  }
-  [[nodiscard]] bool uses_tree() const {
-    return method == GravityMethod::kTreePm || method == GravityMethod::kTree;
-  }
-};
 
 struct TimeConfig {
   std::optional<double> start;
@@ -66,12 +22,15 @@ struct TimeConfig {
 };
 
 struct OutputConfig {
-  std::filesystem::path dir;
+  std::filesystem::path dir = "out";
   std::vector<double> times;
-  bool acceleration = false;
-  bool magnetic_divergence = false;
+  std::vector<std::string> extra_fields;
   bool overwrite = false;
   int energy_every = 4;
+
+  [[nodiscard]] bool writes(std::string_view field) const {
+    return std::ranges::count(extra_fields, field) > 0;
+  }
 };
 
 struct CheckpointConfig {
@@ -87,37 +46,51 @@ struct IcPins {
   std::optional<std::string> state;
 };
 
+enum class TraceDumps : std::uint8_t { kNone, kStep, kStages };
+inline constexpr std::array<std::string_view, 3> kTraceDumpNames{"none", "step", "stages"};
+
+/// What `parallax bisect` asks of a run. None of it changes the result.
+struct TraceConfig {
+  bool hashes = false;
+  TraceDumps dumps = TraceDumps::kNone;  ///< Of the last step.
+};
+
 /// A run's configuration as the user gave it. What depends on the IC is left empty, until
-/// `resolve` (run/problem.hpp) fills it in and converts the lengths.
-struct RunConfig {
+/// `run::resolve` fills it in and converts the units.
+struct RunConfig : Volume {
+  HydroConfig hydro;
+  ConductionConfig conduction;
+  SubgridConfig subgrid;
+  GravityConfig gravity;
+
+  /// In the order in which they see the IC. Gravity is last, to learn of new particle types.
+  std::vector<ModuleConfig*> modules() { return {&hydro, &conduction, &subgrid, &gravity}; }
+
   std::filesystem::path file;
   std::filesystem::path ic_file;
   IcPins ic_pins;
   InputConfig input;
-  std::optional<LengthUnit> length_unit;
-  std::optional<std::array<double, 3>> box;
-  bool periodic = true;
-  std::optional<CosmologicalParameters> cosmology;
-  GravityConfig gravity;
-  HydroConfig hydro;
-  ConductionConfig conduction;
-  SubgridConfig subgrid;
   TimeConfig time;
   OutputConfig output;
   CheckpointConfig checkpoints;
   AnalysisConfig analysis;
   TraceConfig trace;
   bool exact = false;
-  double memory_imbalance = 2;  ///< The most particles on a rank, over their mean.
+  double memory_imbalance = 2;     ///< The most particles on a rank, over their mean.
+  std::vector<Keys::Fixed> fixed;  ///< With their values as given.
 
-  /// The keys that a restart must not change, with their values as given.
-  std::vector<std::pair<std::string, std::string>> physics;
+  /// Bound to this object.
+  Keys keys();
 };
 
 RunConfig read_run_config(const std::filesystem::path& file,
                           const std::vector<std::string>& overrides);
 
-/// Those that the analysis of a snapshot takes.
-std::vector<std::string_view> keys_of_analysis();
+/// The part of a configuration that the analysis of a snapshot takes. Its `output.dir` is the file
+/// to write.
+RunConfig read_analysis_config(const std::vector<std::string>& overrides);
+
+/// The manual's page of all keys, in Markdown.
+std::string keys_manual();
 
 }  // namespace parallax

@@ -20,102 +20,10 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kRunFormatVersion = 1;
 
-Json describe(const HydroConfig& config) {
-  Json table = {{"mhd", config.mhd}, {"kernel", config.facts().name}};
-  for (const auto& [name, value] : config.numbers()) table[name] = value;
-  if (config.initial_temperature) table["initial_temperature"] = *config.initial_temperature;
-  if (config.initial_field) table["initial_field"] = *config.initial_field;
-  return table;
-}
-
-Json describe(const ConductionConfig& config) {
-  return {{"spitzer_fraction", config.spitzer_fraction},
-          {"saturation", config.saturation},
-          {"conductivity", config.conductivity},
-          {"tolerance", config.tolerance},
-          {"max_iterations", config.max_iterations}};
-}
-
-void add_tables(const SubgridConfig& config, Json& tables) {
-  if (!config.enabled()) return;
-  for (const auto& [key, given] : config.values()) {
-    const std::string table(key.substr(0, key.find('.')));
-    const std::string name(key.substr(table.size() + 1));
-    const auto add = [&]<class T>(const T& value) {
-      if constexpr (!std::is_same_v<T, TableFile>) {
-        tables[table][name] = value;
-      } else if (value) {
-        tables[table][name] = value->string();
-      }
-    };
-    std::visit(add, given);
-  }
-}
-
-Json describe(const RunConfig& config) {
-  const GravityConfig& gravity = config.gravity;
-  Json tables = {{"ic", {{"file", config.ic_file.string()}}},
-                 {"units", {{"length", kLengthUnitNames[static_cast<int>(*config.length_unit)]}}},
-                 {"box", {{"size", *config.box}, {"periodic", config.periodic}}},
-                 {"gravity", {{"method", kGravityMethodNames[static_cast<int>(gravity.method)]}}},
-                 {"time",
-                  {{"start", *config.time.start},
-                   {"end", config.time.end},
-                   {"max_step", *config.time.max_step},
-                   {"accuracy", config.time.accuracy},
-                   {"global_step", config.time.global_step}}},
-                 {"output",
-                  {{"dir", config.output.dir.string()},
-                   {"times", config.output.times},
-                   {"extra_fields", Json::array()},
-                   {"overwrite", config.output.overwrite},
-                   {"energy_every", config.output.energy_every}}}};
-  if (config.ic_pins.sha256) tables["ic"]["expected_sha256"] = *config.ic_pins.sha256;
-  if (config.ic_pins.state) tables["ic"]["expected_state"] = *config.ic_pins.state;
-  if (config.input.entropy) tables["ic"]["entropy"] = *config.input.entropy;
-  if (config.input.gauss) tables["units"]["magnetic_field"] = *config.input.gauss;
-  if (config.input.gadget_conventions) tables["units"]["gadget_conventions"] = true;
-  if (config.output.acceleration) tables["output"]["extra_fields"].push_back("Acceleration");
-  if (config.output.magnetic_divergence)
-    tables["output"]["extra_fields"].push_back("MagneticDivergence");
-  tables["hydro"] = describe(config.hydro);
-  if (config.conduction.enabled()) tables["conduction"] = describe(config.conduction);
-  add_tables(config.subgrid, tables);
-  if (const auto& cosmology = config.cosmology) {
-    tables["cosmology"] = {
-        {"omega_m", cosmology->omega_m}, {"omega_b", cosmology->omega_b}, {"h", cosmology->h}};
-  }
-  tables["run"] = {{"exact", config.exact},
-                   {"checkpoints", config.checkpoints.enabled},
-                   {"checkpoint_seconds", config.checkpoints.interval_seconds},
-                   {"memory_imbalance", config.memory_imbalance}};
-  if (config.checkpoints.wall_seconds)
-    tables["run"]["wall_seconds"] = *config.checkpoints.wall_seconds;
-  Json& forces = tables["gravity"];
-  if (gravity.uses_mesh()) forces["mesh"] = gravity.mesh;
-  if (gravity.method == GravityMethod::kTreePm) forces["cut"] = gravity.cut;
-  if (gravity.method == GravityMethod::kPm) forces["deconvolve"] = gravity.deconvolve;
-  if (gravity.uses_tree()) {
-    forces["softening"] = gravity.softening;
-    forces["tolerance"] = gravity.tolerance;
-  }
-  if (!gravity.max_physical_softening.empty())
-    forces["max_physical_softening"] = gravity.max_physical_softening;
-  return tables;
-}
-
-Json describe(const AnalysisConfig& config) {
-  Json table = {{"products", Json::array()}};
-  for (const Product product : config.products)
-    table["products"].push_back(kProductNames[static_cast<int>(product)]);
-  if (config.products.empty()) return table;
-  table.update({{"mesh", config.mesh}, {"pixels", config.pixels}, {"axis", config.axis}});
-  if (!config.wants(Product::kGroups)) return table;
-  table.update({{"linking_length", *config.linking_length},
-                {"linking_types", config.linking_types},
-                {"min_members", config.min_members},
-                {"profiles", config.profiles}});
-  return table;
+Json describe(const Problem& problem) {
+  RunConfig config = problem.config;
+  config.analysis = problem.analysis.config;
+  return config.keys().json();
 }
 
 Json describe(const Timers::Node& node) {
@@ -189,7 +97,7 @@ Json describe_this_rank(const Simulation& simulation, const exec::DeviceInfo& de
   uname(&system);
   Json stages = Json::array();
   for (const Effort::Stage& stage : simulation.effort().stages) {
-    stages.push_back({{"name", Simulation::stages()[stages.size()].name},
+    stages.push_back({{"name", run::stages()[stages.size()].name},
                       {"seconds", stage.seconds},
                       {"wait_seconds", stage.wait_seconds},
                       {"bytes_sent", stage.bytes_sent},
@@ -215,7 +123,7 @@ void repeat_warnings_of(const std::filesystem::path& record) {
 }  // namespace
 
 RunRecord::RunRecord(const Problem& problem, const exec::DeviceInfo& device)
-    : config_(describe(problem.config)),
+    : config_(describe(problem)),
       provenance_(provenance(problem, device)),
       device_(device),
       particles_(problem.census.count()) {}
@@ -267,12 +175,10 @@ Json RunRecord::json(std::string_view status, const OutputFolder& folder,
     }
     counters[name] = all;
   }
-  Json config = config_;
-  config["analysis"] = describe(folder.analysis_plan().config);
   return {{"format_version", kRunFormatVersion},
           {"status", status},
           {"warnings", logging::warnings()},
-          {"config", config},
+          {"config", config_},
           {"particles", particles_},
           {"restarts", restarts_},
           {"snapshots", snapshots},

@@ -12,31 +12,11 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kEvidenceFormatVersion = 1;
 
-/// With the keys of a recipe file.
-Json describe(const Recipe& recipe, const LinearSpectrum& spectrum) {
-  const auto& [omega_m, omega_b, h] = recipe.cosmology;
-  Json tables = {{"ic",
-                  {{"file", recipe.file.string()},
-                   {"particles_per_side", recipe.particles_per_side},
-                   {"redshift", recipe.redshift},
-                   {"seed", recipe.seed},
-                   {"order", recipe.order},
-                   {"amplitudes", recipe.fixed_amplitudes ? "fixed" : "gaussian"},
-                   {"phases", kPhaseNames[static_cast<int>(recipe.phases)]},
-                   {"max_mode", recipe.max_mode},
-                   {"mesh", recipe.mesh}}},
-                 {"units", {{"length", "kpc/h"}}},
-                 {"box", {{"size", recipe.box}}},
-                 {"cosmology", {{"omega_m", omega_m}, {"omega_b", omega_b}, {"h", h}}}};
-  if (recipe.gas_temperature) tables["gas"]["temperature"] = *recipe.gas_temperature;
-  Json& source = tables["spectrum"];
-  if (spectrum.table()) {
-    source = {{"file", recipe.spectrum.file->string()}, {"redshift", spectrum.table()->redshift}};
-  } else {
-    source["n_s"] = recipe.spectrum.n_s;
-  }
-  if (recipe.spectrum.sigma8) source["sigma8"] = *recipe.spectrum.sigma8;
-  return tables;
+/// With what was left to the spectrum's table and to the parent run.
+Json describe(Recipe recipe, const LinearSpectrum& spectrum, const Product& product) {
+  if (spectrum.table()) recipe.spectrum.redshift = spectrum.table()->redshift;
+  if (product.halo) recipe.zoom->centre = product.halo->centre;
+  return recipe_json(recipe);
 }
 
 Json describe(const LinearSpectrum& spectrum) {
@@ -82,16 +62,11 @@ std::string evidence(const Recipe& recipe, const LinearSpectrum& spectrum, const
               {"sha256", product.file_sha256},
               {"state", product.state_hash},
               {"particles", product.particles},
-              {"recipe", describe(recipe, spectrum)},
+              {"recipe", describe(recipe, spectrum, product)},
               {"build", describe_build()},
               {"spectrum", describe(spectrum)},
               {"power", power}};
   if (const auto& halo = product.halo) {
-    all["recipe"]["zoom"] = {{"centre", halo->centre},
-                             {"levels", recipe.zoom->levels},
-                             {"redshift", recipe.zoom->redshift},
-                             {"radius", recipe.zoom->radius},
-                             {"outer_per_side", recipe.zoom->outer_per_side}};
     all["halo"] = {{"centre", halo->centre},
                    {"m200", halo->mass},
                    {"r200", halo->radius},

@@ -3,12 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/cosmological_parameters.hpp"
+#include "base/volume.hpp"
 
 namespace parallax::ic {
 
@@ -56,5 +57,11 @@ struct Recipe {
 };
 
 Recipe read_recipe(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
+/// The keys with their values, as a recipe in kpc/h.
+nlohmann::ordered_json recipe_json(const Recipe& recipe);
+
+/// Its sections of the manual.
+std::string recipe_manual();
 
 }  // namespace parallax::ic

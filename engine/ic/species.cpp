@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/cosmology.hpp"
+#include "engine/physics/sph/config.hpp"
 #include "engine/physics/sph/gas_units.hpp"
 
 namespace parallax::ic {

@@ -13,6 +13,13 @@ namespace parallax::run {
 /// hold them. Returns the greatest squared speed on this rank.
 exec::Pending<exec::Max<float>> drift(Particles& particles, double factor);
 
+/// The bin for a longest step that is `excess` times too long.
+PARALLAX_KERNEL int bin_for(float excess) {
+  int bin = 0;
+  for (; excess > 1 && bin < kBins; excess /= 2) ++bin;
+  return bin;
+}
+
 /// For each bin.
 using KickFactors = std::array<float, kBins>;
 

@@ -34,6 +34,11 @@ class TimeLine {
   [[nodiscard]] double time() const;
   [[nodiscard]] const Expansion& expansion() const { return expansion_; }
   [[nodiscard]] double longest_step() const { return longest_step_; }
+
+  /// The longest step as an interval of time, at the present rate of expansion.
+  [[nodiscard]] double longest_interval() const {
+    return longest_step_ / expansion_.line_rate(time());
+  }
   [[nodiscard]] bool finished() const { return now_ == stop_ticks_.back(); }
   [[nodiscard]] double fraction_done() const;
 

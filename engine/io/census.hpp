@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/io/particle_arrays.hpp"
-#include "engine/app/run_config.hpp"
+#include "base/particle_types.hpp"
 #include "engine/exec/vec3.hpp"
 
 namespace parallax::io {

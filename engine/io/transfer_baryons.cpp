@@ -35,9 +35,10 @@ struct BaryonRow {
     return shares;
   }
 
-  [[nodiscard]] BaryonState state(float mass, const RunConfig& config) const {
+  [[nodiscard]] BaryonState state(float mass, double start,
+                                  const subgrid::Parameters& config) const {
     const subgrid::Scales scales(config.cosmology);
-    const double now = scales.myr_at(*config.time.start);
+    const double now = scales.myr_at(start);
     const auto single = [&](BaryonField field, double factor) {
       return static_cast<float>(factor * value_or(field, 0));
     };
@@ -86,7 +87,8 @@ double stored_value(BaryonField field, const BaryonState& state, const Compositi
 
 }  // namespace
 
-void upload_baryons(const io::BaryonArrays& fields, const RunConfig& config, Particles& particles) {
+void upload_baryons(const io::BaryonArrays& fields, double start, const subgrid::Parameters& config,
+                    Particles& particles) {
   constexpr Index kRows = 1 << 16;
   particles.baryons.reset(particles.size());
   particles.composition.reset(particles.size());
@@ -101,7 +103,7 @@ void upload_baryons(const io::BaryonArrays& fields, const RunConfig& config, Par
     for (Index i = 0; i < count; ++i) {
       if (std::ranges::count(kBaryonTypes, types[i]) == 0) continue;
       const BaryonRow row{fields, types[i], rows[types[i]]++};
-      states[i] = row.state(masses[i], config);
+      states[i] = row.state(masses[i], start, config);
       compositions[i] = row.composition(config.subgrid.initial_metallicity);
     }
     exec::upload<BaryonState>(states, particles.baryons.view().part(first, count));
@@ -120,7 +122,7 @@ std::vector<io::BaryonKey> baryon_fields_of(const SubgridConfig& config) {
   return keys;
 }
 
-void download_baryons(const Particles& particles, Index first, const RunConfig& config,
+void download_baryons(const Particles& particles, Index first, const subgrid::Parameters& config,
                       io::ParticleArrays& arrays) {
   if (!config.subgrid.enabled()) return;
   const subgrid::Scales scales(config.cosmology);

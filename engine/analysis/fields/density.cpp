@@ -2,7 +2,7 @@
 
 #include "base/errors.hpp"
 #include "engine/analysis/fields/mass_mesh.hpp"
-#include "engine/app/run_config.hpp"
+#include "engine/physics/gravity/config.hpp"
 #include "engine/physics/gravity/mesh.hpp"
 
 namespace parallax::fields {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/app/run_config.hpp"
+#include "base/particle_types.hpp"
 #include "engine/exec/vec3.hpp"
 
 // Lengths are comoving, and velocities peculiar.

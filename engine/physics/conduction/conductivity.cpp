@@ -11,21 +11,20 @@
 namespace parallax::conduction {
 
 // Jubelgas, Springel & Dolag (2004), section 2, for fully ionised primordial gas.
-Conductivity Conductivity::at(const RunConfig& config, double a) {
-  const ConductionConfig& given = config.conduction;
-  if (config.length_unit == LengthUnit::kCode) return {.constant = given.conductivity};
+Conductivity Conductivity::at(const ConductionConfig& given, const Volume& volume, double gamma,
+                              double a) {
+  if (volume.code_units()) return {.constant = given.conductivity};
 
   constexpr double kCoulombLogarithm = 37.8;
   constexpr double kCharge = GSL_CONST_CGSM_ELECTRON_CHARGE * GSL_CONST_CGSM_SPEED_OF_LIGHT;
   constexpr double kBoltzmann = GSL_CONST_CGSM_BOLTZMANN;
   constexpr double kIonisedKelvin = 1e8;
-  const double h = config.cosmology ? config.cosmology->h : 1;
+  const double h = volume.cosmology ? volume.cosmology->h : 1;
   const double cm = kEngineUnits.length_cm / h;
   const double gram = kEngineUnits.mass_g / h;
 
   // All below is for gas of unit stored density and unit supercomoving energy.
-  const double kelvin_per_energy =
-      kIonisedKelvin / internal_energy_at(kIonisedKelvin, config.hydro.gamma);
+  const double kelvin_per_energy = kIonisedKelvin / internal_energy_at(kIonisedKelvin, gamma);
   const double thermal = kBoltzmann * kelvin_per_energy / (a * a);
   const double electrons =
       gram / std::pow(a * cm, 3) * (1 + kHydrogenFraction) / 2 / GSL_CONST_CGSM_MASS_PROTON;

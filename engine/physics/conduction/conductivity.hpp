@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/app/run_config.hpp"
 #include "engine/exec/math.hpp"
+#include "engine/physics/conduction/config.hpp"
 
 namespace parallax::conduction {
 
@@ -11,8 +11,8 @@ struct Conductivity {
   double spitzer = 0;     ///< K over energy^(5/2).
   double saturation = 0;  ///< 4.2 free paths, comoving, over energy^2 / density.
 
-  /// Of a resolved configuration.
-  static Conductivity at(const RunConfig& config, double a);
+  static Conductivity at(const ConductionConfig& given, const Volume& volume, double gamma,
+                         double a);
 
   /// Of the supercomoving energy, the size of its gradient, and the comoving density.
   [[nodiscard]] PARALLAX_KERNEL double of(float energy, float gradient, float density) const {

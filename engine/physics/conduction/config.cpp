@@ -1,30 +1,49 @@
 #include "engine/physics/conduction/config.hpp"
 
-#include "base/settings.hpp"
+#include "base/keys.hpp"
 
 namespace parallax {
 
-ConductionConfig read_conduction(const Settings& settings) {
-  ConductionConfig config;
-  if (!settings.has("conduction")) return config;
-  const auto fraction = settings.number("conduction.spitzer_fraction", {0, 1});
-  const auto constant = settings.number("conduction.conductivity", kNotNegative);
-  if (!fraction && !constant)
-    throw InputError("[conduction] needs conduction.spitzer_fraction or conduction.conductivity");
-  config.spitzer_fraction = fraction.value_or(0);
-  config.conductivity = constant.value_or(0);
-  if (config.spitzer_fraction > 0 && config.conductivity > 0) {
+void ConductionConfig::declare(Keys& keys, Volume& /*volume*/) {
+  const Keys::Table table =
+      keys.table("conduction", "Heat is conducted if one of the two conductivities is above 0.")
+          .used_if([this] { return enabled(); });
+  table.add("spitzer_fraction", spitzer_fraction, {0, 1},
+            "The share of Spitzer's conductivity. It needs physical units.");
+  table.add("conductivity", conductivity, kNotNegative,
+            "A constant conductivity instead, in erg / (s cm K) or in code units.");
+  table
+      .add("saturation", saturation,
+           "Whether the flux is limited where the mean free path is long.")
+      .by_default("`true` with Spitzer's law");
+  table.add("tolerance", tolerance, {1e-9, 1e-2},
+            "The residual at which a solve stops, over its particle's energy.");
+  table.add("max_iterations", max_iterations, {1, 1e6}, "The most that one solve may take.")
+      .may_change_on_restart();
+
+  keys.after_reading([this](const Settings& settings) {
+    if (settings.has("conduction") && !settings.has("conduction.spitzer_fraction") &&
+        !settings.has("conduction.conductivity"))
+      throw InputError("[conduction] needs conduction.spitzer_fraction or conduction.conductivity");
+    if (spitzer_fraction > 0 && conductivity > 0) {
+      throw InputError(
+          "conduction.spitzer_fraction and conduction.conductivity exclude each other: set one to "
+          "0");
+    }
+    if (!settings.has("conduction.saturation")) saturation = conductivity == 0;
+    if (saturation && conductivity > 0)
+      throw InputError("conduction.saturation needs conduction.spitzer_fraction, not a constant");
+  });
+}
+
+void ConductionConfig::resolve(InitialState& state) {
+  if (enabled() && state.census.counts[kGasType] == 0)
+    throw InputError("[conduction] is set, but the IC has no gas (type 0)");
+  if (spitzer_fraction > 0 && state.volume.code_units()) {
     throw InputError(
-        "conduction.spitzer_fraction and conduction.conductivity exclude each other: set one to 0");
+        "conduction.spitzer_fraction needs physical units: in code units, set "
+        "conduction.conductivity");
   }
-  config.saturation = settings.flag("conduction.saturation").value_or(config.conductivity == 0);
-  if (config.saturation && config.conductivity > 0)
-    throw InputError("conduction.saturation needs conduction.spitzer_fraction, not a constant");
-  config.tolerance =
-      settings.number("conduction.tolerance", {1e-9, 1e-2}).value_or(config.tolerance);
-  config.max_iterations = static_cast<int>(
-      settings.integer("conduction.max_iterations", {1, 1e6}).value_or(config.max_iterations));
-  return config;
 }
 
 }  // namespace parallax

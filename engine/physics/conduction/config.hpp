@@ -1,14 +1,11 @@
 #pragma once
 
-#include <array>
-#include <string_view>
+#include "engine/integrator/module_config.hpp"
 
 namespace parallax {
 
-class Settings;
-
 /// Physical conduction of heat. At most one of the two conductivities is above zero.
-struct ConductionConfig {
+struct ConductionConfig : ModuleConfig {
   double spitzer_fraction = 0;
   bool saturation = true;
   double conductivity = 0;  ///< A constant one, in erg / (s cm K) or code units.
@@ -16,12 +13,13 @@ struct ConductionConfig {
   int max_iterations = 2000;
 
   [[nodiscard]] bool enabled() const { return spitzer_fraction > 0 || conductivity > 0; }
+
+  void declare(Keys& keys, Volume& volume) override;
+  [[nodiscard]] bool depends_on_h() const override { return spitzer_fraction > 0; }
+  void resolve(InitialState& state) override;
+  [[nodiscard]] std::string step_columns() const override {
+    return ",conduction_iterations,conduction_residual";
+  }
 };
-
-inline constexpr std::array<std::string_view, 5> kConductionKeys{
-    "conduction.spitzer_fraction", "conduction.saturation", "conduction.conductivity",
-    "conduction.tolerance", "conduction.max_iterations"};
-
-ConductionConfig read_conduction(const Settings& settings);
 
 }  // namespace parallax

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "engine/app/run_config.hpp"
 #include "engine/exec/strips.hpp"
+#include "engine/physics/gravity/config.hpp"
 #include "engine/physics/gravity/interpolate.hpp"
 
 namespace parallax::gravity {
@@ -48,16 +48,6 @@ struct ApplyInfluence {
 };
 
 }  // namespace
-
-int fast_mesh_size(double cells) {
-  for (int size = std::max(kMinMesh, 2 * static_cast<int>(std::ceil(cells / 2)));; size += 2) {
-    int rest = size;
-    for (const int prime : {2, 3, 5}) {
-      while (rest % prime == 0) rest /= prime;
-    }
-    if (rest == 1) return size;
-  }
-}
 
 CloudScale cloud_scale(const Frame& frame, int cells) {
   const auto along = [&](std::int64_t period) {

@@ -1,17 +1,14 @@
 #pragma once
 
 #include "base/timers.hpp"
-#include "engine/app/run_config.hpp"
 #include "engine/domain/fft.hpp"
 #include "engine/particles/particles.hpp"
+#include "engine/physics/gravity/config.hpp"
 #include "engine/physics/gravity/deposit.hpp"
 #include "engine/physics/gravity/force_split.hpp"
 #include "engine/physics/gravity/influence.hpp"
 
 namespace parallax::gravity {
-
-/// The smallest even number, not below `cells`, that has no prime factor above 5.
-int fast_mesh_size(double cells);
 
 /// `cells` lie along the frame's longest side; the other sides get cells at most as long.
 CloudScale cloud_scale(const Frame& frame, int cells);

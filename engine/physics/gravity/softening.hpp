@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "engine/app/run_config.hpp"
 #include "engine/exec/math.hpp"
+#include "engine/physics/gravity/config.hpp"
 
 namespace parallax::gravity {
 
@@ -59,5 +59,23 @@ struct Softening {
     return exec::kOffloads ? largest(1U << type) : lengths[type];
   }
 };
+
+/// Of the frame's length: the least that the tree's narrow positions can work with.
+inline constexpr double kLeastSoftening = 4 * kNarrowQuantum;
+
+/// The smallest softening that a run can start with. In a periodic frame that is what the tree's
+/// narrow positions can work with at all. An open one can leave its outliers out, so there the
+/// limit is that of coordinates in double precision.
+inline double finest_softening(const Frame& frame) {
+  return frame.length * (frame.periodic ? 8 * kNarrowQuantum : 0x1p-42);
+}
+
+/// Raises lengths that the tree cannot work with. Where no pair is blurred, that changes no force.
+inline Softening resolvable(Softening softening, const Frame& frame) {
+  for (float& length : softening.lengths) {
+    if (length > 0) length = exec::max(length, static_cast<float>(kLeastSoftening * frame.length));
+  }
+  return softening;
+}
 
 }  // namespace parallax::gravity

@@ -2,47 +2,42 @@
 
 #include <cmath>
 
-#include "base/settings.hpp"
+#include "base/keys.hpp"
 
 namespace parallax {
 
-std::vector<std::pair<std::string, double>> HydroConfig::numbers() const {
-  return {{"gamma", gamma},
-          {"neighbours", neighbours},
-          {"courant", courant},
-          {"viscosity", viscosity},
-          {"artificial_conduction", artificial_conduction},
-          {"resistivity", resistivity},
-          {"cleaning", cleaning}};
-}
+void HydroConfig::declare(Keys& keys, Volume& /*volume*/) {
+  std::array<std::string_view, kKernels.size()> kernels;
+  std::ranges::transform(kKernels, kernels.begin(), &KernelFacts::name);
+  const Keys::Table table =
+      keys.table("hydro", "These keys apply to gas, which is particle type 0.");
+  table.add("gamma", gamma, {1, 4, true}, "The adiabatic index.").by_default("5/3");
+  table.add("mhd", mhd, "Whether the magnetic field evolves.");
+  table.add_choice("kernel", kernel, kernels, "The smoothing kernel.");
+  table
+      .add("neighbours", neighbours, {0, 2000, true},
+           "The mean number within a kernel's support. It is at least twice a particle's own "
+           "weight.")
+      .by_default("100, 200, 295, 48 or 113, for the kernels in that order");
+  table.add("courant", courant, {0, 0.5, true}, "The Courant number.");
+  table.add("viscosity", viscosity, {0, 4}, "The greatest α that the viscosity switch gives.");
+  table.add("artificial_conduction", artificial_conduction, {0, 2},
+            "Its strength; 0 turns it off.");
+  table.add("resistivity", resistivity, {0, 2},
+            "The strength of the artificial resistivity; 0 turns it off.");
+  table.add("cleaning", cleaning, {0, 100},
+            "The speed of the divergence-cleaning waves over the fast speed; 0 turns them off.");
+  table.add("initial_temperature", initial_temperature, {0, 1e12},
+            "In kelvin, for gas whose energy in the IC is zero or missing. It is primordial, and "
+            "ionised above 1e4 K.");
+  table.add("initial_field", initial_field, {-1e15, 1e15},
+            "A uniform physical field in gauss or code units, for an IC without one.");
 
-HydroConfig read_hydro(const Settings& settings) {
-  HydroConfig hydro;
-  const auto read = [&](std::string_view key, double& value, Range range) {
-    value = settings.number(key, range).value_or(value);
-  };
-  std::vector<std::string_view> names;
-  names.reserve(kKernels.size());
-  for (const KernelFacts& kernel : kKernels) names.push_back(kernel.name);
-  if (const auto shape = settings.choice("hydro.kernel", names))
-    hydro.kernel = static_cast<KernelShape>(*shape);
-  hydro.neighbours = hydro.facts().neighbours;
-  read("hydro.neighbours", hydro.neighbours, {std::ceil(2 * hydro.facts().own_neighbours()), 2000});
-  read("hydro.gamma", hydro.gamma, {1, 4, true});
-  read("hydro.courant", hydro.courant, {0, 0.5, true});
-  read("hydro.viscosity", hydro.viscosity, {0, 4});
-  read("hydro.artificial_conduction", hydro.artificial_conduction, {0, 2});
-  read("hydro.resistivity", hydro.resistivity, {0, 2});
-  read("hydro.cleaning", hydro.cleaning, {0, 100});
-  hydro.mhd = settings.flag("hydro.mhd").value_or(false);
-  hydro.initial_temperature = settings.number("hydro.initial_temperature", {0, 1e12});
-  if (!settings.has("hydro.initial_field")) return hydro;
-  const std::vector<double> field = settings.numbers("hydro.initial_field", {-1e15, 1e15});
-  if (field.size() != 3)
-    throw InputError("hydro.initial_field must be three numbers, not {}", field.size());
-  if (!hydro.mhd) throw InputError("hydro.initial_field needs hydro.mhd = true");
-  hydro.initial_field = {field[0], field[1], field[2]};
-  return hydro;
+  keys.after_reading([this](const Settings& settings) {
+    if (!settings.has("hydro.neighbours")) neighbours = facts().neighbours;
+    settings.require_within("hydro.neighbours", {std::ceil(2 * facts().own_neighbours())});
+    if (initial_field && !mhd) throw InputError("hydro.initial_field needs hydro.mhd = true");
+  });
 }
 
 }  // namespace parallax

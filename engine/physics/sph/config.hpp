@@ -1,17 +1,10 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <numbers>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
+
+#include "engine/integrator/module_config.hpp"
 
 namespace parallax {
-
-class Settings;
 
 enum class KernelShape : std::uint8_t { kWendlandC2, kWendlandC4, kWendlandC6, kCubic, kQuintic };
 inline constexpr KernelShape kDefaultKernel = KernelShape::kWendlandC4;
@@ -40,7 +33,7 @@ inline constexpr std::array kKernels{
 
 inline constexpr double kMonatomicGamma = 5.0 / 3;
 
-struct HydroConfig {
+struct HydroConfig : ModuleConfig {
   double gamma = kMonatomicGamma;
   bool mhd = false;
   KernelShape kernel = kDefaultKernel;
@@ -55,22 +48,9 @@ struct HydroConfig {
 
   [[nodiscard]] const KernelFacts& facts() const { return kKernels[static_cast<int>(kernel)]; }
 
-  /// The keys that are plain numbers, without their table's name.
-  [[nodiscard]] std::vector<std::pair<std::string, double>> numbers() const;
+  void declare(Keys& keys, Volume& volume) override;
+  [[nodiscard]] bool depends_on_h() const override { return mhd; }
+  void resolve(InitialState& state) override;
 };
-
-inline constexpr std::array<std::string_view, 11> kHydroKeys{"hydro.gamma",
-                                                             "hydro.mhd",
-                                                             "hydro.kernel",
-                                                             "hydro.neighbours",
-                                                             "hydro.courant",
-                                                             "hydro.viscosity",
-                                                             "hydro.artificial_conduction",
-                                                             "hydro.resistivity",
-                                                             "hydro.cleaning",
-                                                             "hydro.initial_temperature",
-                                                             "hydro.initial_field"};
-
-HydroConfig read_hydro(const Settings& settings);
 
 }  // namespace parallax

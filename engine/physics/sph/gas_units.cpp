@@ -9,13 +9,13 @@
 
 namespace parallax {
 
-GasUnits GasUnits::at(const RunConfig& config, double a) {
-  if (config.length_unit == LengthUnit::kCode) return {};
-  const double h = config.cosmology ? config.cosmology->h : 1;
+GasUnits GasUnits::at(const Volume& volume, double gamma, double a) {
+  if (volume.code_units()) return {};
+  const double h = volume.cosmology ? volume.cosmology->h : 1;
   const double density_cgs = h * h * kEngineUnits.mass_g / std::pow(kEngineUnits.length_cm, 3);
   const double gauss =
       std::sqrt(4 * std::numbers::pi * density_cgs) * kEngineUnits.velocity_cm_per_s;
-  return {std::pow(a, 3 * (config.hydro.gamma - 1)), a * a / gauss};
+  return {std::pow(a, 3 * (gamma - 1)), a * a / gauss};
 }
 
 double internal_energy_at(double kelvin, double gamma) {

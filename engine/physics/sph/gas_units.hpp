@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/app/run_config.hpp"
+#include "base/volume.hpp"
 
 namespace parallax {
 
@@ -11,8 +11,7 @@ struct GasUnits {
   double energy = 1;
   double field = 1;  ///< Of a^2 B, where mu0 = 1.
 
-  /// Of a resolved configuration.
-  static GasUnits at(const RunConfig& config, double a);
+  static GasUnits at(const Volume& volume, double gamma, double a);
 };
 
 /// Per mass and in the engine's units, of primordial gas that is ionised above 1e4 K.

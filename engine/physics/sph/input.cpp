@@ -1,5 +1,3 @@
-#include "engine/physics/sph/input.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -7,20 +5,23 @@
 #include "base/errors.hpp"
 #include "base/log.hpp"
 #include "engine/domain/world.hpp"
+#include "engine/physics/sph/config.hpp"
 #include "engine/physics/sph/gas_units.hpp"
 
-namespace parallax::run {
+// Gives an IC's gas the energy and the field that the configuration supplies, and checks it.
+namespace parallax {
 namespace {
 
-void resolve_energies(const RunConfig& config, std::size_t gas, io::ParticleArrays& particles) {
+void resolve_energies(const HydroConfig& hydro, const Volume& volume, std::size_t gas,
+                      io::ParticleArrays& particles) {
   std::vector<float>& energies = particles.gas_energies;
-  const std::optional<double>& kelvin = config.hydro.initial_temperature;
+  const std::optional<double>& kelvin = hydro.initial_temperature;
   if (!kelvin) {
     if (!domain::anywhere(energies.size() != gas)) return;
     throw InputError(
         "the IC's gas has no InternalEnergy: add it, or set hydro.initial_temperature");
   }
-  if (config.length_unit == LengthUnit::kCode)
+  if (volume.code_units())
     throw InputError("hydro.initial_temperature needs physical units, not code units");
   energies.resize(gas);
   const auto cold = std::ranges::count(energies, 0);
@@ -30,8 +31,7 @@ void resolve_energies(const RunConfig& config, std::size_t gas, io::ParticleArra
   if (std::exchange(particles.entropies, false) && cold < std::ssize(energies))
     throw InputError(
         "hydro.initial_temperature cannot be given to only some gas of an IC of entropies");
-  std::ranges::replace(energies, 0,
-                       static_cast<float>(internal_energy_at(*kelvin, config.hydro.gamma)));
+  std::ranges::replace(energies, 0, static_cast<float>(internal_energy_at(*kelvin, hydro.gamma)));
 }
 
 void resolve_fields(const HydroConfig& hydro, std::size_t gas,
@@ -73,22 +73,17 @@ void check_gas_values(const io::ParticleArrays& particles) {
 
 }  // namespace
 
-void resolve_gas(const RunConfig& config, const io::Census& census, io::ParticleArrays& particles) {
-  if (census.counts[0] == 0) {
-    if (config.hydro.mhd) throw InputError("hydro.mhd is true, but the IC has no gas (type 0)");
-    if (config.conduction.enabled())
-      throw InputError("[conduction] is set, but the IC has no gas (type 0)");
+void HydroConfig::resolve(InitialState& state) {
+  state.gamma = gamma;
+  if (state.census.counts[kGasType] == 0) {
+    if (mhd) throw InputError("hydro.mhd is true, but the IC has no gas (type 0)");
     return;
   }
-  if (config.conduction.spitzer_fraction > 0 && config.length_unit == LengthUnit::kCode) {
-    throw InputError(
-        "conduction.spitzer_fraction needs physical units: in code units, set "
-        "conduction.conductivity");
-  }
-  const std::size_t gas = std::ranges::count(particles.types, 0);
-  resolve_energies(config, gas, particles);
-  resolve_fields(config.hydro, gas, particles.gas_fields);
+  io::ParticleArrays& particles = state.ic.particles;
+  const std::size_t gas = std::ranges::count(particles.types, kGasType);
+  resolve_energies(*this, state.volume, gas, particles);
+  resolve_fields(*this, gas, particles.gas_fields);
   check_gas_values(particles);
 }
 
-}  // namespace parallax::run
+}  // namespace parallax

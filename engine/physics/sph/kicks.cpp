@@ -3,7 +3,7 @@
 #include "engine/exec/expand.hpp"
 #include "engine/exec/reduce.hpp"
 
-namespace parallax::run {
+namespace parallax::sph {
 namespace {
 
 struct GasKicker {
@@ -45,13 +45,13 @@ struct KickGas {
   }
 };
 
-PARALLAX_KERNEL bool is_deepest(exec::View<const sph::Call> calls, Index j) {
+PARALLAX_KERNEL bool is_deepest(exec::View<const Call> calls, Index j) {
   return j + 1 == calls.size() || calls[j + 1].particle() != calls[j].particle();
 }
 
 struct PickSleepers {
   static constexpr const char* kName = "pick woken particles";
-  exec::View<const sph::Call> calls;
+  exec::View<const Call> calls;
   exec::View<const std::uint8_t> bin;
   int level;
 
@@ -65,7 +65,7 @@ struct Wake {
   static constexpr const char* kName = "wake";
   static constexpr Index kWork = 8;
   GasKicker kicker;
-  exec::View<const sph::Call> calls;
+  exec::View<const Call> calls;
   int level;
   exec::View<const float> gravity, gas, elapsed;
   exec::View<const Vec3f> short_acceleration;
@@ -95,14 +95,14 @@ struct CallHeated {
   exec::View<const LocalIndex> touched;
   exec::View<const std::uint8_t> type, bin;
   exec::View<const GasState> gas;
-  GasCriterion criterion;
+  StepLimit criterion;
   int deepest;
 
-  PARALLAX_KERNEL void operator()(Index j, exec::Emitter<sph::Call>& emit) const {
+  PARALLAX_KERNEL void operator()(Index j, exec::Emitter<Call>& emit) const {
     const LocalIndex i = touched[j];
     if (type[i] != kGasType) return;
     const int wanted = exec::min(criterion.bin(gas[i]), deepest);
-    if (wanted > bin[i]) emit(sph::Call::to(i, wanted));
+    if (wanted > bin[i]) emit(Call::to(i, wanted));
   }
 };
 
@@ -121,14 +121,14 @@ struct CountGasWork {
 }  // namespace
 
 exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
-                                   const KickFactors& factors, double drifted) {
-  const exec::Scratch<float> on_device(kBins);
+                                   const run::KickFactors& factors, double drifted) {
+  const exec::Scratch<float> on_device(run::kBins);
   exec::upload<float>(factors, on_device.view());
   return exec::start_reduce(chosen.count, KickGas{GasKicker::of(particles, drifted), chosen,
                                                   particles.bin.view(), on_device.view()});
 }
 
-WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int level,
+WakeResult wake(Particles& particles, exec::View<const Call> calls, int level,
                 const Midpoints& midpoints, double drifted, exec::Buffer<LocalIndex>& woken) {
   exec::select(calls.size(), PickSleepers{calls, particles.bin.view(), level}, woken);
   const exec::Scratch<Midpoints> on_device(1);
@@ -137,19 +137,18 @@ WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int lev
   const Wake kernel{GasKicker::of(particles, drifted),
                     calls,
                     level,
-                    factors.part(0, kBins),
-                    factors.part(kBins, kBins),
-                    factors.part(2 * kBins, kBins),
+                    factors.part(0, run::kBins),
+                    factors.part(run::kBins, run::kBins),
+                    factors.part(2 * run::kBins, run::kBins),
                     particles.short_acceleration.view(),
                     particles.bin.view()};
   return domain::merged(exec::reduce(calls.size(), kernel));
 }
 
-exec::Buffer<sph::Call> with_calls_to_heated(exec::View<const sph::Call> others,
-                                             const Particles& particles,
-                                             exec::View<const LocalIndex> touched,
-                                             const GasCriterion& criterion, int deepest) {
-  exec::Buffer<sph::Call> calls;
+exec::Buffer<Call> with_calls_to_heated(exec::View<const Call> others, const Particles& particles,
+                                        exec::View<const LocalIndex> touched,
+                                        const StepLimit& criterion, int deepest) {
+  exec::Buffer<Call> calls;
   exec::expand(touched.size(),
                CallHeated{touched, particles.type.view(), particles.bin.view(),
                           particles.gas.view(), criterion, deepest},
@@ -167,4 +166,4 @@ void count_gas_work(Particles& particles, Selection chosen, float work, bool add
     exec::launch(chosen.count, CountGasWork{chosen, work, adds, particles.work.view()});
 }
 
-}  // namespace parallax::run
+}  // namespace parallax::sph

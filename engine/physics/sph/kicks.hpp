@@ -2,24 +2,24 @@
 
 #include <array>
 
-#include "engine/integrator/time_bins.hpp"
+#include "engine/physics/sph/step_limit.hpp"
 #include "engine/physics/sph/wake.hpp"
 
-namespace parallax::run {
+namespace parallax::sph {
 
 /// As `kick`, by the gas forces, and of the energy and the field too.
 exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
-                                   const KickFactors& factors, double drifted);
+                                   const run::KickFactors& factors, double drifted);
 
 /// For each bin, the kick factors from now to the middle of its step, which may lie in the past.
 struct Midpoints {
-  KickFactors gravity, gas;
-  KickFactors elapsed;  ///< The drift factor since the step began.
+  run::KickFactors gravity, gas;
+  run::KickFactors elapsed;  ///< The drift factor since the step began.
 };
 
 struct WakeResult {
   KickResult kicks;
-  int shallowest = kBins;  ///< Of the bins that sleepers left.
+  int shallowest = run::kBins;  ///< Of the bins that sleepers left.
 
   PARALLAX_KERNEL void merge(const WakeResult& other) {
     kicks.merge(other.kicks);
@@ -29,17 +29,16 @@ struct WakeResult {
 
 /// Gives the called particles their deeper bins. One that is asleep, in a bin shallower than
 /// `level`, gets the state that its forces would have given it in the new bin, and joins `woken`.
-WakeResult wake(Particles& particles, exec::View<const sph::Call> calls, int level,
+WakeResult wake(Particles& particles, exec::View<const Call> calls, int level,
                 const Midpoints& midpoints, double drifted, exec::Buffer<LocalIndex>& woken);
 
 /// Adds calls to those of the `touched` gas whose steps have become too long, for bins down to
 /// `deepest`, and keeps all in order.
-exec::Buffer<sph::Call> with_calls_to_heated(exec::View<const sph::Call> others,
-                                             const Particles& particles,
-                                             exec::View<const LocalIndex> touched,
-                                             const GasCriterion& criterion, int deepest);
+exec::Buffer<Call> with_calls_to_heated(exec::View<const Call> others, const Particles& particles,
+                                        exec::View<const LocalIndex> touched,
+                                        const StepLimit& criterion, int deepest);
 
 /// Notes the work of the gas that was updated, beside that of its gravity if it has any.
 void count_gas_work(Particles& particles, Selection chosen, float work, bool adds);
 
-}  // namespace parallax::run
+}  // namespace parallax::sph

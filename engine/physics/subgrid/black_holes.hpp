@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/app/run_config.hpp"
+#include "engine/physics/subgrid/config.hpp"
 #include "engine/physics/subgrid/contacts.hpp"
 #include "engine/physics/subgrid/visits.hpp"
 
@@ -9,7 +9,7 @@ namespace parallax::subgrid {
 /// Lets black holes grow, heat their gas, merge, and find their halos' centres.
 class BlackHoles {
  public:
-  explicit BlackHoles(const RunConfig& config) : config_(config) {}
+  explicit BlackHoles(const Parameters& config) : config_(config) {}
 
   struct Rules {
     double core;    ///< The support of their softening, in which they merge and seek the centre.
@@ -24,7 +24,7 @@ class BlackHoles {
                                 exec::Buffer<LocalIndex>& touched);
 
  private:
-  const RunConfig& config_;
+  Parameters config_;
   exec::Buffer<LocalIndex> holes_;
   Contacts contacts_;
 };

@@ -1,99 +1,120 @@
 #include "engine/physics/subgrid/config.hpp"
 
-#include "base/settings.hpp"
+#include "base/keys.hpp"
+#include "engine/physics/subgrid/tables.hpp"
 
 namespace parallax {
 namespace {
 
-/// The one list of keys. Each table's `enabled` comes before its others.
-template <class Config, class Visitor>
-void for_each_subgrid_key(Config& config, Visitor&& visit) {
-  constexpr Range kShare{0, 1};
-  visit("subgrid.seed", config.seed, Range{0, 0x1p32 - 1});
-  visit("subgrid.initial_metallicity", config.initial_metallicity, Range{0, 0.5});
+constexpr Range kShare{0, 1};
 
-  auto& cooling = config.cooling;
-  visit("cooling.enabled", cooling.enabled);
-  visit("cooling.uv_background", cooling.uv_background);
-  visit("cooling.uv_file", cooling.uv_file);
-  visit("cooling.compton", cooling.compton);
-  visit("cooling.metals", cooling.metals);
-  visit("cooling.metal_file", cooling.metal_file);
-  visit("cooling.solar_metallicity", cooling.solar_metallicity, Range{0.005, 0.05});
-  visit("cooling.min_temperature", cooling.min_temperature, Range{10, 1e8});
-  visit("cooling.min_support", cooling.min_support, Range{0, 2.8});
-  visit("cooling.redshift", cooling.redshift, Range{0, 1000});
-
-  auto& formation = config.star_formation;
-  visit("star_formation.enabled", formation.enabled);
-  visit("star_formation.timescale_gyr", formation.timescale_gyr, Range{0.01, 100});
-  visit("star_formation.massive_fraction", formation.massive_fraction, Range{0.001, 0.9});
-  visit("star_formation.evaporation", formation.evaporation, Range{1, 1e5});
-  visit("star_formation.supernova_temperature", formation.supernova_temperature, Range{1e6, 1e10});
-  visit("star_formation.cloud_temperature", formation.cloud_temperature, Range{1, 1e4});
-  visit("star_formation.density_threshold", formation.density_threshold, Range{0, 1000});
-  visit("star_formation.min_overdensity", formation.min_overdensity, Range{0, 1e9});
-  visit("star_formation.generations", formation.generations, Range{1, 4});
-
-  auto& winds = config.winds;
-  visit("winds.enabled", winds.enabled);
-  visit("winds.mass_loading", winds.mass_loading, Range{0.01, 100});
-  visit("winds.energy_fraction", winds.energy_fraction, Range{0, 10, true});
-  visit("winds.recoupling_density", winds.recoupling_density, kShare);
-  visit("winds.max_flight_myr", winds.max_flight_myr, Range{0, 1e4});
-
-  auto& evolution = config.stellar_evolution;
-  visit("stellar_evolution.enabled", evolution.enabled);
-  visit("stellar_evolution.imf", evolution.imf);
-  visit("stellar_evolution.collapse_mass", evolution.collapse_mass, Range{8, 100});
-  visit("stellar_evolution.binary_fraction", evolution.binary_fraction, kShare);
-  visit("stellar_evolution.snia_energy_erg", evolution.snia_energy_erg, Range{0, 1e53});
-  visit("stellar_evolution.neighbours", evolution.neighbours, Range{16, 512});
-  visit("stellar_evolution.snii_file", evolution.snii_file);
-  visit("stellar_evolution.agb_file", evolution.agb_file);
-  visit("stellar_evolution.snia_file", evolution.snia_file);
-  visit("stellar_evolution.lifetime_file", evolution.lifetime_file);
-
-  auto& holes = config.black_holes;
-  visit("black_holes.enabled", holes.enabled);
-  visit("black_holes.seeding", holes.seeding);
-  visit("black_holes.seed_mass", holes.seed_mass, Range{1, 1e11});
-  visit("black_holes.seed_halo_mass", holes.seed_halo_mass, Range{1e4, 1e17});
-  visit("black_holes.seed_every", holes.seed_every, Range{1, 1e6});
-  visit("black_holes.bondi_boost", holes.bondi_boost, Range{0, 1e6});
-  visit("black_holes.radiative_efficiency", holes.radiative_efficiency, Range{0.001, 0.5});
-  visit("black_holes.feedback_efficiency", holes.feedback_efficiency, kShare);
-  visit("black_holes.radio_efficiency", holes.radio_efficiency, kShare);
-  visit("black_holes.radio_threshold", holes.radio_threshold, kShare);
-  visit("black_holes.pinning", holes.pinning);
+/// Declares the model's switch, and returns the table for its other keys.
+Keys::Table model_table(Keys& keys, const std::string& name, const SubgridConfig& all, bool& on,
+                        const char* meaning) {
+  keys.before_reading([&on, name](const Settings& settings) { on = settings.has(name); });
+  const Keys::Table table = keys.table(name);
+  table.add("enabled", on, meaning).by_default("`true` if the table is given").used_if([&all] {
+    return all.enabled();
+  });
+  return table.used_if([&on] { return on; });
 }
 
-struct ReadSubgridKey {
-  const Settings& settings;
+void declare_model(const Keys::Table& table, CoolingConfig& model) {
+  table.add("uv_background", model.uv_background,
+            "Whether a UV background heats and ionises the gas.");
+  table.add("uv_file", model.uv_file, "A TREECOOL table of that background.")
+      .by_default("Haardt & Madau (2012), from z = 15.1");
+  table.add("compton", model.compton, "Whether electrons scatter the microwave background.");
+  table.add("metals", model.metals, "Whether metals cool the gas.");
+  table.add("metal_file", model.metal_file, "A CLOUDY table of their cooling.")
+      .by_default("Gnat & Sternberg (2007)");
+  table.add("solar_metallicity", model.solar_metallicity, {0.005, 0.05},
+            "The metallicity of that table.");
+  table.add("min_temperature", model.min_temperature, {10, 1e8},
+            "In kelvin. Colder gas does not radiate. It acts as an energy, of neutral gas up to "
+            "1e4 K and of ionised gas above.");
+  table.add("min_support", model.min_support, {0, 2.8},
+            "The least support of the gas's kernel, over its softening.");
+  table.add("redshift", model.redshift, {0, 1000},
+            "The redshift of the tables in a run without expansion.");
+}
 
-  void operator()(std::string_view key, bool& value) const {
-    if (key.ends_with(".enabled")) value = settings.has(key.substr(0, key.find('.')));
-    value = settings.flag(key).value_or(value);
-  }
-  void operator()(std::string_view key, double& value, Range range) const {
-    value = settings.number(key, range).value_or(value);
-  }
-  void operator()(std::string_view key, std::int64_t& value, Range range) const {
-    value = settings.integer(key, range).value_or(value);
-  }
-  void operator()(std::string_view key, TableFile& value) const { value = settings.path(key); }
-  void operator()(std::string_view key, MassFunction& value) const {
-    if (const auto name =
-            settings.choice(key, {kMassFunctionNames.begin(), kMassFunctionNames.end()}))
-      value = static_cast<MassFunction>(*name);
-  }
-};
+void declare_model(const Keys::Table& table, StarFormationConfig& model) {
+  table.add(
+      "timescale_gyr", model.timescale_gyr, {0.01, 100},
+      "t₀, the time scale at the threshold. It is GADGET's `MaxSfrTimescale` times 0.978 / h.");
+  table.add("massive_fraction", model.massive_fraction, {0.001, 0.9},
+            "β, the share of the stars' mass that explodes at once.");
+  table.add("evaporation", model.evaporation, {1, 1e5},
+            "A₀, the efficiency with which supernovae evaporate clouds.");
+  table.add("supernova_temperature", model.supernova_temperature, {1e6, 1e10},
+            "The supernovae's energy u_SN, in kelvin of ionised gas.");
+  table.add("cloud_temperature", model.cloud_temperature, {1, 1e4},
+            "The clouds' energy u_c, in kelvin of neutral gas.");
+  table.add("density_threshold", model.density_threshold, {0, 1000},
+            "ρ_th, in hydrogen atoms per cm³. 0 takes the model's own, which is 0.129 with these "
+            "defaults.");
+  table.add("min_overdensity", model.min_overdensity, {0, 1e9},
+            "The least density that forms stars, over the mean density of baryons.");
+  table.add("generations", model.generations, {1, 4},
+            "The number of stars that a gas particle of the IC makes.");
+}
 
-void check_models_fit(const SubgridConfig& config, const Settings& settings) {
+void declare_model(const Keys::Table& table, WindConfig& model) {
+  table.add("mass_loading", model.mass_loading, {0.01, 100},
+            "η, the wind's mass over that of long-lived stars.");
+  table.add("energy_fraction", model.energy_fraction, {0, 10, true},
+            "χ, the wind's share of the supernovae's energy.");
+  table.add("recoupling_density", model.recoupling_density, kShare,
+            "The density at which a wind feels the gas again, over ρ_th.");
+  table.add("max_flight_myr", model.max_flight_myr, {0, 1e4},
+            "The longest that a wind flies free.");
+}
+
+void declare_model(const Keys::Table& table, StellarEvolutionConfig& model) {
+  table.add_choice("imf", model.imf, kMassFunctionNames,
+                   "The initial mass function. It does not change β.");
+  table.add("collapse_mass", model.collapse_mass, {8, 100},
+            "In Msun. Heavier stars return nothing.");
+  table.add("binary_fraction", model.binary_fraction, kShare,
+            "The share of the stars from 3 to 16 Msun that are binaries and end as SN Ia.");
+  table.add("snia_energy_erg", model.snia_energy_erg, {0, 1e53},
+            "The heat of each SN Ia. That of SN II is in the equation of state and the winds.");
+  table.add("neighbours", model.neighbours, {16, 512},
+            "The number of gas particles that share a star's ejecta, to a factor of 1.5.");
+  table.add("snii_file", model.snii_file, "A table of the yields of SN II.").by_default("built in");
+  table.add("agb_file", model.agb_file, "A table of the yields of AGB stars.")
+      .by_default("built in");
+  table.add("snia_file", model.snia_file, "A table of the yields of SN Ia.").by_default("built in");
+  table.add("lifetime_file", model.lifetime_file, "A table of stellar lifetimes.")
+      .by_default("Padovani & Matteucci (1993)");
+}
+
+void declare_model(const Keys::Table& table, BlackHoleConfig& model) {
+  table.add("seeding", model.seeding,
+            "Whether halos get seeds. It needs a cosmology, and dark matter of type 1.");
+  table.add("seed_mass", model.seed_mass, {1, 1e11}, "The mass of a seed, in Msun/h.");
+  table.add("seed_halo_mass", model.seed_halo_mass, {1e4, 1e17},
+            "The least mass of a halo that gets one, in Msun/h.");
+  table.add("seed_every", model.seed_every, {1, 1e6},
+            "The number of longest steps between two searches for such halos.");
+  table.add("bondi_boost", model.bondi_boost, {0, 1e6}, "α, the factor on Bondi's accretion rate.");
+  table.add("radiative_efficiency", model.radiative_efficiency, {0.001, 0.5},
+            "ε_r, the share of the accreted mass that is radiated.");
+  table.add("feedback_efficiency", model.feedback_efficiency, kShare,
+            "ε_f, the share of that radiation that heats the gas around a quasar.");
+  table.add("radio_efficiency", model.radio_efficiency, kShare,
+            "The same share in the radio mode.");
+  table.add("radio_threshold", model.radio_threshold, kShare,
+            "The share of Eddington's rate below which the radio mode holds.");
+  table.add("pinning", model.pinning,
+            "Whether black holes are moved to the centres of their halos.");
+}
+
+void check_models_fit(const SubgridConfig& config, bool expands) {
   const auto need = [](bool wanted, bool given, const char* words) {
     if (wanted && !given) throw InputError("{}", words);
   };
-  const bool expands = settings.has("cosmology");
   const CoolingConfig& cooling = config.cooling;
   const BlackHoleConfig& holes = config.black_holes;
   need(config.star_formation.enabled, cooling.enabled, "[star_formation] needs [cooling]");
@@ -107,36 +128,39 @@ void check_models_fit(const SubgridConfig& config, const Settings& settings) {
 
 }  // namespace
 
-std::vector<std::pair<std::string_view, SubgridConfig::Value>> SubgridConfig::values() const {
-  std::vector<std::pair<std::string_view, Value>> all;
-  bool on = enabled();
-  for_each_subgrid_key(*this, [&]<class T>(std::string_view key, const T& value, Range = {}) {
-    const bool is_switch = key.ends_with(".enabled");
-    if constexpr (std::is_same_v<T, bool>) on = is_switch ? value : on;
-    if (!on && !is_switch) return;
-    if constexpr (std::is_same_v<T, MassFunction>) {
-      all.emplace_back(key, kMassFunctionNames[static_cast<int>(value)]);
-    } else {
-      all.emplace_back(key, value);
-    }
+void SubgridConfig::declare(Keys& keys, Volume& volume) {
+  declare_model(model_table(keys, "cooling", *this, cooling.enabled,
+                            "Whether gas cools and is heated by radiation."),
+                cooling);
+  declare_model(model_table(keys, "star_formation", *this, star_formation.enabled,
+                            "Whether dense gas forms stars. It needs `[cooling]`."),
+                star_formation);
+  declare_model(
+      model_table(keys, "winds", *this, winds.enabled,
+                  "Whether star-forming gas launches winds. It needs `[star_formation]`."),
+      winds);
+  declare_model(model_table(keys, "stellar_evolution", *this, stellar_evolution.enabled,
+                            "Whether stars return mass and metals to the gas."),
+                stellar_evolution);
+  declare_model(
+      model_table(keys, "black_holes", *this, black_holes.enabled,
+                  "Whether particles of type 5 are black holes that grow and heat the gas."),
+      black_holes);
+  const Keys::Table table =
+      keys.table("subgrid", "These keys apply to all five models above.").used_if([this] {
+        return enabled();
+      });
+  table.add("seed", seed, {0, 0x1p32 - 1}, "The seed of all random draws.");
+  table.add("initial_metallicity", initial_metallicity, {0, 0.5},
+            "The metals' share of the mass where the IC gives none, in the Sun's proportions "
+            "(Asplund et al. 2009).");
+
+  keys.after_reading([this, &volume](const Settings& /*settings*/) {
+    if (!cooling.uv_background) cooling.uv_file.reset();
+    if (!cooling.metals) cooling.metal_file.reset();
+    check_models_fit(*this, volume.cosmology.has_value());
+    if (enabled()) tables = std::make_shared<subgrid::Tables>(subgrid::Tables::of(*this));
   });
-  return all;
-}
-
-std::vector<std::string_view> subgrid_keys() {
-  std::vector<std::string_view> keys;
-  const SubgridConfig config{};
-  for_each_subgrid_key(config, [&](std::string_view key, const auto&...) { keys.push_back(key); });
-  return keys;
-}
-
-SubgridConfig read_subgrid(const Settings& settings) {
-  SubgridConfig config;
-  for_each_subgrid_key(config, ReadSubgridKey{settings});
-  if (!config.cooling.uv_background) config.cooling.uv_file.reset();
-  if (!config.cooling.metals) config.cooling.metal_file.reset();
-  check_models_fit(config, settings);
-  return config;
 }
 
 }  // namespace parallax

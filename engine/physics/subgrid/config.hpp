@@ -1,19 +1,17 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <filesystem>
-#include <optional>
-#include <string_view>
-#include <utility>
-#include <variant>
-#include <vector>
+#include <memory>
+
+#include "engine/physics/sph/config.hpp"
 
 // The models of docs/galaxy-physics.md. Each is on if its table is given, unless that says
 // `enabled = false`.
 namespace parallax {
 
-class Settings;
+namespace subgrid {
+struct Tables;
+}
 
 using TableFile = std::optional<std::filesystem::path>;
 
@@ -77,7 +75,7 @@ struct BlackHoleConfig {
   bool pinning = true;
 };
 
-struct SubgridConfig {
+struct SubgridConfig : ModuleConfig {
   CoolingConfig cooling;
   StarFormationConfig star_formation;
   WindConfig winds;
@@ -85,19 +83,26 @@ struct SubgridConfig {
   BlackHoleConfig black_holes;
   std::int64_t seed = 1;
   double initial_metallicity = 0;
+  std::shared_ptr<const subgrid::Tables> tables;  ///< Loaded with the keys, if any model is on.
 
   [[nodiscard]] bool enabled() const {
     return cooling.enabled || stellar_evolution.enabled || black_holes.enabled;
   }
 
-  using Value = std::variant<bool, std::int64_t, double, std::string_view, TableFile>;
-
-  /// By key: whether each model is on, and the parameters of those that are.
-  [[nodiscard]] std::vector<std::pair<std::string_view, Value>> values() const;
+  void declare(Keys& keys, Volume& volume) override;
+  [[nodiscard]] bool depends_on_h() const override { return enabled(); }
+  void resolve(InitialState& state) override;
+  [[nodiscard]] std::optional<Log> log() const override;
 };
 
-std::vector<std::string_view> subgrid_keys();
+namespace subgrid {
 
-SubgridConfig read_subgrid(const Settings& settings);
+/// What the models read of a run's configuration.
+struct Parameters {
+  const SubgridConfig& subgrid;
+  const HydroConfig& hydro;
+  const std::optional<CosmologicalParameters>& cosmology;
+};
 
+}  // namespace subgrid
 }  // namespace parallax

@@ -194,7 +194,7 @@ struct TakeEjecta {
 
 }  // namespace
 
-Enrichment::Enrichment(const RunConfig& config, const Population& population)
+Enrichment::Enrichment(const Parameters& config, const Population& population)
     : config_(config),
       population_(population),
       metallicities_(population.metallicities),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/app/run_config.hpp"
+#include "engine/physics/subgrid/config.hpp"
 #include "engine/physics/subgrid/contacts.hpp"
 #include "engine/physics/subgrid/population.hpp"
 #include "engine/physics/subgrid/visits.hpp"
@@ -10,7 +10,7 @@ namespace parallax::subgrid {
 /// Gives the ejecta of stars to the gas around them.
 class Enrichment {
  public:
-  Enrichment(const RunConfig& config, const Population& population);
+  Enrichment(const Parameters& config, const Population& population);
 
   /// Of all ranks.
   struct Outcome {
@@ -35,7 +35,7 @@ class Enrichment {
   Outcome serve(const Baryons& baryons, const Vicinity& vicinity, const domain::Owners& owners,
                 exec::View<const LocalIndex> stars);
 
-  const RunConfig& config_;
+  Parameters config_;
   const Population& population_;
   exec::Buffer<float> metallicities_;
   exec::Buffer<Returned> returned_;

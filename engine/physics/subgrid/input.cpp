@@ -1,14 +1,13 @@
-#include "engine/physics/subgrid/input.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "base/io/sha256.hpp"
 #include "base/log.hpp"
+#include "engine/physics/subgrid/config.hpp"
 
-namespace parallax::run {
+// Checks that an IC suits the subgrid physics that is asked for.
+namespace parallax {
 namespace {
 
 using io::BaryonField;
@@ -40,28 +39,27 @@ void check_compositions(const io::ParticleArrays& particles) {
   }
 }
 
-void check_stars(const RunConfig& config, const io::Census& census,
-                 const io::ParticleArrays& particles) {
+void check_stars(const StellarEvolutionConfig& evolution, const InitialState& state) {
+  const io::ParticleArrays& particles = state.ic.particles;
   const io::BaryonKey birth{kStarType, BaryonField::kFormationTime};
   const io::BaryonKey born{kStarType, BaryonField::kInitialMass};
-  const double start = *config.time.start;
+  const double start = state.start;
   check_rows(particles, birth, [&](auto row, float) {
-    if (config.cosmology && row[0] < 0) return "is no scale factor";
+    if (state.volume.cosmology && row[0] < 0) return "is no scale factor";
     return row[0] > start + 1e-6 * std::abs(start) ? "is after the start" : nullptr;
   });
   check_rows(particles, born, [](auto row, float mass) {
     return row[0] != 0 && row[0] < 0.999F * mass ? "is below its mass" : nullptr;
   });
-  if (!config.subgrid.stellar_evolution.enabled || census.counts[kStarType] == 0) return;
+  if (!evolution.enabled || state.census.counts[kStarType] == 0) return;
   if (particles.baryons.contains(birth) != particles.baryons.contains(born))
     throw InputError("the IC's stars need both StellarFormationTime and InitialMass, or neither");
   if (!particles.baryons.contains(birth))
     logging::warn("the IC's stars have no StellarFormationTime, so they do not evolve");
 }
 
-void check_black_holes(const RunConfig& config, const io::Census& census,
+void check_black_holes(const BlackHoleConfig& holes, const io::Census& census,
                        const io::ParticleArrays& particles) {
-  const BlackHoleConfig& holes = config.subgrid.black_holes;
   if (!holes.enabled) return;
   if (holes.seeding && census.counts[1] == 0)
     throw InputError("black_holes.seeding needs dark matter of type 1, to find halos in");
@@ -78,55 +76,19 @@ void check_black_holes(const RunConfig& config, const io::Census& census,
 
 }  // namespace
 
-void load_subgrid_tables(Problem& problem) {
-  RunConfig& config = problem.config;
-  if (config.subgrid.enabled())
-    problem.tables = std::make_shared<subgrid::Tables>(subgrid::Tables::of(config.subgrid));
-  const auto text = [&]<class T>(const T& value) {
-    if constexpr (std::is_same_v<T, TableFile>) {
-      if (!value) return std::string("unset");
-      problem.inputs.push_back(*value);
-      return "a file with the SHA-256 " + io::sha256(*value);
-    } else {
-      return fmt::format("{}", value);
-    }
-  };
-  auto values = config.subgrid.values();
-  // A checkpoint has the keys of those models alone that are on.
-  std::ranges::partition(values,
-                         [](const auto& entry) { return entry.first.ends_with(".enabled"); });
-  for (const auto& [key, value] : values) config.physics.emplace_back(key, std::visit(text, value));
-}
-
-void check_subgrid_input(const RunConfig& config, const io::Census& census,
-                         const io::ParticleArrays& particles) {
-  if (!config.subgrid.enabled()) return;
+void SubgridConfig::resolve(InitialState& state) {
+  if (!enabled()) return;
   constexpr const char* kModels = "cooling, stellar evolution and black holes need";
-  if (census.counts[kGasType] == 0)
+  if (state.census.counts[kGasType] == 0)
     throw InputError("{} gas (type 0), but the IC has none", kModels);
-  if (config.length_unit == LengthUnit::kCode)
-    throw InputError("{} physical units, not code units", kModels);
-  if (std::abs(config.hydro.gamma - kMonatomicGamma) > 1e-4)
-    throw InputError("{} hydro.gamma = 5/3, not {}", kModels, config.hydro.gamma);
-  check_compositions(particles);
-  check_stars(config, census, particles);
-  check_black_holes(config, census, particles);
+  if (state.volume.code_units()) throw InputError("{} physical units, not code units", kModels);
+  if (std::abs(state.gamma - kMonatomicGamma) > 1e-4)
+    throw InputError("{} hydro.gamma = 5/3, not {}", kModels, state.gamma);
+  check_compositions(state.ic.particles);
+  check_stars(stellar_evolution, state);
+  check_black_holes(black_holes, state.census, state.ic.particles);
+  state.new_types[kStarType] = star_formation.enabled;
+  state.new_types[kBlackHoleType] = black_holes.enabled;
 }
 
-io::TypeCounts allow_for_new_types(RunConfig& config, io::TypeCounts counts) {
-  const SubgridConfig& subgrid = config.subgrid;
-  for (const int type : {kStarType, kBlackHoleType}) {
-    const bool made =
-        type == kStarType ? subgrid.star_formation.enabled : subgrid.black_holes.enabled;
-    if (!made) continue;
-    ++counts[type];
-    for (auto* lengths : {&config.gravity.softening, &config.gravity.max_physical_softening}) {
-      if (lengths->size() < 2) continue;
-      lengths->resize(kParticleTypes);
-      if ((*lengths)[type] == 0) (*lengths)[type] = (*lengths)[kGasType];
-    }
-  }
-  return counts;
-}
-
-}  // namespace parallax::run
+}  // namespace parallax

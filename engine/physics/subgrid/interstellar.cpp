@@ -132,7 +132,7 @@ struct UpdateInterstellar {
   }
 };
 
-FormationRules formation_rules(const RunConfig& run, const Multiphase& model,
+FormationRules formation_rules(const Parameters& run, const Multiphase& model,
                                exec::View<const Phases> phases, const Lineage& lineage) {
   const StarFormationConfig& config = run.subgrid.star_formation;
   const double beta = config.massive_fraction;
@@ -165,7 +165,7 @@ Lineage Lineage::above(std::uint64_t id) {
   return {std::uint64_t{1} << bits, (1U << std::min(64 - bits, kMostBits)) - 1};
 }
 
-Interstellar::Interstellar(const RunConfig& config, const Tables& tables)
+Interstellar::Interstellar(const Parameters& config, const Tables& tables)
     : config_(config), tables_(tables), cooling_(config.subgrid.cooling, tables) {
   if (tables.multiphase) phases_ = exec::Buffer<Phases>(tables.multiphase->phases);
 }

@@ -17,7 +17,7 @@ struct Lineage {
 /// Cools the gas, and makes stars and winds of it.
 class Interstellar {
  public:
-  Interstellar(const RunConfig& config, const Tables& tables);
+  Interstellar(const Parameters& config, const Tables& tables);
 
   struct Outcome {
     Changes changes;
@@ -33,7 +33,7 @@ class Interstellar {
   Outcome update(const Baryons& baryons, Selection gas, const Lineage& lineage);
 
  private:
-  const RunConfig& config_;
+  Parameters config_;
   const Tables& tables_;
   Cooling cooling_;
   exec::Buffer<Phases> phases_;

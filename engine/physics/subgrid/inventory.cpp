@@ -2,6 +2,7 @@
 
 #include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/particles/particles.hpp"
 
 namespace parallax::subgrid {
 namespace {

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "engine/particles/particles.hpp"
+#include "engine/particles/baryon_state.hpp"
+
+namespace parallax {
+struct Particles;
+}
 
 namespace parallax::subgrid {
 

@@ -4,16 +4,21 @@
 
 #include <vector>
 
-namespace parallax::run {
+#include "base/io/run_folder.hpp"
+#include "engine/physics/subgrid/config.hpp"
+
+namespace parallax::subgrid {
 namespace {
 
-/// Calls add(name, value) for each column.
-template <class Add>
-void for_each_subgrid_column(const SubgridRecord& record, const subgrid::Scales& scales,
-                             const Add& add) {
-  const subgrid::Inventory& stock = record.inventory;
-  const auto& [events, overruns, energy, expected_stars, returned, made] = record.ledger;
-  add("time", record.time);
+/// The names of the columns, or else their values.
+std::string log_line(bool names, double time, const Inventory& stock, const Ledger& ledger,
+                     const Scales& scales) {
+  std::vector<std::string> cells;
+  const auto add = [&](const std::string& name, auto value) {
+    cells.push_back(names ? name : fmt::format("{}", value));
+  };
+  const auto& [events, overruns, energy, expected_stars, returned, made] = ledger;
+  add("time", time);
   add("gas_mass", stock.gas);
   add("star_mass", stock.stars);
   add("star_initial_mass", stock.stars_born);
@@ -44,22 +49,19 @@ void for_each_subgrid_column(const SubgridRecord& record, const subgrid::Scales&
     add(fmt::format("mass_{}", kElementNames[e]), stock.elements.of[e]);
     add(fmt::format("made_{}", kElementNames[e]), made.of[e]);
   }
+  return fmt::format("{}", fmt::join(cells, ","));
 }
 
 }  // namespace
 
-std::string SubgridRecord::header() {
-  std::vector<std::string> names;
-  for_each_subgrid_column({}, subgrid::Scales({}),
-                          [&](const auto& name, auto) { names.emplace_back(name); });
-  return fmt::format("{}", fmt::join(names, ","));
+std::string log_row(double time, const Inventory& stock, const Ledger& ledger,
+                    const Scales& scales) {
+  return log_line(false, time, stock, ledger, scales);
 }
 
-std::string SubgridRecord::row(const subgrid::Scales& scales) const {
-  std::vector<std::string> values;
-  for_each_subgrid_column(
-      *this, scales, [&](const auto&, auto value) { values.push_back(fmt::format("{}", value)); });
-  return fmt::format("{}", fmt::join(values, ","));
-}
+}  // namespace parallax::subgrid
 
-}  // namespace parallax::run
+std::optional<parallax::ModuleConfig::Log> parallax::SubgridConfig::log() const {
+  if (!enabled()) return {};
+  return Log{run::kSubgridLog, subgrid::log_line(true, 0, {}, {}, subgrid::Scales({}))};
+}

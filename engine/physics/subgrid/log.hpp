@@ -6,16 +6,10 @@
 #include "engine/physics/subgrid/ledger.hpp"
 #include "engine/physics/subgrid/scales.hpp"
 
-namespace parallax::run {
+namespace parallax::subgrid {
 
 /// A row of subgrid.csv.
-struct SubgridRecord {
-  double time;
-  subgrid::Inventory inventory;
-  subgrid::Ledger ledger;
+std::string log_row(double time, const Inventory& stock, const Ledger& ledger,
+                    const Scales& scales);
 
-  static std::string header();
-  [[nodiscard]] std::string row(const subgrid::Scales& scales) const;
-};
-
-}  // namespace parallax::run
+}  // namespace parallax::subgrid

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/integrator/motion.hpp"
+
+namespace parallax::run {
+
+/// Follows the greatest speed through drifts and kicks, and stops the run at a particle that is not
+/// finite. Results stay on the device until `check`, so that a kick costs no wait.
+class KickChecks {
+ public:
+  explicit KickChecks(const std::int64_t& step) : step_(step) {}
+
+  /// The names of two stages, for messages: the one that found the force, and the one that kicks.
+  struct Stages {
+    const char *force, *kick;
+  };
+
+  /// `check` stores the greatest acceleration in `greatest`, if that is given.
+  void add(const exec::Pending<KickResult>& result, Stages stages, float* greatest = nullptr) {
+    kicks_.push_back({result, stages, greatest});
+  }
+  void add_drift(const exec::Pending<exec::Max<float>>& speed2) { drifted_speed2_ = speed2; }
+
+  /// Takes in all that has been added. It is cheapest just after a wait for the device.
+  void check();
+
+  /// For a result of all ranks that is known already.
+  void check(const KickResult& result, Stages stages);
+
+  /// Throws RunError if there is an offender.
+  void stop_at(const Offender& offender, const char* stage, const char* problem) const;
+
+  /// As of the last check, no particle has been faster since the last drift.
+  [[nodiscard]] double speed() const { return speed_; }
+
+  void exchange(Archive& archive) { archive.value("step.speed", speed_); }
+
+ private:
+  struct Unchecked {
+    exec::Pending<KickResult> result;
+    Stages stages;
+    float* greatest;
+  };
+
+  const std::int64_t& step_;
+  std::vector<Unchecked> kicks_;
+  std::optional<exec::Pending<exec::Max<float>>> drifted_speed2_;
+  double speed_ = 0;
+};
+
+}  // namespace parallax::run

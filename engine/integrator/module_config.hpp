@@ -1,0 +1,50 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "base/volume.hpp"
+#include "engine/io/census.hpp"
+#include "engine/particles/frame.hpp"
+
+namespace parallax {
+
+/// The start of a run, in the engine's units.
+struct InitialState {
+  const Volume& volume;
+  const Frame& frame;
+  const io::Census& census;
+  io::ParticleSet& ic;
+  double start, end;  ///< Scale factors, or times.
+
+  // What a module tells those that follow it.
+  double gamma = 0;                                 ///< Of the gas.
+  std::array<bool, kParticleTypes> new_types = {};  ///< Into which gas may turn.
+};
+
+/// The part of a physics module that is needed before there are particles on a device: its keys,
+/// what it demands of an IC, and the layout of its logs. The rest is a `run::Module`.
+class ModuleConfig {
+ public:
+  virtual ~ModuleConfig() = default;
+
+  virtual void declare(Keys& keys, Volume& volume) = 0;
+
+  /// Whether the physics has a scale of its own, so that the h in an IC's units matters.
+  [[nodiscard]] virtual bool depends_on_h() const { return false; }
+
+  /// Fills in the defaults that depend on the particles, and throws InputError if those do not suit
+  /// the module. A restart does not call it.
+  virtual void resolve(InitialState& /*state*/) {}
+
+  /// Its columns of steps.csv, each with a comma before it. See `run::Module::summarise`.
+  [[nodiscard]] virtual std::string step_columns() const { return ""; }
+
+  /// A CSV file of its own, which gets a row whenever all particles are in step.
+  struct Log {
+    std::string file, header;
+  };
+  [[nodiscard]] virtual std::optional<Log> log() const { return {}; }
+};
+
+}  // namespace parallax

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/integrator/module_config.hpp"
+
+namespace parallax {
+
+inline constexpr int kMinMesh = 8;
+inline constexpr int kMaxMesh = 4096;
+
+enum class GravityMethod : std::uint8_t { kTreePm, kPm, kTree, kNone };
+inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "pm", "tree",
+                                                                     "none"};
+
+/// In cells of the mesh.
+inline constexpr int kShortestCut = 3, kDefaultCut = 4, kLongestCut = 8;
+
+/// Under TreePM, the tree's error is about the mesh's. A tree that carries all of the force must be
+/// stricter.
+constexpr double default_tolerance(GravityMethod method, int cut = kDefaultCut) {
+  constexpr double kByCut[] = {0.024, 0.006, 0.002, 0.0008, 0.0004, 0.0002};
+  return method == GravityMethod::kTree ? 0.001 : kByCut[cut - kShortestCut];
+}
+
+struct GravityConfig : ModuleConfig {
+  GravityMethod method = GravityMethod::kTreePm;
+  int mesh = 0;  ///< Cells along the longest side; zero until chosen from the particles.
+  int cut = kDefaultCut;
+  std::vector<double> softening;  ///< One value, or one per type.
+  std::vector<double> max_physical_softening;
+  double tolerance = 0;  ///< Of the tree's opening criterion.
+  bool deconvolve = true;
+
+  [[nodiscard]] bool uses_mesh() const {
+    return method == GravityMethod::kTreePm || method == GravityMethod::kPm;
+  }
+  [[nodiscard]] bool uses_tree() const {
+    return method == GravityMethod::kTreePm || method == GravityMethod::kTree;
+  }
+
+  void declare(Keys& keys, Volume& volume) override;
+  void resolve(InitialState& state) override;
+};
+
+namespace gravity {
+/// The smallest even number, not below `cells`, that has no prime factor above 5.
+int fast_mesh_size(double cells);
+}  // namespace gravity
+
+}  // namespace parallax

@@ -1,0 +1,72 @@
+#include "engine/physics/time_step/module.hpp"
+
+namespace parallax::run {
+namespace {
+
+/// Particles look ahead for masses of this share of all. So that they do not slow down for each
+/// other, the share is that of a number of them, unless there are few.
+constexpr double kLeastSharePassed = 1.0 / 512;
+constexpr double kLeastParticlesPassed = 32;
+
+}  // namespace
+
+StepRules TimeStep::rules() const {
+  const Particles& particles = step_.particles;
+  const HydroConfig& hydro = gas_.config();
+  const double length = particles.frame.length;
+  const double softening_per_length = looks_for_masses() ? gravity::kSplineSupport / length : 0;
+  return {step_.time_line.level(),
+          gravity_.step_limit(),
+          sph::StepLimit::at(step_, hydro),
+          subgrid::StepLimit::at(step_),
+          {step_.longest_drift_per_length(), static_cast<float>(1 / length),
+           static_cast<float>(2 * hydro.courant / hydro.facts().support_per_h),
+           gravity_.softening().scaled(softening_per_length),
+           static_cast<float>(softening_per_length), step_.age().drift / particles.frame.quantum(),
+           particles.position.view(), particles.velocity.view(), particles.type.view(),
+           particles.gas.view(), particles.baryons.view()}};
+}
+
+// A new tree does not know its motion yet, which is found only if the speeds call for it.
+BinResult TimeStep::find_bins() {
+  const StepRules rules = this->rules();
+  const StepPlan& plan = step_.plan;
+  Particles& particles = step_.particles;
+  const bool looks = gas_.any_active() || looks_for_masses();
+  const auto exposed = [&](const BinResult& bins) {
+    step_.kicks.check();
+    return looks && 2 * step_.kicks.speed() * bins.exposure > 1;
+  };
+  if (!looks || plan.drift) {
+    const BinResult bins = assign_bins(particles, plan.active, rules);
+    if (!exposed(bins)) return bins;
+  }
+  const exec::Scratch<tree::BlockMotion> motion(plan.drift ? step_.tree.blocks().size() : 0);
+  const tree::NodeMaxima* supports = gas_.any_active() ? &gas_.node_supports() : nullptr;
+  const double share =
+      std::clamp(kLeastParticlesPassed / static_cast<double>(step_.initial.particles),
+                 kLeastSharePassed, 1 / kLeastParticlesPassed);
+  const tree::Age age = step_.age();
+  const LookAhead look_ahead{rules.courses,
+                             plan.drift ? step_.tree.view_with_motion(particles, motion.view())
+                                        : step_.tree.view(particles, age.drift),
+                             tree::Images::of(particles.frame),
+                             supports != nullptr ? supports->view() : exec::View<const float>(),
+                             static_cast<float>(share * mass_),
+                             static_cast<float>(age.drift * age.speed / particles.frame.length)};
+  BinResult bins = assign_bins(particles, plan.active, rules, look_ahead);
+  if (domain::alone() || !exposed(bins)) return bins;
+  const float widest = supports != nullptr ? domain::greatest(supports->greatest()) : 0;
+  bins.merge(look_across_ranks(particles, plan.active, look_ahead, step_.owners(),
+                               step_.kicks.speed(), widest));
+  return bins;
+}
+
+void TimeStep::limit_step() {
+  const BinResult bins = step_.plan.tree ? find_bins() : BinResult{step_.deepest_bin};
+  step_.kicks.check();
+  step_.kicks.stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
+  step_.deepest_bin = bins.deepest;
+}
+
+}  // namespace parallax::run

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/physics/gravity/module.hpp"
+#include "engine/physics/sph/module.hpp"
+#include "engine/physics/time_step/time_bins.hpp"
+
+namespace parallax::run {
+
+/// Gives each active particle its next time bin, from the limits of all modules and the look-ahead.
+class TimeStep : public Module {
+ public:
+  /// `mass` is that of all particles.
+  TimeStep(Step& step, const gravity::Module& gravity, sph::Module& gas, double mass)
+      : Module(step), gravity_(gravity), gas_(gas), mass_(mass) {}
+
+  void limit_step() override;
+
+ private:
+  /// Expansion keeps the steps short enough without looking ahead for masses.
+  [[nodiscard]] bool looks_for_masses() const {
+    return gravity_.config().uses_tree() && !step_.time_line.expansion().comoving();
+  }
+  [[nodiscard]] StepRules rules() const;
+  BinResult find_bins();
+
+  const gravity::Module& gravity_;
+  sph::Module& gas_;
+  double mass_;
+};
+
+}  // namespace parallax::run
