@@ -25,6 +25,9 @@ add_subdirectory(reports)
 if(PARALLAX_BENCHMARKS)
   add_subdirectory(benchmarks)
 endif()
+if(BUILD_TESTING)
+  add_subdirectory(tests/released)
+endif()
 include(SharedCache)
 
 install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR}

@@ -6,7 +6,6 @@ import subprocess
 import time
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 
@@ -233,16 +232,4 @@ def test_a_checkpoint_opens_in_the_cpu_build_and_back(engine):
     engine.program = own
     restart(engine)
     # The builds differ by float rounding, which a smooth box does not amplify.
-    assert np.abs(engine.particles("Velocities") - expected).max() < 1e-5 * np.abs(expected).max()
-
-
-def test_a_checkpoint_of_version_1_goes_on(engine):
-    """Version 0.1.0 wrote it five steps before its end, with an aged tree, and the snapshot too."""
-    stored = Path(__file__).parent / "version1"
-    shutil.copytree(stored / "checkpoint", engine.folder / "out/checkpoint")
-    restart(engine, "gravity.softening=2", "time.end=0.3")
-    with h5py.File(stored / "expected.hdf5") as snapshot:
-        group = snapshot["PartType1"]
-        expected = group["Velocities"][:][np.argsort(group["ParticleIDs"][:])]
-    # Five kicks round differently, each by a few 1e-7 of the greatest speed.
     assert np.abs(engine.particles("Velocities") - expected).max() < 1e-5 * np.abs(expected).max()
