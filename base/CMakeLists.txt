@@ -46,7 +46,8 @@ if(BUILD_TESTING)
     io/tests/snapshot_test.cpp
     tests/cosmology_test.cpp
     tests/file_record_test.cpp
-    tests/host_memory_test.cpp)
+    tests/host_memory_test.cpp
+    tests/keys_test.cpp)
   parallax_add_test(no_locks_test SOURCES io/tests/no_locks_test.cpp LIBRARIES parallax_base)
   target_compile_options(base_test PRIVATE -O0)
   target_compile_options(no_locks_test PRIVATE -O0)

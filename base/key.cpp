@@ -7,10 +7,15 @@
 namespace parallax {
 namespace {
 
-std::string limit_in_words(double limit) {
-  return limit == std::floor(limit) && std::abs(limit) > 1e5 && std::fmod(limit, 1000) != 0
-             ? fmt::format("{:.0f}", limit)
-             : fmt::format("{:g}", limit);
+/// As people type it: 1e-6, and not 1e-06.
+std::string number_in_words(double number) {
+  const std::string text = fmt::format(
+      fmt::runtime(std::abs(number) < 1e5 || std::fmod(number, 1e3) == 0 ? "{:.5g}" : "{:.0f}"),
+      number);
+  const std::size_t e = text.find('e');
+  return e == std::string::npos
+             ? text
+             : fmt::format("{}e{}", text.substr(0, e), std::stoi(text.substr(e + 1)));
 }
 
 }  // namespace
@@ -71,7 +76,7 @@ std::string Key::default_in_words() const {
   if (required_) return "required";
   if (!default_words_.empty()) return default_words_;
   if (default_.empty()) return "none";
-  if (kind_ == Kind::kNumber) return fmt::format("{:g}", std::get<double>(default_[0]));
+  if (kind_ == Kind::kNumber) return number_in_words(std::get<double>(default_[0]));
   if (kind_ == Kind::kInteger) return text(default_);
   return kind_ == Kind::kFlag ? "`" + text(default_) + "`" : "`\"" + text(default_) + "\"`";
 }
@@ -89,9 +94,12 @@ std::string Key::range_in_words() const {
   std::string words = fmt::format(fmt::runtime(kShapes[static_cast<int>(shape_)]),
                                   kind_ == Kind::kInteger ? "whole " : "");
   if (std::isfinite(range_.low))
-    words += (range_.excludes_low ? " above " : " from ") + limit_in_words(range_.low);
+    words += (range_.excludes_low          ? " above "
+              : std::isfinite(range_.high) ? " from "
+                                           : " of at least ") +
+             number_in_words(range_.low);
   if (std::isfinite(range_.high))
-    words += (range_.excludes_low ? ", up to " : " to ") + limit_in_words(range_.high);
+    words += (range_.excludes_low ? ", up to " : " to ") + number_in_words(range_.high);
   return words;
 }
 

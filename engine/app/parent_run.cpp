@@ -48,6 +48,11 @@ void require_memory_for_parent(const ic::Recipe& zoom) {
                          "use more memory or more nodes, or lower ic.particles_per_side");
 }
 
+struct ExactScope {
+  bool before = std::exchange(exec::exact(), true);
+  ~ExactScope() { exec::exact() = before; }
+};
+
 struct LastState : Observer {
   Particles particles;
 
@@ -139,7 +144,7 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   logging::info("running the parent box of {}^3 particles to z = {:g}", recipe.particles_per_side,
                 zoom.redshift);
   // The orbits are chaotic, so rounding would give each kind of CPU a region of its own.
-  const bool was_exact = std::exchange(exec::exact(), true);
+  const ExactScope exact;
   io::ParticleSet start = ic::generate(ic::parent_of(recipe));
   const Problem parent = resolve(parent_config(recipe), start);
   Particles particles = evolved(parent, std::move(start.particles));
@@ -147,7 +152,6 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
       choose_halo(analysis::catalogue_of(particles, parent.config.time.end, parent.analysis).groups,
                   zoom, parent);
   logging::info("zooming in on the halo at {}", in_words(halo, zoom, parent));
-  exec::exact() = was_exact;
   const double radius = halo.overdensity_radius[kCrit200];
   return {
       {halo.centre.x, halo.centre.y, halo.centre.z},

@@ -66,6 +66,14 @@ class Engine:
         result = self.call(["--make-ic", "recipe.toml"], ["ic.overwrite=true", *settings], env)
         assert result.returncode == 0, result.stderr
 
+    def write_recipe(self, tables):
+        lines = [
+            f"{table}.{key} = {json.dumps(value)}\n"
+            for table, keys in tables.items()
+            for key, value in keys.items()
+        ]
+        (self.folder / "recipe.toml").write_text("".join(lines))
+
     def run(self, *settings, env=None):
         result = self.call(["run.toml"], ["output.overwrite=true", *settings], env)
         assert result.returncode == 0, result.stderr

@@ -83,13 +83,7 @@ def test_the_recipe_in_the_evidence_makes_the_same_files_on_any_thread_count(eng
     before = products(engine)
     recipe = evidence(engine)["recipe"]
     assert (recipe["ic"]["max_mode"], recipe["ic"]["mesh"]) == (9, 30)
-    (engine.folder / "recipe.toml").write_text(
-        "".join(
-            f"{table}.{key} = {json.dumps(value)}\n"
-            for table, keys in recipe.items()
-            for key, value in keys.items()
-        )
-    )
+    engine.write_recipe(recipe)
     engine.make_ic(env={"OMP_NUM_THREADS": "3"})
     assert products(engine) == before
 

@@ -84,13 +84,7 @@ def test_the_recipe_in_the_evidence_makes_the_same_zoom(zoom, engine):
     recipe = evidence(zoom)["recipe"]
     assert recipe["zoom"]["centre"] == evidence(zoom)["halo"]["centre"]
     recipe["ic"]["file"] = "ic.hdf5"
-    (engine.folder / "recipe.toml").write_text(
-        "".join(
-            f"{table}.{key} = {json.dumps(value)}\n"
-            for table, keys in recipe.items()
-            for key, value in keys.items()
-        )
-    )
+    engine.write_recipe(recipe)
     engine.make_ic(env={"OMP_NUM_THREADS": "1"})
     assert engine.ic.read_bytes() == zoom.ic.read_bytes()
 
