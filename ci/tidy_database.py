@@ -19,7 +19,7 @@ from pathlib import Path
 
 OFFLOAD_FLAGS = ("-fopenmp-targets", "--offload", "-foffload", "--libomptarget", "-fopenacc")
 GCC_FLAGS = ("-mmove-max", "-mstore-max")
-DRIVER_USERS = ("physics/gravity/deposit.cpp", "physics/gravity/short_range.cpp", "physics/sph/force.cpp")
+DRIVER_USERS = ("gravity/deposit.cpp", "gravity/short_range.cpp", "sph/force.cpp")
 
 
 def host_arguments(command: str) -> list[str]:
