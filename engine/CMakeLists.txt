@@ -26,6 +26,7 @@ set(host_sources
   io/single_output.cpp
   io/state_hash.cpp
   io/unique_ids.cpp
+  particles/fields.cpp
   physics/gravity/input.cpp
   physics/sph/gas_units.cpp
   physics/sph/input.cpp
@@ -46,7 +47,8 @@ file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOUR
 list(FILTER engine_sources EXCLUDE REGEX "tests/|^exec/|^domain/transport_|^app/main")
 list(REMOVE_ITEM engine_sources ${host_sources})
 list(APPEND engine_sources
-  exec/allocation.cpp exec/fft_plain.cpp exec/pending.cpp exec/pool.cpp exec/real_transforms.cpp)
+  exec/allocation.cpp exec/columns.cpp exec/fft_plain.cpp exec/pending.cpp exec/pool.cpp
+  exec/real_transforms.cpp)
 
 add_library(parallax_host STATIC ${host_sources})
 target_link_libraries(parallax_host PUBLIC parallax_base PRIVATE CLI11::CLI11)

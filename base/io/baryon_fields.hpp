@@ -6,20 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "base/io/field.hpp"
 #include "base/particle_types.hpp"
-#include "base/units.hpp"
 
 namespace parallax::io {
 
-/// A dataset, with the powers of a, h and the three units that make its values physical.
-struct Field {
-  const char* name;
-  std::size_t columns;
-  double a, h, length, mass, velocity;
-  double factor = 1;  ///< Further, to cgs.
-};
-
-/// The datasets of subgrid physics.
+/// The datasets of subgrid physics that are checked in an IC, or measured by the suites.
 enum class BaryonField : std::uint8_t {
   kMetallicity,
   kElements,
@@ -32,16 +24,15 @@ enum class BaryonField : std::uint8_t {
   kAccretionRate
 };
 
-inline constexpr std::array kBaryonFields{
-    Field{"Metallicity", 1, 0, 0, 0, 0, 0},
-    Field{"ElementMassFractions", kElements, 0, 0, 0, 0, 0},
-    Field{"ElectronAbundance", 1, 0, 0, 0, 0, 0},
-    Field{"StarFormationRate", 1, 0, 0, 0, 0, 0, kSolarMassesPerYear},
-    Field{"DelayTime", 1, 0, -1, 1, 0, -1},
-    Field{"StellarFormationTime", 1, 0, 0, 0, 0, 0},
-    Field{"InitialMass", 1, 0, -1, 0, 1, 0},
-    Field{"BH_Mass", 1, 0, -1, 0, 1, 0},
-    Field{"BH_Mdot", 1, 0, 0, -1, 1, 1}};
+inline constexpr std::array kBaryonFields{Field{"Metallicity", 1, units::kNone},
+                                          Field{"ElementMassFractions", kElements, units::kNone},
+                                          Field{"ElectronAbundance", 1, units::kNone},
+                                          Field{"StarFormationRate", 1, units::kSolarRate},
+                                          Field{"DelayTime", 1, units::kTime},
+                                          Field{"StellarFormationTime", 1, units::kNone},
+                                          Field{"InitialMass", 1, units::kMass},
+                                          Field{"BH_Mass", 1, units::kMass},
+                                          Field{"BH_Mdot", 1, units::kMassPerTime}};
 
 /// A particle type and one of its fields.
 using BaryonKey = std::pair<int, BaryonField>;
@@ -65,10 +56,9 @@ constexpr const Field& field_of(BaryonKey key) {
   return kBaryonFields[static_cast<int>(key.second)];
 }
 
-/// A star's time of birth is a scale factor only in a universe that expands.
 constexpr Field field_of(BaryonKey key, bool expands) {
-  if (key.second != BaryonField::kFormationTime || expands) return field_of(key);
-  return {field_of(key).name, 1, 0, -1, 1, 0, -1};
+  if (key.second != BaryonField::kFormationTime) return field_of(key);
+  return {field_of(key).name, 1, units::date(expands)};
 }
 
 /// For each field that is there, the rows of its type's particles, in their order.

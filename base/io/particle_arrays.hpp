@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/cosmological_parameters.hpp"
@@ -32,6 +34,17 @@ struct SnapshotHeader {
       unit_h{};  ///< The h in the units, which only a cosmology would state otherwise.
 };
 
+/// The datasets of gas for which `ParticleArrays` has members.
+inline constexpr std::array kGasFields{
+    Field{"InternalEnergy", 1, units::kEnergyPerMass}, Field{"Density", 1, units::kDensity},
+    Field{"SmoothingLength", 1, units::kLength}, Field{"MagneticField", 3, units::kGauss},
+    Field{"MagneticDivergence", 1, units::kGaussPerLength}};
+
+/// The rows of one type's particles, in their order.
+struct FieldValues : TypedField {
+  std::vector<float> values{};
+};
+
 /// Particles on the host in GADGET's conventions, and in the units of their file.
 struct ParticleArrays {
   std::vector<std::array<double, 3>> coordinates;
@@ -48,8 +61,12 @@ struct ParticleArrays {
 
   BaryonArrays baryons{};
   bool entropies = false;  ///< `gas_energies` holds P / rho^gamma, of the physical density.
+  std::vector<FieldValues> others{};  ///< Any datasets that a caller names.
 
   [[nodiscard]] std::size_t size() const { return ids.size(); }
+
+  /// A dataset of one type, whether it is among `others` or has a member. Empty if there is none.
+  [[nodiscard]] std::span<const float> values(int type, std::string_view name) const;
 };
 
 struct ParticleSet {
@@ -71,8 +88,13 @@ struct Needs {
 
   bool engine_units = false;  ///< The particles, though not the header, and unless G = 1 there.
 
+  std::vector<TypedField> others{};  ///< Those without a member are read as they are stored.
+
   [[nodiscard]] bool wants(int type, const std::string& field) const;
 };
+
+/// Whether `ParticleArrays` keeps this dataset elsewhere than in `others`.
+bool has_member(int type, std::string_view name);
 
 /// Whether the engine has a place for particles of this type: it is below 6, and has positions.
 bool is_usable(const snapshot::Snapshot& snapshot, int type);

@@ -110,6 +110,10 @@ struct TypeReader {
       if (needs.baryons && key.first == type)
         append<float>(field.name, particles.baryons[key], Need::kIfThere, field.columns);
     }
+    for (FieldValues& other : particles.others) {
+      if (other.type == type)
+        append<float>(other.field.name, other.values, Need::kIfThere, other.field.columns);
+    }
     particles.types.resize(particles.coordinates.size(), static_cast<std::uint8_t>(type));
   }
 };
@@ -137,6 +141,11 @@ void complete_optional_fields(ParticleArrays& particles, const Needs& needs,
     require_whole(particles.baryons[key], size, field_of(key).name);
     if (ranks.anywhere(particles.baryons[key].size() != size)) particles.baryons.erase(key);
   }
+  for (const FieldValues& other : particles.others) {
+    require_whole(other.values,
+                  std::ranges::count(particles.types, other.type) * other.field.columns,
+                  other.field.name);
+  }
   if (require_whole(particles.ids, count, snapshot::kIds)) return;
   std::array<std::uint64_t, 1> before{count};
   ranks.add_up_before(before);
@@ -161,6 +170,11 @@ void check_values(const ParticleArrays& particles, const std::string& name) {
     if (particles.masses[i] < 0)
       throw InputError("{}: particle {} has negative mass", name, particles.ids[i]);
   }
+  for (const FieldValues& other : particles.others) {
+    if (!std::ranges::all_of(other.values, [](float value) { return std::isfinite(value); }))
+      throw InputError("{}: PartType{}/{} has a non-finite value", name, other.type,
+                       other.field.name);
+  }
 }
 
 }  // namespace
@@ -170,14 +184,16 @@ bool Needs::wants(int type, const std::string& field) const {
   if (field == snapshot::kVelocities) return velocities != Need::kNot;
   if (field == snapshot::kIds) return ids != Need::kNot;
   if (field == "Acceleration") return accelerations;
-  if (field == snapshot::kInternalEnergy) return type == kGasType && energies;
-  if (field == snapshot::kMagneticField) return type == kGasType && magnetic_fields;
+  if (!has_member(type, field)) {
+    return std::ranges::any_of(others, [&](const TypedField& other) {
+      return other.type == type && field == other.field.name;
+    });
+  }
+  if (field == snapshot::kInternalEnergy) return energies;
+  if (field == snapshot::kMagneticField) return magnetic_fields;
   if (field == "Density" || field == "SmoothingLength" || field == "MagneticDivergence")
-    return type == kGasType && gas_results;
-  if (field == "ElementMassFractions" && !elements) return false;
-  return baryons && std::ranges::any_of(kBaryonKeys, [&](BaryonKey key) {
-           return key.first == type && field == field_of(key).name;
-         });
+    return gas_results;
+  return baryons && (elements || field != "ElementMassFractions");
 }
 
 // Tracers have IDs alone. A type with velocities has lost its positions.
@@ -189,6 +205,9 @@ bool is_usable(const Snapshot& snapshot, int type) {
 
 ParticleArrays read_share(const Snapshot& snapshot, const Needs& needs) {
   ParticleArrays particles;
+  for (const TypedField& other : needs.others) {
+    if (!has_member(other.type, other.field.name)) particles.others.push_back({other});
+  }
   for (const Snapshot::Part& part : snapshot.parts()) {
     for (int type = 0; type < kParticleTypes; ++type) {
       if (part.taken[type].count > 0 && is_usable(snapshot, type))

@@ -9,32 +9,12 @@
 namespace parallax::io {
 namespace {
 
-enum FieldName : std::uint8_t {
-  kCoordinates,
-  kVelocities,
-  kMasses,
-  kIds,
-  kInternalEnergy,
-  kAcceleration,
-  kDensity,
-  kSmoothingLength,
-  kMagneticField,
-  kMagneticDivergence
-};
+enum CommonField : std::uint8_t { kCoordinates, kVelocities, kMasses, kIds, kAcceleration };
 
-constexpr std::array kFields{
-    Field{"Coordinates", 3, 1, -1, 1, 0, 0},   Field{"Velocities", 3, 0.5, 0, 0, 0, 1},
-    Field{"Masses", 1, 0, -1, 0, 1, 0},        Field{"ParticleIDs", 1, 0, 0, 0, 0, 0},
-    Field{"InternalEnergy", 1, 0, 0, 0, 0, 2}, Field{"Acceleration", 3, 0, 1, -1, 0, 2},
-    Field{"Density", 1, -3, 2, -3, 1, 0},      Field{"SmoothingLength", 1, 1, -1, 1, 0, 0},
-    Field{"MagneticField", 3, 0, 0, 0, 0, 0},  Field{"MagneticDivergence", 1, -1, 1, -1, 0, 0}};
+// The file's datasets are numbered: first the common ones of each type, and then the contents.
+constexpr std::size_t kCommonDatasets = kParticleTypes * kCommonFields.size();
 
-std::size_t dataset_of(int type, FieldName field) { return type * kFields.size() + field; }
-
-std::size_t dataset_of(BaryonKey key) {
-  return kParticleTypes * kFields.size() +
-         (std::ranges::find(kBaryonKeys, key) - kBaryonKeys.begin());
-}
+std::size_t dataset_of(int type, CommonField field) { return type * kCommonFields.size() + field; }
 
 std::string group_name(int type) { return fmt::format("PartType{}", type); }
 
@@ -45,24 +25,25 @@ std::uint64_t reserve_field(const hdf5::Object& group, const Field& field, hsize
   if (field.columns > 1) shape.push_back(field.columns);
   const hdf5::Object dataset = group.reserve_dataset(field.name, hdf5::native_type<T>(), shape);
   const UnitSystem units = header.code_units ? UnitSystem{1, 1, 1} : kEngineUnits;
-  const double a = header.cosmology ? field.a : 0;
-  const double h = header.cosmology ? field.h : 0;
-  const double to_cgs = field.factor * std::pow(units.length_cm, field.length) *
-                        std::pow(units.mass_g, field.mass) *
-                        std::pow(units.velocity_cm_per_s, field.velocity);
+  const Units& powers = field.units;
+  const double a = header.cosmology ? powers.a : 0;
+  const double h = header.cosmology ? powers.h : 0;
+  const double to_cgs = powers.factor * std::pow(units.length_cm, powers.length) *
+                        std::pow(units.mass_g, powers.mass) *
+                        std::pow(units.velocity_cm_per_s, powers.velocity);
   dataset.set_attribute("a_scaling", a);
   dataset.set_attribute("h_scaling", h);
-  dataset.set_attribute("length_scaling", field.length);
-  dataset.set_attribute("mass_scaling", field.mass);
-  dataset.set_attribute("velocity_scaling", field.velocity);
+  dataset.set_attribute("length_scaling", powers.length);
+  dataset.set_attribute("mass_scaling", powers.mass);
+  dataset.set_attribute("velocity_scaling", powers.velocity);
   dataset.set_attribute("to_cgs", to_cgs);
   // The same in the form that pynbody reads.
   dataset.set_attribute("aexp-scale-exponent", a);
   dataset.set_attribute("h-scale-exponent", h);
   dataset.set_attribute("CGSConversionFactor", to_cgs);
-  dataset.set_text_attribute(
-      "VarDescription",
-      fmt::format("In units of U_L^{} U_M^{} U_V^{} .", field.length, field.mass, field.velocity));
+  dataset.set_text_attribute("VarDescription",
+                             fmt::format("In units of U_L^{} U_M^{} U_V^{} .", powers.length,
+                                         powers.mass, powers.velocity));
   return dataset.address();
 }
 
@@ -115,30 +96,24 @@ SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
   for (std::uint64_t& count : counts) count = ranks.total(count);
   return [=](const hdf5::Object& file) {
     write_header(file, header, counts);
-    std::vector<std::uint64_t> addresses(kParticleTypes * kFields.size() + kBaryonKeys.size());
+    std::vector<std::uint64_t> addresses(kCommonDatasets + contents.fields.size());
     for (int type = 0; type < kParticleTypes; ++type) {
       if (counts[type] == 0) continue;
       const hdf5::Object group = file.create_group(group_name(type));
-      const auto reserve = [&]<class T>(FieldName field, T /*kind*/) {
+      const auto reserve = [&]<class T>(CommonField field, T /*kind*/) {
         addresses[dataset_of(type, field)] =
-            reserve_field<T>(group, kFields[field], counts[type], header);
+            reserve_field<T>(group, kCommonFields[field], counts[type], header);
       };
       reserve(kCoordinates, double{});
       reserve(kVelocities, float{});
       reserve(kMasses, float{});
       reserve(kIds, std::uint64_t{});
       if (contents.accelerations) reserve(kAcceleration, float{});
-      for (const BaryonKey& key : contents.baryons) {
-        if (key.first == type)
-          addresses[dataset_of(key)] = reserve_field<float>(
-              group, field_of(key, header.cosmology.has_value()), counts[type], header);
+      for (std::size_t k = 0; k < contents.fields.size(); ++k) {
+        if (contents.fields[k].type != type) continue;
+        addresses[kCommonDatasets + k] =
+            reserve_field<float>(group, contents.fields[k].field, counts[type], header);
       }
-      if (type != 0) continue;
-      if (contents.energies) reserve(kInternalEnergy, float{});
-      if (contents.densities) reserve(kDensity, float{});
-      if (contents.densities) reserve(kSmoothingLength, float{});
-      if (contents.fields) reserve(kMagneticField, float{});
-      if (contents.field_divergences) reserve(kMagneticDivergence, float{});
     }
     return addresses;
   };
@@ -155,26 +130,20 @@ TypeCounts count_types(const ParticleArrays& particles) {
 SnapshotWriter::SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
                                const TypeCounts& counts, const Contents& contents,
                                const Ranks& ranks)
-    : file_(path, ranks, layout_of(header, counts, contents, ranks)), next_(counts) {
+    : file_(path, ranks, layout_of(header, counts, contents, ranks)),
+      fields_(contents.fields),
+      next_(counts) {
   ranks.add_up_before(next_);
 }
 
 void SnapshotWriter::append(const ParticleArrays& piece) {
   std::array<std::vector<std::size_t>, kParticleTypes> by_type;
   for (std::size_t i = 0; i < piece.size(); ++i) by_type.at(piece.types[i]).push_back(i);
-  const auto write_gas = [&]<class Row>(FieldName field, const std::vector<Row>& rows) {
-    file_.write<Row>(dataset_of(0, field), next_[0], rows);
-  };
-  write_gas(kInternalEnergy, piece.gas_energies);
-  write_gas(kDensity, piece.gas_densities);
-  write_gas(kSmoothingLength, piece.gas_supports);
-  write_gas(kMagneticField, piece.gas_fields);
-  write_gas(kMagneticDivergence, piece.gas_field_divergences);
-  for (const auto& [key, values] : piece.baryons)
-    file_.write<float>(dataset_of(key), next_[key.first] * field_of(key).columns, values);
+  for (std::size_t dataset = kCommonDatasets; const auto& [type, field] : fields_)
+    file_.write<float>(dataset++, next_[type] * field.columns, piece.values(type, field.name));
   for (int type = 0; type < kParticleTypes; ++type) {
     const std::vector<std::size_t>& chosen = by_type[type];
-    const auto write = [&]<class Row>(FieldName field, const std::vector<Row>& values) {
+    const auto write = [&]<class Row>(CommonField field, const std::vector<Row>& values) {
       std::vector<Row> rows(values.empty() ? 0 : chosen.size());
       for (std::size_t j = 0; j < rows.size(); ++j) rows[j] = values[chosen[j]];
       file_.write<Row>(dataset_of(type, field), next_[type], rows);
@@ -190,10 +159,14 @@ void SnapshotWriter::append(const ParticleArrays& piece) {
 
 void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& header,
                     const ParticleArrays& particles) {
-  Contents contents{!particles.accelerations.empty(), !particles.gas_energies.empty(),
-                    !particles.gas_densities.empty(), !particles.gas_fields.empty(),
-                    !particles.gas_field_divergences.empty()};
-  for (const auto& field : particles.baryons) contents.baryons.push_back(field.first);
+  Contents contents{!particles.accelerations.empty()};
+  for (const auto& [key, values] : particles.baryons)
+    contents.fields.push_back({key.first, field_of(key, header.cosmology.has_value())});
+  for (const Field& field : kGasFields) {
+    if (!particles.values(kGasType, field.name).empty())
+      contents.fields.push_back({kGasType, field});
+  }
+  contents.fields.insert(contents.fields.end(), particles.others.begin(), particles.others.end());
   SnapshotWriter writer(path, header, count_types(particles), contents, kOneProcess);
   writer.append(particles);
   writer.close();

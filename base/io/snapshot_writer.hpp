@@ -13,14 +13,16 @@ using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
 
 TypeCounts count_types(const ParticleArrays& particles);
 
-/// The fields that a snapshot may have or lack.
+/// The datasets that all types have. The last is optional.
+inline constexpr std::array kCommonFields{
+    Field{"Coordinates", 3, units::kLength}, Field{"Velocities", 3, units::kVelocity},
+    Field{"Masses", 1, units::kMass}, Field{"ParticleIDs", 1, units::kNone},
+    Field{"Acceleration", 3, units::kAcceleration}};
+
+/// What a snapshot has beside positions, velocities, masses and IDs.
 struct Contents {
   bool accelerations = false;
-  bool energies = false;
-  bool densities = false;  ///< And smoothing lengths.
-  bool fields = false;
-  bool field_divergences = false;
-  std::vector<BaryonKey> baryons{};
+  std::vector<TypedField> fields{};
 };
 
 /// Writes a snapshot piece by piece, so that the host never holds a copy of all particles.
@@ -39,6 +41,7 @@ class SnapshotWriter {
 
  private:
   SharedFile file_;
+  std::vector<TypedField> fields_;
   TypeCounts next_;  ///< The row of this rank's next particle.
 };
 

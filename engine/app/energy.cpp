@@ -4,6 +4,7 @@
 
 #include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -28,14 +29,19 @@ struct SumMoments {
   static constexpr Index kWork = 4;
   exec::View<const Vec3f> velocity;
   exec::View<const float> mass;
-  exec::View<const GasState> gas;
-  exec::View<const MagneticState> magnetism;
+  Records<const GasState> gas;
+  exec::View<const MagneticState> magnetism;  ///< By row.
 
   PARALLAX_KERNEL Moments operator()(Index i) const {
     const Vec3d u = velocity[i].as<double>();
     const double m = mass[i];
-    return {m * norm2(u), m * exec::sqrt(norm2(u)), u * m, gas.size() > 0 ? m * gas[i].energy : 0,
-            magnetism.size() > 0 ? m * gas[i].density * norm2(magnetism[i].field.as<double>()) : 0};
+    Moments own{m * norm2(u), m * exec::sqrt(norm2(u)), u * m};
+    if (!gas.has(i)) return own;
+    const LocalIndex row = gas.row(i);
+    own.thermal = m * gas.by_row[row].energy;
+    if (magnetism.size() > 0)
+      own.twice_magnetic = m * gas.by_row[row].density * norm2(magnetism[row].field.as<double>());
+    return own;
   }
 };
 
@@ -47,8 +53,9 @@ std::optional<EnergyRecord> EnergyBalance::update(const Particles& particles,
                                                   double added) {
   Moments own;
   for (const Particles* set : {&particles, &distant}) {
-    own.merge(exec::reduce(set->size(), SumMoments{set->velocity.view(), set->mass.view(),
-                                                   set->gas.view(), set->magnetism.view()}));
+    own.merge(exec::reduce(set->size(),
+                           SumMoments{set->velocity.view(), set->mass.view(), set->view<GasState>(),
+                                      set->view<MagneticState>().by_row}));
   }
   const Moments moments = domain::merged(own);
   const double kinetic = moments.twice_kinetic / (2 * a * a);

@@ -132,6 +132,7 @@ io::ParticleSet read_ic(const RunConfig& config, RequireMemory require_memory) {
   for (const int type : kBaryonTypes)
     needs.elements &= !domain::anywhere(needs.baryons && has_other_elements(ic, type));
   const bool has_gas = domain::anywhere(ic.count(kGasType) > 0);
+  needs.others = config.fields().read_from_ics();
   naming_input(ic.name(), [&] {
     settle_header_for_run(config, has_gas, ic.header);
     require_place_for_all_matter(ic);

@@ -90,11 +90,14 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
   scale(ic.particles.gas_energies,
         factors.velocity * factors.velocity *
             (ic.particles.entropies ? std::pow(density, 1 - config.hydro.gamma) : 1));
-  for (auto& [key, values] : ic.particles.baryons) {
-    const io::Field field = io::field_of(key, config.cosmology.has_value());
-    scale(values, std::pow(factors.length, field.length) * std::pow(factors.mass, field.mass) *
-                      std::pow(factors.velocity, field.velocity));
-  }
+  const auto factor_of = [&](const io::Units& units) {
+    return std::pow(factors.length, units.length) * std::pow(factors.mass, units.mass) *
+           std::pow(factors.velocity, units.velocity);
+  };
+  for (auto& [key, values] : ic.particles.baryons)
+    scale(values, factor_of(io::field_of(key, config.cosmology.has_value()).units));
+  for (io::FieldValues& other : ic.particles.others)
+    scale(other.values, factor_of(other.field.units));
   scale(ic.header.box, factors.length);
   const double time = config.cosmology ? 1 : factors.length / factors.velocity;
   ic.header.time *= time;

@@ -14,7 +14,8 @@ namespace {
 
 void act(const run::Arguments& arguments) {
   if (!arguments.list.empty()) {
-    if (domain::leads()) std::cout << keys_manual();
+    if (domain::leads())
+      std::cout << (arguments.list == "keys" ? keys_manual() : datasets_manual());
     return;
   }
   const domain::Place& place = domain::place();

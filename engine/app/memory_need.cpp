@@ -5,6 +5,7 @@
 #include "engine/analysis/memory_need.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/particles/particles.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -42,19 +43,20 @@ domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& count
   const double mesh =
       config.gravity.uses_mesh() ? analysis::mesh_bytes(config, config.gravity.mesh) : 0;
 
-  double each = kPhaseSpaceBytes + kForceBytes + (has_tree ? kTreeBytes : 0);
-  if (gas > 0) each += sizeof(GasState);
-  if (mhd) each += sizeof(MagneticState);
-  if (config.subgrid.enabled()) each += sizeof(BaryonState) + sizeof(Composition);
+  const double each = kPhaseSpaceBytes + kForceBytes + (has_tree ? kTreeBytes : 0);
+  const Fields fields = config.fields();
+  double records = 0;
+  for (int type = 0; type < kParticleTypes; ++type)
+    records += static_cast<double>(fields.bytes_of(type)) * own_share(counts[type]);
   const double lists = exec::kWarps ? kListBytes * config.hydro.neighbours : 0;
   const double held =
-      each * particles + (kNeighbourhoodBytes + lists) * gas + kInfluenceShare * mesh;
+      each * particles + records + (kNeighbourhoodBytes + lists) * gas + kInfluenceShare * mesh;
 
   const bool analyses = !config.analysis.products.empty();
   const bool sorts = has_tree || config.gravity.uses_mesh() || analyses;
   const double stack =
       std::max({sorts ? analysis::kSortScratchPerParticle * particles : 0,
-                gas > 0 ? (kKeyBytes + sizeof(LocalIndex) + sizeof(GasState)) * particles : 0,
+                gas > 0 ? (kKeyBytes + sizeof(LocalIndex)) * particles + sizeof(GasState) * gas : 0,
                 (kGasScratchBytes + (mhd ? kFieldScratchBytes : 0)) * gas,
                 domain::alone() ? mesh : 1.75 * mesh});
 

@@ -11,14 +11,11 @@
 #include "engine/analysis/analyse.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/io/transfer.hpp"
-#include "engine/io/transfer_baryons.hpp"
 
 namespace parallax::run {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr Index kSnapshotPiece = 1 << 15;
 
 enum LogNumber : std::uint8_t { kOfEnergy, kOfSteps, kOfFirstModule };
 
@@ -205,20 +202,8 @@ void OutputFolder::snapshot(const Particles& particles, const Particles& distant
   io::TypeCounts written = count_types(distant);
   std::ranges::transform(counts, written, written.begin(), std::plus());
   io::SnapshotWriter writer(config_.dir / name, header_, written,
-                            {config_.writes("Acceleration"), true, true, run_.hydro.mhd,
-                             config_.writes("MagneticDivergence"), baryon_fields_of(run_.subgrid)},
-                            domain::all_ranks());
-  for (const Particles* set : {&particles, &distant}) {
-    for (Index first = 0; first < set->size(); first += kSnapshotPiece) {
-      const Index count = std::min(kSnapshotPiece, set->size() - first);
-      io::ParticleArrays piece =
-          download_particles(*set, first, count, a, config_.writes("Acceleration"));
-      download_gas(*set, first, GasUnits::at(run_, run_.hydro.gamma, a),
-                   config_.writes("MagneticDivergence"), piece);
-      download_baryons(*set, first, {run_.subgrid, run_.hydro, run_.cosmology}, piece);
-      writer.append(piece);
-    }
-  }
+                            snapshot_contents(*particles.fields), domain::all_ranks());
+  for (const Particles* set : {&particles, &distant}) append_particles(*set, a, writer);
   writer.close();
   writer.publish();
   if (!analysis_.config.products.empty()) {

@@ -50,8 +50,7 @@ void declare_output(Keys& keys, OutputConfig& output) {
            "The increasing times of snapshots, at most 100,000. The end is always written too.")
       .is_time()
       .by_default("the end");
-  table.add_choice("extra_fields", output.extra_fields,
-                   std::array{"Acceleration", "MagneticDivergence"},
+  table.add_choice("extra_fields", output.extra_fields, RunConfig().fields().optional_datasets(),
                    "Further datasets of each snapshot.");
   table.add("energy_every", output.energy_every, {1, 1e9},
             "The number of longest steps between two rows of `energy.csv`.");
@@ -135,10 +134,18 @@ Keys RunConfig::keys() {
   declare_time(keys, time, *this);
   declare_output(keys, output);
   declare_run(keys, *this);
-  for (ModuleConfig* module : modules()) module->declare(keys, *this);
+  for (ModuleConfig* module : modules()) module->declare_keys(keys, *this);
   analysis.declare(keys);
   input.declare(keys, true);
   return keys;
+}
+
+Fields RunConfig::fields(bool has_gas) const {
+  Fields fields;
+  RunConfig copy = *this;
+  for (const ModuleConfig* module : copy.modules()) module->declare_fields(fields, *this, has_gas);
+  for (const std::string& name : output.extra_fields) fields.request(name);
+  return fields;
 }
 
 RunConfig read_run_config(const std::filesystem::path& file,
@@ -146,8 +153,7 @@ RunConfig read_run_config(const std::filesystem::path& file,
   RunConfig config;
   const Keys keys = config.keys();
   keys.read(Settings(file, overrides, keys.names()));
-  if (config.output.writes("MagneticDivergence") && !config.hydro.mhd)
-    throw InputError("output.extra_fields: MagneticDivergence needs hydro.mhd = true");
+  std::ignore = config.fields();
   config.file = std::filesystem::absolute(file);
   config.fixed = keys.fixed();
   return config;
@@ -176,6 +182,18 @@ std::string keys_manual() {
          "by "
          "`--set` alone.\n" +
          keys_of_analysis(config).manual(false);
+}
+
+std::string datasets_manual() {
+  return "# Datasets\n\n"
+         "This page is the output of `parallax-cpu --list datasets`. A snapshot holds these "
+         "datasets in "
+         "its groups\n`PartType0` to `PartType5`. Gas is type 0, stars are type 4 and black holes "
+         "are "
+         "type 5. One that is\nwritten on request is named in `output.extra_fields`. A run in code "
+         "units "
+         "converts nothing.\n\n" +
+         RunConfig().fields().table_of_datasets();
 }
 
 }  // namespace parallax

@@ -27,10 +27,6 @@ struct OutputConfig {
   std::vector<std::string> extra_fields;
   bool overwrite = false;
   int energy_every = 4;
-
-  [[nodiscard]] bool writes(std::string_view field) const {
-    return std::ranges::count(extra_fields, field) > 0;
-  }
 };
 
 struct CheckpointConfig {
@@ -63,7 +59,8 @@ struct RunConfig : Volume {
   SubgridConfig subgrid;
   GravityConfig gravity;
 
-  /// In the order in which they see the IC. Gravity is last, to learn of new particle types.
+  /// In the order in which they see the IC and their records are hashed. Gravity is last, to learn
+  /// of new particle types.
   std::vector<ModuleConfig*> modules() { return {&hydro, &conduction, &subgrid, &gravity}; }
 
   std::filesystem::path file;
@@ -81,6 +78,9 @@ struct RunConfig : Volume {
 
   /// Bound to this object.
   Keys keys();
+
+  /// Throws InputError if the run cannot have one of `output.extra_fields`.
+  [[nodiscard]] Fields fields(bool has_gas = true) const;
 };
 
 RunConfig read_run_config(const std::filesystem::path& file,
@@ -90,7 +90,8 @@ RunConfig read_run_config(const std::filesystem::path& file,
 /// to write.
 RunConfig read_analysis_config(const std::vector<std::string>& overrides);
 
-/// The manual's page of all keys, in Markdown.
+/// Pages of the manual, in Markdown.
 std::string keys_manual();
+std::string datasets_manual();
 
 }  // namespace parallax

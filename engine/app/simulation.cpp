@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "engine/io/transfer.hpp"
-#include "engine/io/transfer_baryons.hpp"
-#include "engine/particles/archive_buffer.hpp"
 #include "engine/particles/archive_frame.hpp"
+#include "engine/particles/entries.hpp"
 
 namespace parallax::run {
 namespace {
@@ -33,28 +32,28 @@ Simulation::Simulation(const Problem& problem, Observer& observer, Timers& timer
             domain::Domains(problem.config.memory_imbalance),
             timers,
             {static_cast<Index>(problem.census.count()),
-             static_cast<Index>(problem.census.counts[kGasType])}} {}
+             static_cast<Index>(problem.census.counts[kGasType])}} {
+  step_.distant.add_records(
+      std::make_shared<const Fields>(problem.config.fields(step_.initial.gas > 0)));
+}
 
 Simulation::Simulation(const Problem& problem, io::ParticleArrays&& ic, Observer& observer,
                        Timers& timers)
     : Simulation(problem, observer, timers) {
-  const RunConfig& config = problem.config;
   Particles& particles = step_.particles;
-  const double a = step_.scale_factor();
-  particles = upload_particles(ic, problem.frame, a);
-  if (step_.initial.gas > 0)
-    upload_gas(ic, GasUnits::at(config, config.hydro.gamma, a), config.hydro.mhd, particles);
-  if (config.subgrid.enabled()) {
-    upload_baryons(std::exchange(ic.baryons, {}), *config.time.start,
-                   {config.subgrid, config.hydro, config.cosmology}, particles);
-  }
+  const bool holds_entropies = ic.entropies;
+  particles = upload_particles(ic, problem.frame, step_.scale_factor());
+  particles.add_records(step_.distant.fields);
+  upload_records(std::exchange(ic, {}), *problem.config.time.start, step_.scale_factor(),
+                 particles);
   particles.clear_forces();
-  make_modules(problem, ic.entropies);
+  make_modules(problem, holds_entropies);
 }
 
 Simulation::Simulation(const Problem& problem, Archive& checkpoint, Observer& observer,
                        Timers& timers)
     : Simulation(problem, observer, timers) {
+  step_.particles.add_records(step_.distant.fields);
   exchange_particles(checkpoint);
   make_modules(problem, false);
   modules_->exchange(checkpoint);
@@ -76,9 +75,7 @@ void Simulation::save(Archive& archive) {
 
 void Simulation::exchange_particles(Archive& archive) {
   exchange_frame(archive, "frame", step_.particles.frame);
-  step_.particles.for_each_field([&](const char* name, auto& field) {
-    exchange_buffer(archive, std::string(Archive::kParticlePrefix) + name, field);
-  });
+  exchange_columns_and_records(archive, std::string(Archive::kParticlePrefix), step_.particles);
 }
 
 void Simulation::announce() const {

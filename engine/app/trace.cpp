@@ -5,6 +5,7 @@
 #include "engine/app/trace_fields.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/particles/entries.hpp"
 
 namespace parallax::run {
 namespace {
@@ -38,6 +39,21 @@ std::uint64_t hash_of(exec::View<const T> values, std::uint64_t seed) {
   using Word = std::conditional_t<sizeof(T) == 1, std::uint8_t, std::uint32_t>;
   const HashWords<Word> kernel{values.template as<const Word>(), scrambled(seed)};
   return seed + exec::reduce(exec::divide_up(kernel.words.size(), kernel.kPiece), kernel).value;
+}
+
+/// As `hash_of` would give for the whole entry, which is never held at once.
+std::uint64_t hash_of(const Particles& particles, const Fields::Entry& entry, std::uint64_t seed) {
+  using Kernel = HashWords<std::uint32_t>;
+  static_assert(kEntryPiece % Kernel::kPiece == 0);
+  std::uint64_t hash = seed;
+  for (Index first = 0; first < particles.size(); first += kEntryPiece) {
+    const exec::Scratch<std::uint32_t> rows(std::min(kEntryPiece, particles.size() - first) *
+                                            entry.words);
+    read_entry(particles, entry, first, rows.view());
+    const Kernel kernel{rows.view(), scrambled(seed) + first * entry.words / Kernel::kPiece};
+    hash += exec::reduce(exec::divide_up(kernel.words.size(), Kernel::kPiece), kernel).value;
+  }
+  return hash;
 }
 
 struct SampleTree {
@@ -90,10 +106,12 @@ void Trace::record(const StageState& state) {
   // Only a kernel or a message changes particles, and messages come with kernels.
   if (changed) {
     hash_ = domain::rank();
-    state.particles.for_each_field(
-        [&]<class T>(const char* /*name*/, const exec::Buffer<T>& field) {
-          hash_ = hash_of<T>(field.view(), hash_);
+    state.particles.for_each_column(
+        [&]<class T>(const char* /*name*/, const exec::Buffer<T>& column) {
+          hash_ = hash_of<T>(column.view(), hash_);
         });
+    for (const Fields::Entry& entry : state.particles.fields->entries())
+      hash_ = hash_of(state.particles, entry, hash_);
   }
   const std::uint64_t hash = domain::total(hash_of<TreeSample>(samples.view(), hash_));
   launches_ = exec::counters().launches;

@@ -4,12 +4,12 @@
 
 #include "base/hdf5.hpp"
 #include "base/io/pending_file.hpp"
+#include "engine/particles/entries.hpp"
 
 namespace parallax::run {
 namespace {
 
 constexpr std::int32_t kTraceFormatVersion = 1;
-constexpr int kAnyType = -1;
 
 template <class Number>
 void flatten(Number value, std::vector<double>& values) {
@@ -19,76 +19,37 @@ template <class Number>
 void flatten(const Vec3<Number>& value, std::vector<double>& values) {
   for (int axis = 0; axis < 3; ++axis) flatten(value[axis], values);
 }
-void flatten(const Composition& value, std::vector<double>& values) {
-  values.insert(values.end(), std::begin(value.of), std::end(value.of));
-}
 
 struct FieldWriter {
   const hdf5::Object& group;
-  const std::vector<std::uint8_t>& types;
-  int type = kAnyType;  ///< Others have zeros.
 
   template <class Row, class Pick = std::identity>
   void operator()(const char* name, const std::vector<Row>& rows, Pick pick = {}) const {
     if (rows.empty()) return;
     std::vector<double> values;
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      const auto value = std::invoke(pick, rows[i]);
-      flatten(type == kAnyType || types[i] == type ? value : decltype(value){}, values);
-    }
+    for (const Row& row : rows) flatten(std::invoke(pick, row), values);
     group.write_dataset(name, {rows.size(), values.size() / rows.size()}, values.data());
   }
 };
 
-void dump_gas(const FieldWriter& write, const Particles& particles) {
-  const std::vector<GasState> gas = exec::download(particles.gas.view());
-  write("gas.support", gas, &GasState::support);
-  write("gas.density", gas, &GasState::density);
-  write("gas.slope", gas, &GasState::slope);
-  write("gas.divergence", gas, &GasState::divergence);
-  write("gas.alpha", gas, &GasState::alpha);
-  write("gas.viscosity", gas, &GasState::viscosity);
-  write("gas.conduction", gas, &GasState::conduction);
-  write("gas.acceleration", gas, &GasState::acceleration);
-  write("gas.expansion", gas, &GasState::expansion);
-  write("gas.heating", gas, &GasState::heating);
-  write("gas.signal", gas, &GasState::signal);
-  write("gas.energy", gas, &GasState::energy);
-  const std::vector<MagneticState> magnetism = exec::download(particles.magnetism.view());
-  write("magnetism.field", magnetism, &MagneticState::field);
-  write("magnetism.cleaning", magnetism, &MagneticState::cleaning);
-  write("magnetism.field_rate", magnetism, &MagneticState::field_rate);
-  write("magnetism.cleaning_rate", magnetism, &MagneticState::cleaning_rate);
-  write("magnetism.divergence", magnetism, &MagneticState::divergence);
-}
-
-void dump_baryons(FieldWriter write, const Particles& particles) {
-  write("composition", exec::download(particles.composition.view()));
-  const std::vector<BaryonState> states = exec::download(particles.baryons.view());
-  const auto of = [&](const char* name, auto part, auto member) {
-    write(name, states, [=](const BaryonState& state) { return state.*part.*member; });
-  };
-  write.type = kGasType;
-  of("gas.updated", &BaryonState::gas, &InterstellarState::updated);
-  of("gas.star_formation_rate", &BaryonState::gas, &InterstellarState::star_formation_rate);
-  of("gas.electrons", &BaryonState::gas, &InterstellarState::electrons);
-  of("gas.wind_time", &BaryonState::gas, &InterstellarState::wind_time);
-  of("gas.star_mass", &BaryonState::gas, &InterstellarState::star_mass);
-  of("gas.children", &BaryonState::gas, &InterstellarState::children);
-  of("gas.unborn", &BaryonState::gas, &InterstellarState::unborn);
-  write.type = kStarType;
-  of("star.birth", &BaryonState::star, &StarState::birth);
-  of("star.returned_age", &BaryonState::star, &StarState::returned_age);
-  of("star.initial_mass", &BaryonState::star, &StarState::initial_mass);
-  of("star.radius", &BaryonState::star, &StarState::radius);
-  write.type = kBlackHoleType;
-  of("hole.updated", &BaryonState::hole, &BlackHoleState::updated);
-  of("hole.mass", &BaryonState::hole, &BlackHoleState::mass);
-  of("hole.rate", &BaryonState::hole, &BlackHoleState::rate);
-  of("hole.radius", &BaryonState::hole, &BlackHoleState::radius);
-  of("hole.sound", &BaryonState::hole, &BlackHoleState::sound);
-  of("hole.jump", &BaryonState::hole, &BlackHoleState::jump);
-  of("hole.bin", &BaryonState::hole, &BlackHoleState::bin);
+/// A member has a row for every particle, with zeros for the types that lack it.
+void dump_records(const hdf5::Object& group, const Particles& particles) {
+  const std::vector<std::uint8_t> types = exec::download(particles.type.view());
+  HostRecords records(particles, 0, particles.size());
+  HostParticle particle = records.cursor();
+  for (const Fields::Record& record : particles.fields->records()) {
+    for (const FieldDeclaration& member : record.members) {
+      std::vector<double> values(types.size() * member.columns);
+      for (particle.index = 0; particle.index < particles.size(); ++particle.index) {
+        if (!includes(record.types, types[particle.index])) continue;
+        const std::byte* bytes = particle.bytes_of(record.id) + member.offset;
+        for (std::size_t k = 0; k < member.columns; ++k)
+          values[particle.index * member.columns + k] =
+              member.load(bytes + k * member.column_bytes);
+      }
+      group.write_dataset(member.name, {types.size(), member.columns}, values.data());
+    }
+  }
 }
 
 /// What rounding alone may change by any amount.
@@ -114,7 +75,7 @@ void dump_structure(const FieldWriter& write, const std::vector<Position>& posit
 
 void dump_fields(const std::filesystem::path& path, const StageState& state,
                  exec::View<const TreeSample> samples) {
-  const Particles& particles = state.particles;
+  Particles& particles = state.particles;
   const Frame& frame = particles.frame;
   const io::PendingFile pending(path);
   hdf5::naming_file(path, [&] {
@@ -126,20 +87,16 @@ void dump_fields(const std::filesystem::path& path, const StageState& state,
     const std::vector<std::uint64_t> ids = exec::download(particles.id.view());
     if (!ids.empty()) {
       file.write_dataset("id", {ids.size()}, ids.data());
-      const std::vector<std::uint8_t> types = exec::download(particles.type.view());
       const std::vector<Position> positions = exec::download(particles.position.view());
       const hdf5::Object fields = file.create_group("fields");
-      const FieldWriter write{fields, types};
-      write("type", types);
+      const FieldWriter write{fields};
       write("position", positions, [&](const Position& x) { return frame.to_space(x); });
-      write("velocity", exec::download(particles.velocity.view()));
-      write("mass", exec::download(particles.mass.view()));
-      write("bin", exec::download(particles.bin.view()));
-      write("mesh_acceleration", exec::download(particles.mesh_acceleration.view()));
-      write("short_acceleration", exec::download(particles.short_acceleration.view()));
-      dump_gas(write, particles);
-      dump_baryons(write, particles);
-      dump_structure({file.create_group("structure"), types}, positions, particles, samples);
+      particles.for_each_column([&](std::string_view name, const auto& column) {
+        const bool elsewhere = name == "position" || name == "id" || name == "work";
+        if (!elsewhere) write(std::string(name).c_str(), exec::download(column.view()));
+      });
+      dump_records(fields, particles);
+      dump_structure({file.create_group("structure")}, positions, particles, samples);
     }
     file.close();
   });

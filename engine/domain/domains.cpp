@@ -1,6 +1,6 @@
 #include "engine/domain/domains.hpp"
 
-#include "base/errors.hpp"
+#include "engine/domain/migration.hpp"
 #include "engine/particles/archive_buffer.hpp"
 #include "engine/tree/walk.hpp"
 
@@ -108,51 +108,7 @@ struct FindNewOwner {
   }
 };
 
-/// Visits the fields that are in use, which a rank without particles cannot tell by itself.
-template <class Visitor>
-void for_each_field_in_use(Particles& particles, const Visitor& visit) {
-  std::uint64_t in_use = 0;
-  int number = 0;
-  particles.for_each_field([&](const char* /*name*/, const auto& field) {
-    in_use |= std::uint64_t{field.size() > 0} << number++;
-  });
-  in_use = anywhere(in_use);
-  particles.for_each_field([&](const char* /*name*/, auto& field) {
-    if ((in_use & 1) != 0) visit(field);
-    in_use >>= 1;
-  });
-}
-
-/// The field of `other` that `field` is of `own`.
-template <class Field>
-Field& twin_of(const Field& field, const Particles& own, Particles& other) {
-  const auto offset = reinterpret_cast<const char*>(&field) - reinterpret_cast<const char*>(&own);
-  return *reinterpret_cast<Field*>(reinterpret_cast<char*>(&other) + offset);
-}
-
-void check_room(Index particles) {
-  if (particles <= kMostLocalParticles) return;
-  throw RunError("{} particles on one rank, and the limit is {}: use more ranks", particles,
-                 kMostLocalParticles);
-}
-
 }  // namespace
-
-void hand_to_leader(Particles& from, const exec::Buffer<LocalIndex>& leaving,
-                    exec::View<const LocalIndex> staying, Particles& to) {
-  exec::Buffer<std::uint64_t> targets(leaving.size());
-  exec::fill(targets.view(), 0);
-  const Shipment shipment(leaving.clone(), targets.view());
-  const Index before = to.size();
-  const Index arriving = shipment.route().arriving();
-  check_room(before + arriving);
-  for_each_field_in_use(from, [&]<class T>(exec::Buffer<T>& field) {
-    exec::Buffer<T>& twin = twin_of(field, from, to);
-    twin.resize(before + arriving);
-    exec::copy<T>(shipment.fetch<T>(field.view()).view(), twin.view().part(before, arriving));
-    field = exec::gathered<T>(field.view(), staying);
-  });
-}
 
 void Domains::sort(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,
                    float common_work) {
@@ -192,22 +148,14 @@ void Domains::divide(const std::vector<Sample>& own) {
 void Domains::deal_out(Particles& particles) const {
   const Shipment all = Shipment::by_rank(
       particles.size(), FindOwner{particles.position.view(), owners(particles.frame)});
-  check_room(all.route().arriving());
-  for_each_field_in_use(
-      particles, [&]<class T>(exec::Buffer<T>& field) { field = all.fetch<T>(field.view()); });
+  migrate(particles, all, particles, 0);
 }
 
 Shipment Domains::take_in_migrants(Particles& particles) const {
   const Index before = particles.size();
   Shipment leaving =
       Shipment::by_rank(before, FindNewOwner{particles.position.view(), owners(particles.frame)});
-  const Index arriving = leaving.route().arriving();
-  check_room(before + arriving);
-  for_each_field_in_use(particles, [&]<class T>(exec::Buffer<T>& field) {
-    const exec::Buffer<T> values = exec::gathered<T>(field.view(), leaving.items());
-    field.resize(before + arriving);
-    Delivery(leaving.route(), values.view(), field.view().part(before, arriving)).finish();
-  });
+  migrate(particles, leaving, particles, before);
   return leaving;
 }
 
@@ -215,7 +163,10 @@ void Domains::sort_and_mark(Particles& particles, std::optional<exec::Scratch<tr
                             exec::View<const LocalIndex> gone) {
   curve_.sort(particles, keys.emplace(particles.size()).view(), gone);
   keys->shrink(particles.size());
-  particles.for_each_field([](const char* /*name*/, auto& field) { field.trim(); });
+  particles.for_each_column([](const char* /*name*/, auto& column) { column.trim(); });
+  for (RecordTable& table : particles.tables) {
+    for (RecordTable::Array& array : table.arrays) array.words.trim();
+  }
 
   const exec::Scratch<tree::Key> firsts(std::min(kStretches, particles.size()));
   exec::launch(firsts.view().size(), ReadStretchKeys{keys->view(), firsts.view()});

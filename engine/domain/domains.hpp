@@ -58,9 +58,4 @@ class Domains {
   bool divided_ = false;
 };
 
-/// Appends the particles `leaving` of all ranks to `to` on rank 0, with their positions as they
-/// are, and keeps those `staying`.
-void hand_to_leader(Particles& from, const exec::Buffer<LocalIndex>& leaving,
-                    exec::View<const LocalIndex> staying, Particles& to);
-
 }  // namespace parallax::domain

@@ -13,8 +13,6 @@
 //   Target<float> target(index) and Source<float> source(index)
 //   pair(Target<Real>, Source<Real>, Separation<Real>, Sum<Real>&)
 //   store(index, Sum<float>)
-//   bool is_usual(): whether it has the settings for which a GPU should have code of its own
-//   as_usual(), a copy in which those settings are constants
 //
 // Every member meets its neighbours in list order, itself among them. Outside exact mode it may
 // also meet others, so the pair function must add exactly nothing beyond its radius.

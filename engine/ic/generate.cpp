@@ -168,8 +168,10 @@ void write_initial_conditions(const Recipe& given, TracedHalo (*trace)(const Rec
   const std::vector<Layer> layers = product.halo
                                         ? zoom_layers(recipe, *product.halo)
                                         : std::vector{Layer{recipe, species_of(recipe), {}}};
-  io::SnapshotWriter writer(recipe.file, header_of(recipe), own_counts(layers),
-                            {.energies = recipe.gas_temperature.has_value()}, domain::all_ranks());
+  io::Contents contents;
+  if (recipe.gas_temperature) contents.fields = {{kGasType, io::kGasFields.front()}};
+  io::SnapshotWriter writer(recipe.file, header_of(recipe), own_counts(layers), contents,
+                            domain::all_ranks());
   write_particles(layers, spectrum, writer, product);
   if (domain::leads()) publish(writer, evidence_file, evidence(recipe, spectrum, product));
   for (const Part& part : product.parts) {

@@ -5,6 +5,7 @@
 
 #include "base/volume.hpp"
 #include "engine/io/census.hpp"
+#include "engine/particles/fields.hpp"
 #include "engine/particles/frame.hpp"
 
 namespace parallax {
@@ -23,12 +24,16 @@ struct InitialState {
 };
 
 /// The part of a physics module that is needed before there are particles on a device: its keys,
-/// what it demands of an IC, and the layout of its logs. The rest is a `run::Module`.
+/// its fields, what it demands of an IC, and the layout of its logs. The rest is a `run::Module`.
 class ModuleConfig {
  public:
   virtual ~ModuleConfig() = default;
 
-  virtual void declare(Keys& keys, Volume& volume) = 0;
+  virtual void declare_keys(Keys& keys, Volume& volume) = 0;
+
+  /// The records that its particles carry, whether or not this run has them.
+  virtual void declare_fields(Fields& /*fields*/, const Volume& /*volume*/,
+                              bool /*has_gas*/) const {}
 
   /// Whether the physics has a scale of its own, so that the h in an IC's units matters.
   [[nodiscard]] virtual bool depends_on_h() const { return false; }

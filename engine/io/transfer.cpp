@@ -6,6 +6,7 @@
 
 #include "base/errors.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/particles/entries.hpp"
 
 namespace parallax::run {
 namespace {
@@ -47,6 +48,42 @@ struct CountTypes {
   }
 };
 
+/// Consecutive particles on the host, with their records.
+struct HostPiece {
+  std::vector<std::uint8_t> types;
+  std::vector<float> masses;
+  HostParticle particle;
+
+  /// Moves `particle` to each one of these types, and calls visit().
+  template <class Visitor>
+  void for_each(TypeSet chosen, const Visitor& visit) {
+    for (particle.index = 0; particle.index < std::ssize(types); ++particle.index) {
+      particle.mass = masses[particle.index];
+      if (includes(chosen, types[particle.index])) visit();
+    }
+  }
+
+  /// Likewise for each value that a dataset has for one type.
+  template <class Visitor>
+  void for_each_value(const Fields::FileField& dataset, int type, double a, const Visitor& visit) {
+    particle.scale = dataset.scale(a);
+    for_each(1U << type, [&] {
+      for (particle.column = 0; std::cmp_less(particle.column, dataset.columns); ++particle.column)
+        visit();
+    });
+  }
+};
+
+/// Calls visit(dataset, type) for what a snapshot has of the records.
+template <class Visitor>
+void for_each_written(const Fields& fields, const Visitor& visit) {
+  for (const Fields::FileField& dataset : fields.datasets()) {
+    for (int type = 0; dataset.write && dataset.is_written() && type < kParticleTypes; ++type) {
+      if (includes(dataset.types & ~dataset.left_out, type)) visit(dataset, type);
+    }
+  }
+}
+
 }  // namespace
 
 io::TypeCounts count_types(const Particles& particles) {
@@ -76,59 +113,30 @@ Particles upload_particles(io::ParticleArrays& arrays, const Frame& frame, doubl
   return particles;
 }
 
-void upload_gas(io::ParticleArrays& arrays, const GasUnits& units, bool mhd, Particles& particles) {
-  std::size_t next = 0;
-  upload_converted(exec::download(particles.type.view()), particles.gas, [&](std::uint8_t type) {
-    GasState gas{};
-    if (type == kGasType)
-      gas.energy = static_cast<float>(arrays.gas_energies[next++] * units.energy);
-    return gas;
-  });
-  arrays.gas_energies = decltype(arrays.gas_energies)();
-  if (!mhd) return;
-  next = 0;
-  upload_converted(exec::download(particles.type.view()), particles.magnetism,
-                   [&](std::uint8_t type) {
-                     MagneticState magnet{};
-                     if (type != kGasType) return magnet;
-                     const auto& [x, y, z] = arrays.gas_fields[next++];
-                     magnet.field = (Vec3d{x, y, z} * units.field).as<float>();
-                     return magnet;
-                   });
-  arrays.gas_fields = decltype(arrays.gas_fields)();
-}
-
-void turn_entropies_into_energies(Particles& particles, double gamma, double a) {
-  for (Index first = 0; first < particles.size(); first += kPiece) {
-    const auto piece = particles.gas.view().part(first, std::min(kPiece, particles.size() - first));
-    std::vector<GasState> gas = exec::download(piece);
-    for (GasState& one : gas) {
-      one.energy = static_cast<float>(one.energy * std::pow(one.density / (a * a * a), gamma - 1) /
-                                      (gamma - 1));
+void upload_records(const io::ParticleArrays& arrays, double time, double a, Particles& particles) {
+  const Fields& fields = *particles.fields;
+  if (fields.records().empty()) return;
+  io::TypeCounts done{};
+  for (Index first = 0; first < particles.size(); first += kEntryPiece) {
+    const Index count = std::min(kEntryPiece, particles.size() - first);
+    HostRecords records(particles, first, count);
+    HostPiece piece{exec::download(particles.type.view().part(first, count)),
+                    exec::download(particles.mass.view().part(first, count)), records.cursor()};
+    piece.particle.time = time;
+    for (const Fields::Record& record : fields.records()) {
+      if (record.start) piece.for_each(record.types, [&] { record.start(piece.particle); });
     }
-    exec::upload<GasState>(gas, piece);
-  }
-}
-
-void download_gas(const Particles& particles, Index first, const GasUnits& units,
-                  bool with_divergences, io::ParticleArrays& arrays) {
-  const auto piece = [&](const auto& field) {
-    return exec::download(field.size() > 0 ? field.view().part(first, std::ssize(arrays.ids))
-                                           : field.view());
-  };
-  const std::vector<GasState> gas = piece(particles.gas);
-  const std::vector<MagneticState> magnetism = piece(particles.magnetism);
-  for (std::size_t i = 0; i < gas.size(); ++i) {
-    if (arrays.types[i] != kGasType) continue;
-    arrays.gas_energies.push_back(static_cast<float>(gas[i].energy / units.energy));
-    arrays.gas_densities.push_back(gas[i].density);
-    arrays.gas_supports.push_back(gas[i].support);
-    if (magnetism.empty()) continue;
-    const Vec3d field = magnetism[i].field.as<double>() * (gas[i].density / units.field);
-    arrays.gas_fields.push_back(to_array(field.as<float>()));
-    if (with_divergences)
-      arrays.gas_field_divergences.push_back(
-          static_cast<float>(magnetism[i].divergence / units.field));
+    for (const Fields::FileField& dataset : fields.datasets()) {
+      for (int type = 0; dataset.read && dataset.is_read() && type < kParticleTypes; ++type) {
+        const std::span<const float> values = arrays.values(type, dataset.name);
+        if (values.empty() || !includes(dataset.types, type)) continue;
+        std::size_t next = done[type] * dataset.columns;
+        piece.for_each_value(dataset, type, a,
+                             [&] { dataset.read(piece.particle, values[next++]); });
+      }
+    }
+    for (const std::uint8_t type : piece.types) ++done[type];
+    records.upload(particles);
   }
 }
 
@@ -156,6 +164,32 @@ io::ParticleArrays download_particles(const Particles& particles, Index first, I
     arrays.accelerations.push_back(to_array((comoving * (1 / (a * a))).as<float>()));
   }
   return arrays;
+}
+
+io::Contents snapshot_contents(const Fields& fields) {
+  io::Contents contents{fields.writes("Acceleration")};
+  for_each_written(fields, [&](const Fields::FileField& dataset, int type) {
+    contents.fields.push_back({type, dataset.field()});
+  });
+  return contents;
+}
+
+void append_particles(const Particles& particles, double a, io::SnapshotWriter& writer) {
+  const Fields& fields = *particles.fields;
+  for (Index first = 0; first < particles.size(); first += kEntryPiece) {
+    const Index count = std::min(kEntryPiece, particles.size() - first);
+    io::ParticleArrays arrays =
+        download_particles(particles, first, count, a, fields.writes("Acceleration"));
+    HostRecords records(particles, first, count);
+    HostPiece piece{arrays.types, arrays.masses, records.cursor()};
+    for_each_written(fields, [&](const Fields::FileField& dataset, int type) {
+      arrays.others.push_back({{type, dataset.field()}});
+      piece.for_each_value(dataset, type, a, [&] {
+        arrays.others.back().values.push_back(static_cast<float>(dataset.write(piece.particle)));
+      });
+    });
+    writer.append(arrays);
+  }
 }
 
 }  // namespace parallax::run

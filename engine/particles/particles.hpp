@@ -2,16 +2,29 @@
 
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <vector>
 
-#include "engine/exec/buffer.hpp"
-#include "engine/particles/baryon_state.hpp"
 #include "engine/particles/frame.hpp"
-#include "engine/particles/gas_state.hpp"
+#include "engine/particles/rows.hpp"
 
 namespace parallax {
 
 /// Leaves room for the windows that kernels read past the end.
 inline constexpr Index kMostLocalParticles = std::numeric_limits<LocalIndex>::max() - 1024;
+
+/// The records that one set of particle types has. They share their rows.
+struct RecordTable {
+  struct Array {
+    const Fields::Record* record;
+    exec::Buffer<std::uint32_t> words{};
+  };
+
+  TypeSet types;
+  RowIndex index{};
+  std::vector<Array> arrays{};
+  bool has_spare_rows = false;  ///< Of particles that have changed to another type.
+};
 
 /// This rank's particles, on the device.
 ///
@@ -27,11 +40,10 @@ struct Particles {
   exec::Buffer<std::uint8_t> bin;          ///< The step is the longest step over 2^bin.
   exec::Buffer<Vec3f> short_acceleration;  ///< Comoving, as is the next.
   exec::Buffer<Vec3f> mesh_acceleration;
-  exec::Buffer<float> work;    ///< The interactions of the last update; only on several ranks.
-  exec::Buffer<GasState> gas;  ///< Only in a run with gas; all zero for the other types.
-  exec::Buffer<MagneticState> magnetism;  ///< Likewise, with MHD.
-  exec::Buffer<BaryonState> baryons;      ///< Only with subgrid physics, as is the next.
-  exec::Buffer<Composition> composition;
+  exec::Buffer<float> work;  ///< The interactions of the last update; only on several ranks.
+
+  std::shared_ptr<const Fields> fields;  ///< Null for points that have no records.
+  std::vector<RecordTable> tables;
 
   [[nodiscard]] Index size() const { return position.size(); }
 
@@ -45,9 +57,37 @@ struct Particles {
     }
   }
 
-  /// The one list of fields, which sorting and checkpoints follow. An analysis leaves some empty.
+  /// Gives each particle the records of its type, filled with zeros.
+  void add_records(std::shared_ptr<const Fields> declared);
+
+  template <class Record>
+  [[nodiscard]] Records<Record> view() {
+    const auto [row, words] = words_of(record_id<Record>());
+    return {row, words.template as<Record>()};
+  }
+  template <class Record>
+  [[nodiscard]] Records<const Record> view() const {
+    return const_cast<Particles&>(*this).view<Record>().read_only();
+  }
+
+  /// By its name in dumps. Its rows are those of any record of the same types.
+  [[nodiscard]] FloatMember member(std::string_view name) const;
+
+  /// Moves the particle at order[i] to i, and drops those that `order` does not name.
+  void reorder(exec::View<const LocalIndex> order);
+
+  /// Appends a particle of `new_type` for each of the originals. It is a copy, but for the records
+  /// that its original lacks, which are zero.
+  void append_copies(exec::View<const LocalIndex> originals, std::uint8_t new_type);
+
+  /// Must follow a kernel that has changed types in this way. Those particles gain the records of
+  /// their new type, filled with zeros, which ends all views of such records. They keep the rows of
+  /// their old type until the next `reorder`, so views of those stay good.
+  void note_type_change(int from, int to);
+
+  /// The one list of the arrays that all types have. An analysis leaves some empty.
   template <class Visitor>
-  void for_each_field(const Visitor& visit) {
+  void for_each_column(const Visitor& visit) {
     visit("position", position);
     visit("velocity", velocity);
     visit("mass", mass);
@@ -57,23 +97,10 @@ struct Particles {
     visit("short_acceleration", short_acceleration);
     visit("mesh_acceleration", mesh_acceleration);
     visit("work", work);
-    visit("gas", gas);
-    visit("magnetism", magnetism);
-    visit("baryons", baryons);
-    visit("composition", composition);
   }
-};
 
-/// Some of the particles, in increasing order: those in `list`, or all if it is empty.
-struct Selection {
-  exec::View<const LocalIndex> list;
-  Index count = 0;
-
-  static Selection all(Index count) { return {{}, count}; }
-
-  PARALLAX_KERNEL LocalIndex operator[](Index j) const {
-    return list.size() == 0 ? static_cast<LocalIndex>(j) : list[j];
-  }
+ private:
+  Records<std::uint32_t> words_of(RecordId id);
 };
 
 }  // namespace parallax

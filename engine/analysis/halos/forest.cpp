@@ -218,9 +218,7 @@ Forest::Forest(const PointSets& sets) {
                                   points_.position.view(), points_.id.view(), keys.view()});
   const exec::Scratch<LocalIndex> order(count);
   exec::sort_keys(keys.view(), order.view());
-  points_.for_each_field([&](const char* /*name*/, auto& field) {
-    if (field.size() > 0) exec::permute(field.view(), order.view());
-  });
+  points_.reorder(order.view());
   tree_.build(points_, keys.view());
 }
 

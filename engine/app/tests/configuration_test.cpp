@@ -33,7 +33,8 @@ TEST_F(Configuration, HasTheDocumentedDefaults) {
   EXPECT_EQ(config.gravity.method, GravityMethod::kTreePm);
   EXPECT_EQ(config.time.accuracy, 0.025);
   EXPECT_TRUE(config.periodic);
-  EXPECT_FALSE(config.cosmology || config.output.overwrite || config.output.writes("Acceleration"));
+  EXPECT_FALSE(config.cosmology || config.output.overwrite ||
+               config.fields().writes("Acceleration"));
 }
 
 TEST_F(Configuration, TakesOverridesAsAShellPassesThem) {
@@ -45,7 +46,7 @@ TEST_F(Configuration, TakesOverridesAsAShellPassesThem) {
   EXPECT_EQ(config.output.dir, folder / "2024");
   EXPECT_EQ(config.ic_file, folder / "a=b c.hdf5");
   EXPECT_EQ(config.time.end, 3);
-  EXPECT_TRUE(config.output.writes("Acceleration"));
+  EXPECT_TRUE(config.fields().writes("Acceleration"));
 }
 
 TEST_F(Configuration, OpenBoundariesAndTheTreeImplyEachOther) {

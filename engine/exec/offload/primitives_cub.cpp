@@ -19,11 +19,6 @@ void call_cub(const char* what, Call call, Arguments... arguments) {
   nvidia::queued(what);
 }
 
-void scan(View<LocalIndex> values) {
-  call_cub("scan", cub_calls::exclusive_sum, values.device_address(), values.device_address(),
-           static_cast<int>(values.size()));
-}
-
 struct NumberKeys {
   static constexpr const char* kName = "number keys";
   View<const std::uint64_t> keys;
@@ -59,17 +54,22 @@ void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order) {
            numbers.view().device_address(), order.device_address(), static_cast<int>(keys.size()));
 }
 
+void start_scan(View<LocalIndex> values) {
+  call_cub("scan", cub_calls::exclusive_sum, values.device_address(), values.device_address(),
+           static_cast<int>(values.size()));
+}
+
 LocalIndex exclusive_scan(View<LocalIndex> values) {
   if (values.size() == 0) return 0;
   const Scratch<LocalIndex> total(1);
   launch(1, AddLast{values, total.view(), true});
-  scan(values);
+  start_scan(values);
   launch(1, AddLast{values, total.view(), false});
   return download(total.view())[0];
 }
 
 LocalIndex scan_to_last(View<LocalIndex> values) {
-  scan(values);
+  start_scan(values);
   return download(values.part(values.size() - 1, 1))[0];
 }
 

@@ -19,7 +19,11 @@ struct SumNeighbours {
 
   PARALLAX_KERNEL void operator()(Index j) const {
     if (totals.size() > 0 && lists.first_free + totals[0].chunks > lists.chunks.size()) return;
-    if (!Math::kExact && task.is_usual()) return sum_for(task.as_usual(), j);
+    if (!Math::kExact && task.search.is_usual()) {
+      Task usual = task;
+      usual.search.assume_usual();
+      return sum_for(usual, j);
+    }
     sum_for(task, j);
   }
 

@@ -2,19 +2,11 @@
 
 #include <span>
 
-#include "engine/exec/buffer.hpp"
+#include "engine/exec/columns.hpp"
 #include "engine/exec/math.hpp"
 #include "engine/exec/warp/intrinsics.hpp"
 
 namespace parallax::exec {
-
-/// An array whose elements are single bytes, or whole 32-bit words.
-struct Column {
-  static constexpr int kWidest = 45 * 4;  ///< As far as `per_words` is exact.
-
-  View<std::byte> bytes;
-  int width;  ///< Of an element, in bytes.
-};
 
 /// A warp moves 32 elements of each column, a word for each lane, so that loads and stores
 /// coalesce.
@@ -54,8 +46,8 @@ struct MoveColumns {
   }
 };
 
-/// `permute` for each column, with one launch for as many as fit a bounded work space.
-inline void permute_columns(std::span<const Column> columns, View<const LocalIndex> order) {
+/// Takes one launch for as many columns as fit a bounded work space.
+inline void permute_as_warps(std::span<const Column> columns, View<const LocalIndex> order) {
   constexpr int kMostBytesPerElement = 80;
   const Index count = order.size();
   const Index padded = divide_up(count, kWarpSize) * kWarpSize;

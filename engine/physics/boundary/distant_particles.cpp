@@ -7,8 +7,8 @@
 #include "base/log.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/integrator/motion.hpp"
-#include "engine/particles/archive_buffer.hpp"
 #include "engine/particles/archive_frame.hpp"
+#include "engine/particles/entries.hpp"
 #include "engine/physics/gravity/step_limit.hpp"
 
 namespace parallax::run {
@@ -142,9 +142,7 @@ void DistantParticles::exchange(Archive& archive) {
   archive.value("distant.return_radius", return_radius_);
   exchange_frame(archive, "distant.frame", particles_.frame);
   if (!domain::leads()) return;
-  particles_.for_each_field([&](const char* name, auto& field) {
-    exchange_buffer(archive, std::string("distant.") + name, field);
-  });
+  exchange_columns_and_records(archive, "distant.", particles_);
   if (archive.same_ranks()) return;
   particles_.work.reset(domain::alone() ? 0 : particles_.size());
   exec::fill(particles_.work.view(), 0);

@@ -5,6 +5,7 @@
 #include "engine/domain/domains.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/physics/boundary/resolution.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -134,10 +135,22 @@ struct FindInteraction {
 };
 
 template <class T>
-std::vector<T> values_of(const exec::Buffer<T>& field, Selection chosen) {
-  if (field.size() == 0 || chosen.count == 0) return {};
-  if (chosen.list.size() == 0) return exec::download(field.view());
-  return exec::download(exec::gathered<T>(field.view(), chosen.list).view());
+struct CopyRecords {
+  static constexpr const char* kName = "copy outlying records";
+  Selection chosen;
+  Records<const T> records;
+  exec::View<T> copies;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    copies[j] = records.has(chosen[j]) ? records[chosen[j]] : T{};
+  }
+};
+
+template <class T>
+std::vector<T> values_of(Records<const T> records, Selection chosen) {
+  exec::Buffer<T> copies(records.empty() ? 0 : chosen.count);
+  exec::launch(copies.size(), CopyRecords<T>{chosen, records, copies.view()});
+  return exec::download(copies.view());
 }
 
 }  // namespace
@@ -148,8 +161,8 @@ std::vector<Body> bodies_of(const Particles& particles, Selection chosen, const 
                                         particles.velocity.view(), particles.mass.view(),
                                         particles.type.view(), copies.view()});
   std::vector<Body> bodies = exec::download(copies.view());
-  const std::vector<GasState> gas = values_of(particles.gas, chosen);
-  const std::vector<MagneticState> magnetism = values_of(particles.magnetism, chosen);
+  const std::vector<GasState> gas = values_of(particles.view<GasState>(), chosen);
+  const std::vector<MagneticState> magnetism = values_of(particles.view<MagneticState>(), chosen);
   const double a = outlook.scale_factor;
   for (std::size_t j = 0; j < bodies.size(); ++j) {
     Body& body = bodies[j];

@@ -5,8 +5,9 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
-#include "engine/domain/domains.hpp"
+#include "engine/domain/migration.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -136,7 +137,7 @@ Selection listed(const exec::Buffer<LocalIndex>& list) { return {list.view(), li
 struct InverseSupport {
   static constexpr const char* kName = "find the least support";
   exec::View<const std::uint8_t> type;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
 
   PARALLAX_KERNEL exec::Max<double> operator()(Index i) const {
     return {type[i] == kGasType && gas[i].support > 0 ? 1.0 / gas[i].support : 0};
@@ -144,8 +145,8 @@ struct InverseSupport {
 };
 
 double radius_for_gas(const Particles& particles, const Core& core) {
-  const InverseSupport kernel{particles.type.view(), particles.gas.view()};
-  const double inverse = domain::merged(exec::reduce(particles.gas.size(), kernel)).value;
+  const InverseSupport kernel{particles.type.view(), particles.view<GasState>()};
+  const double inverse = domain::merged(exec::reduce(particles.size(), kernel)).value;
   return inverse > 0 ? kRadiusPerSupport / inverse
                      : kRadiusPerMedianWithNewGas * core.median_distance;
 }

@@ -3,6 +3,7 @@
 #include "base/errors.hpp"
 #include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -16,7 +17,7 @@ struct FindBlurredPair {
   exec::View<const Position> position;
   exec::View<const std::uint8_t> type;
   exec::View<const std::uint64_t> id;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
   gravity::Softening softening;  ///< In frame lengths.
   double frame_length;           ///< Zero if gas is not looked at.
 
@@ -50,9 +51,9 @@ Blur find_blur(const Particles& particles, const gravity::Softening& softening, 
   const double length = particles.frame.length;
   if (!of_gas && softening.smallest() >= kResolvedShare * length) return {};
   return domain::merged(exec::reduce(
-      particles.size() - 1,
-      FindBlurredPair{particles.position.view(), particles.type.view(), particles.id.view(),
-                      particles.gas.view(), softening.scaled(1 / length), of_gas ? length : 0}));
+      particles.size() - 1, FindBlurredPair{particles.position.view(), particles.type.view(),
+                                            particles.id.view(), particles.view<GasState>(),
+                                            softening.scaled(1 / length), of_gas ? length : 0}));
 }
 
 void require_resolved(const Blur& blur, const Frame& frame, std::int64_t step) {
@@ -73,7 +74,8 @@ void require_resolved(const Blur& blur, const Frame& frame, std::int64_t step) {
 }
 
 void forget_supports(Particles& particles) {
-  exec::launch(particles.gas.size(), ForgetSupport{particles.gas.view()});
+  const exec::View<GasState> gas = particles.view<GasState>().by_row;
+  exec::launch(gas.size(), ForgetSupport{gas});
 }
 
 }  // namespace parallax::run

@@ -4,7 +4,7 @@
 
 namespace parallax {
 
-void ConductionConfig::declare(Keys& keys, Volume& /*volume*/) {
+void ConductionConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
   const Keys::Table table =
       keys.table("conduction", "Heat is conducted if one of the two conductivities is above 0.")
           .used_if([this] { return enabled(); });

@@ -14,7 +14,7 @@ struct ConductionConfig : ModuleConfig {
 
   [[nodiscard]] bool enabled() const { return spitzer_fraction > 0 || conductivity > 0; }
 
-  void declare(Keys& keys, Volume& volume) override;
+  void declare_keys(Keys& keys, Volume& volume) override;
   [[nodiscard]] bool depends_on_h() const override { return spitzer_fraction > 0; }
   void resolve(InitialState& state) override;
   [[nodiscard]] std::string step_columns() const override {

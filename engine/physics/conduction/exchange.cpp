@@ -11,18 +11,19 @@ struct SampleConductor {
   sph::Prediction now;
   Conductivity conductivity;
   exec::View<const float> gradients;
+  FloatMember star_formation_rate;
   double quantum, interval;
 
   PARALLAX_KERNEL Conductor<float> operator()(LocalIndex i) const {
     constexpr double kLeastConductance = 1e-36;  // So that cold gas has a finite resistance.
-    const GasState& gas = now.gas[i];
+    const sph::GasIndex g = now.find(i);
+    const GasState& gas = now.gas[g.row];
     // The energy of star-forming gas stands for its turbulence and phases, and is no temperature.
-    const bool insulated =
-        now.in_wind(i) || (now.baryons.size() > 0 && now.baryons[i].gas.star_formation_rate > 0);
+    const bool insulated = now.in_wind(g) || star_formation_rate.is_positive(g.row);
     const double conductance =
-        insulated
-            ? 0
-            : 2 * interval / quantum * conductivity.of(now.energy(i), gradients[i], gas.density);
+        insulated ? 0
+                  : 2 * interval / quantum *
+                        conductivity.of(now.energy(g), gradients[g.row], gas.density);
     return {static_cast<float>(quantum / gas.support), gas.slope, now.mass[i], 1 / gas.density,
             static_cast<float>(1 / exec::max(conductance, kLeastConductance))};
   }
@@ -30,7 +31,7 @@ struct SampleConductor {
 
 struct EnergyOfParticle {
   static constexpr const char* kName = "spread energies";
-  exec::View<const float> energies;
+  Records<const float> energies;
 
   PARALLAX_KERNEL float operator()(LocalIndex i) const { return energies[i]; }
 };
@@ -55,18 +56,10 @@ struct ExchangeTask {
   using Sum = Loss<Real>;
 
   sph::Search search;
-  KernelShape shape;
   exec::View<const LocalIndex> origin;
   exec::View<const Conductor<float>> conductors;
   exec::View<const float> energies;
-  exec::View<Loss<float>> losses;
-
-  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
-  [[nodiscard]] PARALLAX_KERNEL ExchangeTask as_usual() const {
-    ExchangeTask usual = *this;
-    usual.shape = kDefaultKernel;
-    return usual;
-  }
+  Records<Loss<float>> losses;
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {conductors[slot], energies[slot]};
@@ -78,8 +71,9 @@ struct ExchangeTask {
                             const exec::Separation<Real>& separation, Sum<Real>& sum) const {
     const Conductor<Real>& own = target.conductor;
     const Conductor<Real>& other = source.conductor;
-    const Real own_fall = sph::kernel_at(shape, separation.distance * own.per_support).fall;
-    const Real other_fall = sph::kernel_at(shape, separation.distance * other.per_support).fall;
+    const Real own_fall = sph::kernel_at(search.shape, separation.distance * own.per_support).fall;
+    const Real other_fall =
+        sph::kernel_at(search.shape, separation.distance * other.per_support).fall;
     const Real contact = exec::fma(other.mass * own.slope * own_fall, other.per_density,
                                    other.mass * other.slope * other_fall * own.per_density);
     const Real conductance =
@@ -98,16 +92,17 @@ struct ExchangeTask {
 Exchange::Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
                    exec::View<const float> gradients, double interval)
     : step_(step), search_(search), conductors_(step.near.size()) {
-  step.near.spread(
-      SampleConductor{step.now, conductivity, gradients, step.near.quantum(), interval},
-      conductors_.view());
+  step.near.spread(SampleConductor{step.now, conductivity, gradients,
+                                   step.particles.member("gas.star_formation_rate"),
+                                   step.near.quantum(), interval},
+                   conductors_.view());
 }
 
 void Exchange::apply(exec::View<const float> energies, exec::View<Loss<float>> losses) {
   const exec::Scratch<float> by_slot(step_.near.size());
-  step_.near.spread(EnergyOfParticle{energies}, by_slot.view());
-  step_.sum_pairs(ExchangeTask{search_, step_.config.kernel, step_.near.origin(),
-                               conductors_.view(), by_slot.view(), losses});
+  step_.near.spread(EnergyOfParticle{{step_.now.row, energies}}, by_slot.view());
+  step_.sum_pairs(ExchangeTask{
+      search_, step_.near.origin(), conductors_.view(), by_slot.view(), {step_.now.row, losses}});
 }
 
 }  // namespace parallax::conduction

@@ -24,12 +24,12 @@ struct Conductor {
 /// weighted by mass, and moves heat without making any.
 class Exchange {
  public:
-  /// All gas must be active. `gradients` are the sizes of the energy's gradient, by particle, and
-  /// `interval` is the integral of a dt.
+  /// All gas must be active. `gradients` are the sizes of the energy's gradient, by row of the gas,
+  /// and `interval` is the integral of a dt.
   Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
            exec::View<const float> gradients, double interval);
 
-  /// Sets the losses that these energies would cause. Both are by particle.
+  /// Sets the losses that these energies would cause. Both are by row of the gas.
   void apply(exec::View<const float> energies, exec::View<Loss<float>> losses);
 
  private:

@@ -25,13 +25,17 @@ struct Unknown {
   [[nodiscard]] PARALLAX_KERNEL float gain() const { return change + residual; }
 };
 
-/// The vectors of the solve, by particle.
+/// The vectors of the solve, by row of the gas.
 struct Vectors {
   Selection gas;
-  exec::View<const float> mass;
+  RowMap rows;
+  exec::View<const float> masses;  ///< By particle.
   exec::View<Unknown> unknowns;
   exec::View<float> direction;
   exec::View<Loss<float>> losses;  ///< L times the direction.
+
+  [[nodiscard]] PARALLAX_KERNEL LocalIndex row(Index j) const { return rows(gas[j]); }
+  [[nodiscard]] PARALLAX_KERNEL float mass(Index j) const { return masses[gas[j]]; }
 };
 
 struct Content {
@@ -65,9 +69,9 @@ struct TakeEnergies {
   sph::Prediction now;
 
   PARALLAX_KERNEL Content operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
-    vectors.unknowns[i] = {now.energy(i), 0, 0, 0};
-    const double mass = vectors.mass[i];
+    const LocalIndex i = vectors.row(j);
+    vectors.unknowns[i] = {now.energy({vectors.gas[j], i}), 0, 0, 0};
+    const double mass = vectors.mass(j);
     return {mass, mass * vectors.unknowns[i].energy};
   }
 };
@@ -77,7 +81,7 @@ struct GuessEnergies {
   Vectors vectors;
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     Unknown& unknown = vectors.unknowns[i];
     vectors.direction[i] = unknown.energy + unknown.change;
     unknown.change = vectors.direction[i] - unknown.energy;
@@ -91,12 +95,12 @@ struct FindResiduals {
   float cold;
 
   PARALLAX_KERNEL Misfit operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     const Loss<float>& loss = vectors.losses[i];
     Unknown& unknown = vectors.unknowns[i];
     unknown.residual = -unknown.change - loss.heat;
     unknown.per_diagonal = 1 / (1 + loss.conductance);
-    return Misfit::of(unknown, vectors.mass[i], cold);
+    return Misfit::of(unknown, vectors.mass(j), cold);
   }
 };
 
@@ -106,7 +110,7 @@ struct TurnDirection {
   float kept;
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     const Unknown& unknown = vectors.unknowns[i];
     vectors.direction[i] =
         exec::fma(kept, vectors.direction[i], unknown.residual * unknown.per_diagonal);
@@ -118,9 +122,9 @@ struct Curvature {
   Vectors vectors;
 
   PARALLAX_KERNEL exec::Sum<double> operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     const double direction = vectors.direction[i];
-    return {vectors.mass[i] * direction * (direction + vectors.losses[i].heat)};
+    return {vectors.mass(j) * direction * (direction + vectors.losses[i].heat)};
   }
 };
 
@@ -131,12 +135,12 @@ struct Descend {
   float length, cold;
 
   PARALLAX_KERNEL Misfit operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     Unknown& unknown = vectors.unknowns[i];
     unknown.change = exec::fma(length, vectors.direction[i], unknown.change);
     unknown.residual =
         exec::fma(-length, vectors.direction[i] + vectors.losses[i].heat, unknown.residual);
-    return Misfit::of(unknown, vectors.mass[i], cold);
+    return Misfit::of(unknown, vectors.mass(j), cold);
   }
 };
 
@@ -145,8 +149,8 @@ struct HeatMade {
   Vectors vectors;
 
   PARALLAX_KERNEL exec::Sum<double> operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
-    return {static_cast<double>(vectors.mass[i]) * vectors.unknowns[i].gain()};
+    const LocalIndex i = vectors.row(j);
+    return {static_cast<double>(vectors.mass(j)) * vectors.unknowns[i].gain()};
   }
 };
 
@@ -157,7 +161,7 @@ struct GiveEnergies {
   float to_stored;
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    const LocalIndex i = vectors.gas[j];
+    const LocalIndex i = vectors.row(j);
     gas[i].energy = exec::fma(vectors.unknowns[i].gain(), to_stored, gas[i].energy);
   }
 };
@@ -189,11 +193,11 @@ void iterate(const Vectors& vectors, Exchange& exchange, const ConductionConfig&
 }  // namespace
 
 Outcome solve(sph::Step& step, Exchange& exchange, const ConductionConfig& config) {
-  const exec::Scratch<Unknown> unknowns(step.particles.size());
-  const exec::Scratch<float> direction(step.particles.size());
-  const exec::Scratch<Loss<float>> losses(step.particles.size());
-  const Vectors vectors{step.active, step.now.mass, unknowns.view(), direction.view(),
-                        losses.view()};
+  const exec::Scratch<Unknown> unknowns(step.now.gas.size());
+  const exec::Scratch<float> direction(step.now.gas.size());
+  const exec::Scratch<Loss<float>> losses(step.now.gas.size());
+  const Vectors vectors{step.active,     step.now.row,     step.now.mass,
+                        unknowns.view(), direction.view(), losses.view()};
   const Content content = over_all_gas(TakeEnergies{vectors, step.now});
   const auto cold = static_cast<float>(kColdShare * content.heat / content.mass);
   if (cold == 0) return {};
@@ -204,8 +208,8 @@ Outcome solve(sph::Step& step, Exchange& exchange, const ConductionConfig& confi
     if (!(outcome.residual <= config.tolerance && std::abs(outcome.imbalance) > kRefineAbove))
       break;
   }
-  exec::launch(step.active.count,
-               GiveEnergies{vectors, step.particles.gas.view(), 1 / step.now.epoch.energy});
+  exec::launch(step.active.count, GiveEnergies{vectors, step.particles.view<GasState>().by_row,
+                                               1 / step.now.epoch.energy});
   return outcome;
 }
 

@@ -24,7 +24,7 @@ void check_softenings(const std::vector<double>& values, std::string_view key) {
 
 }  // namespace
 
-void GravityConfig::declare(Keys& keys, Volume& volume) {
+void GravityConfig::declare_keys(Keys& keys, Volume& volume) {
   const Keys::Table table = keys.table("gravity");
   const Keys::Table of_tree = table.used_if([this] { return uses_tree(); });
   table.add_choice("method", method, kGravityMethodNames, "How gravity is computed.")

@@ -39,7 +39,7 @@ struct GravityConfig : ModuleConfig {
     return method == GravityMethod::kTreePm || method == GravityMethod::kTree;
   }
 
-  void declare(Keys& keys, Volume& volume) override;
+  void declare_keys(Keys& keys, Volume& volume) override;
   void resolve(InitialState& state) override;
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/timers.hpp"
 #include "engine/domain/route.hpp"
 #include "engine/domain/slab.hpp"
 #include "engine/particles/particles.hpp"
@@ -88,8 +89,11 @@ class Footprint {
 };
 
 /// A rank that is alone has the whole mesh, and needs none.
-inline std::optional<Footprint> footprint_of(const Particles& particles, const CloudScale& scale) {
+inline std::optional<Footprint> footprint_of(const Particles& particles, const CloudScale& scale,
+                                             Timers* timers = nullptr) {
   if (domain::alone()) return {};
+  std::optional<Timers::Scope> scope;
+  if (timers != nullptr) scope.emplace(*timers, "footprint");
   return Footprint(particles, scale);
 }
 

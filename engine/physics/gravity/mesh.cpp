@@ -75,11 +75,7 @@ double Mesh::softening() const {
 
 double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
   const exec::MeshLayout& layout = fft_.cells().layout;
-  std::optional<Footprint> footprint;
-  if (!domain::alone()) {
-    const Timers::Scope scope(timers, "footprint");
-    footprint.emplace(particles, scale_);
-  }
+  const std::optional<Footprint> footprint = footprint_of(particles, scale_, &timers);
   const exec::Scratch<float> mesh(std::max(fft_.floats(), footprint ? footprint->size() : 0));
   double mass_unit = 0;
   {

@@ -3,10 +3,11 @@
 #include <cmath>
 
 #include "base/keys.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax {
 
-void HydroConfig::declare(Keys& keys, Volume& /*volume*/) {
+void HydroConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
   std::array<std::string_view, kKernels.size()> kernels;
   std::ranges::transform(kKernels, kernels.begin(), &KernelFacts::name);
   const Keys::Table table =
@@ -38,6 +39,10 @@ void HydroConfig::declare(Keys& keys, Volume& /*volume*/) {
     settings.require_within("hydro.neighbours", {std::ceil(2 * facts().own_neighbours())});
     if (initial_field && !mhd) throw InputError("hydro.initial_field needs hydro.mhd = true");
   });
+}
+
+void HydroConfig::declare_fields(Fields& fields, const Volume& volume, bool has_gas) const {
+  sph::declare_fields(fields, *this, volume, has_gas);
 }
 
 }  // namespace parallax

@@ -48,7 +48,8 @@ struct HydroConfig : ModuleConfig {
 
   [[nodiscard]] const KernelFacts& facts() const { return kKernels[static_cast<int>(kernel)]; }
 
-  void declare(Keys& keys, Volume& volume) override;
+  void declare_keys(Keys& keys, Volume& volume) override;
+  void declare_fields(Fields& fields, const Volume& volume, bool has_gas) const override;
   [[nodiscard]] bool depends_on_h() const override { return mhd; }
   void resolve(InitialState& state) override;
 };

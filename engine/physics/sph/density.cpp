@@ -71,35 +71,37 @@ struct BeginSearch {
   GuessSupport guess;
   float frame_length;
   Limits limits;
-  exec::View<GasState> gas;
+  exec::View<GasState> gas;  ///< By row, as are the brackets everywhere.
   exec::View<Bracket> brackets;
 
   PARALLAX_KERNEL void operator()(Index j) const {
     const LocalIndex i = active[j];
-    GasState& own = gas[i];
+    const LocalIndex row = now.row(i);
+    GasState& own = gas[row];
     const float least = limits.clamp(kMostShrinking * own.support);
     own.support = limits.clamp(
         own.support > 0 ? own.support * Prediction::growth_over(own, now.lags[now.bin[i]].elapsed)
                         : guess(i) * frame_length);
     own.density = 0;
-    brackets[i] = {0, exec::kLargestFloat, least, exec::kLargestFloat};
+    brackets[row] = {0, exec::kLargestFloat, least, exec::kLargestFloat};
   }
 };
 
 struct NoteSupplied {
   static constexpr const char* kName = "note supplied supports";
   Selection active;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
   exec::View<Bracket> brackets;
 
   PARALLAX_KERNEL void operator()(Index j) const {
-    brackets[active[j]].supplied = kSupportMargin * gas[active[j]].support;
+    const LocalIndex row = gas.row(active[j]);
+    brackets[row].supplied = kSupportMargin * gas.by_row[row].support;
   }
 };
 
 struct IsSearching {
   static constexpr const char* kName = "pick searching gas";
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
 
   PARALLAX_KERNEL bool operator()(LocalIndex i) const { return gas[i].density == 0; }
 };
@@ -126,7 +128,6 @@ struct DensityTask {
   };
 
   Search search;
-  KernelShape shape;
   float norm, centre;
   float wanted;  ///< The sum of m w, over the particle's mass.
   float bias;    ///< To take out of that sum, likewise.
@@ -134,15 +135,8 @@ struct DensityTask {
   int sweep;
   exec::View<const LocalIndex> origin;
   exec::View<float> support;
-  exec::View<GasState> gas;
+  Records<GasState> gas;
   exec::View<Bracket> brackets;
-
-  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
-  [[nodiscard]] PARALLAX_KERNEL DensityTask as_usual() const {
-    DensityTask usual = *this;
-    usual.shape = kDefaultKernel;
-    return usual;
-  }
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return {1 / support[slot]};
@@ -155,7 +149,7 @@ struct DensityTask {
   PARALLAX_KERNEL void pair(const Target<Real>& own, const Source<Real>& other,
                             const exec::Separation<Real>& separation, Sum<Real>& sum) const {
     const Real q = separation.distance * own.per_support;
-    const KernelValue<Real> kernel = kernel_at(shape, q);
+    const KernelValue<Real> kernel = kernel_at(search.shape, q);
     const Real apart = separation.distance > 0 ? other.mass : Real{};
     sum.weight = exec::fma(apart, kernel.weight, sum.weight);
     sum.response = exec::fma(apart * q, kernel.fall, sum.response);
@@ -163,8 +157,9 @@ struct DensityTask {
   }
 
   PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
-    GasState& own = gas[origin[slot]];
-    Bracket& bracket = brackets[origin[slot]];
+    const LocalIndex row = gas.row(origin[slot]);
+    GasState& own = gas.by_row[row];
+    Bracket& bracket = brackets[row];
     const Limits limits{bracket.least, widest};
     const float m = search.mass(slot);
     const float lack = m * (wanted - centre) - sum.weight;
@@ -210,16 +205,16 @@ struct CheckProgress {
   static constexpr Index kWork = 2;
   Selection searched;
   exec::View<const LocalIndex> origin;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
   exec::View<const Bracket> brackets;
   Limits limits;
 
   PARALLAX_KERNEL Progress operator()(Index j) const {
-    const LocalIndex i = origin[searched[j]];
-    if (gas[i].density != 0)
-      return {0, 0, gas[i].support == limits.widest ? 1 : 0,
-              gas[i].support == limits.least ? 1 : 0};
-    return {1, gas[i].support > brackets[i].supplied ? 1 : 0, 0, 0};
+    const LocalIndex row = gas.row(origin[searched[j]]);
+    const GasState& own = gas.by_row[row];
+    if (own.density != 0)
+      return {0, 0, own.support == limits.widest ? 1 : 0, own.support == limits.least ? 1 : 0};
+    return {1, own.support > brackets[row].supplied ? 1 : 0, 0, 0};
   }
 };
 
@@ -238,58 +233,45 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
   const float quantum = frame_length * kNarrowQuantum;
   const auto widest = static_cast<float>(widest_support(particles.frame));
   const Limits limits{std::min(std::max(kLeastSupportInQuanta * quantum, floor), widest), widest};
-  const exec::Scratch<Bracket> brackets(particles.size());
+  const Records<GasState> gas = particles.view<GasState>();
+  const exec::Scratch<Bracket> brackets(gas.by_row.size());
   const GuessSupport guess{where.tree.blocks(), where.tree.leaf_of(),
                            static_cast<float>(neighbours)};
   exec::launch(step.active.count, BeginSearch{step.active, step.now, guess, frame_length, limits,
-                                              particles.gas.view(), brackets.view()});
+                                              gas.by_row, brackets.view()});
 
   Clamped clamped;
   Progress own{.searching = step.active.count};
   Progress progress{.searching = 1, .outgrown = 1};
-  bool listed_ahead = false;
   int sweep = 0;
   for (; progress.searching > 0 && sweep < kMostSweeps; ++sweep) {
-    if (progress.outgrown > 0 || own.searching * Margin::kFew > step.active.count) {
-      step.driver.forget();
-      listed_ahead = false;
-    }
+    step.margin.begin_sweep(step.driver, progress.outgrown > 0, own.searching, step.active.count);
     if (progress.outgrown > 0) {
       const Timers::Scope scope(step.timers, "gather");
       near.gather(particles, where, step.active, step.now);
       if (!near.supply().complete())
         exec::launch(step.active.count,
-                     NoteSupplied{step.active, particles.gas.view(), brackets.view()});
+                     NoteSupplied{step.active, gas.read_only(), brackets.view()});
     }
-    const Search search = sweep == 0
-                              ? near.search_for_active(step.now, own.searching)
-                              : near.search_for(IsSearching{particles.gas.view()}, own.searching);
-    std::optional<Search> wider;
-    if (exec::kWarps && sweep == 0) wider = step.margin.widen(near.tree(), search);
-    listed_ahead |= wider.has_value();
+    const Search search = sweep == 0 ? near.search_for_active(step.now, own.searching)
+                                     : near.search_for(IsSearching{gas.read_only()}, own.searching);
     own = step.sum_pairs(
-        DensityTask{search, step.config.kernel, static_cast<float>(kernel.norm),
-                    static_cast<float>(kernel.centre),
+        DensityTask{search, static_cast<float>(kernel.norm), static_cast<float>(kernel.centre),
                     static_cast<float>(kernel.centre * neighbours / kernel.own_neighbours()),
                     static_cast<float>(kernel.centre * kernel.bias *
                                        std::pow(100 / neighbours, kernel.bias_power)),
-                    quantum, limits.widest, sweep, near.origin(), near.support(),
-                    particles.gas.view(), brackets.view()},
-        CheckProgress{search.groups.active, near.origin(), particles.gas.view(), brackets.view(),
+                    quantum, limits.widest, sweep, near.origin(), near.support(), gas,
+                    brackets.view()},
+        CheckProgress{search.groups.active, near.origin(), gas.read_only(), brackets.view(),
                       limits},
-        wider);
+        exec::kWarps && sweep == 0 ? std::optional(step.margin.widen(near.tree(), search))
+                                   : std::nullopt);
     progress = domain::merged(own);
     clamped = {clamped.wider + progress.wider, clamped.narrower + progress.narrower};
   }
   near.update_supports(particles, where.tree, step.active, step.now);
-  const Search search = near.search_for_active(step.now, step.active.count);
-  if (!listed_ahead) {
-    step.driver.keep(search);
-  } else if (sweep > 1) {
-    step.driver.keep(search, step.margin.stale_groups(near.tree(), search));
-  } else {
-    step.driver.keep_as_listed();  // No support has changed by more than kSupportTolerance.
-  }
+  step.margin.keep_lists(step.driver, near.tree(),
+                         near.search_for_active(step.now, step.active.count), sweep);
   if (floor > 0) clamped.narrower = 0;
   return clamped;
 }

@@ -11,13 +11,15 @@ struct SampleFluid {
   Prediction now;
   float quantum, gamma;
 
-  PARALLAX_KERNEL Fluid<float> operator()(LocalIndex i) const {
-    const GasState& gas = now.gas[i];
-    const float shrink = 1 / now.growth(i);
-    const float energy = now.energy(i);
+  PARALLAX_KERNEL Fluid<float> operator()(LocalIndex i) const { return of(now.find(i)); }
+
+  [[nodiscard]] PARALLAX_KERNEL Fluid<float> of(GasIndex g) const {
+    const GasState& gas = now.gas[g.row];
+    const float shrink = 1 / now.growth(g);
+    const float energy = now.energy(g);
     const float push = (gamma - 1) * energy;
-    return {now.velocity(i),
-            now.coupled_mass(i),
+    return {now.velocity(g),
+            now.coupled_mass(g),
             quantum * shrink / gas.support,
             gas.slope * shrink,
             gas.density * (shrink * shrink * shrink),
@@ -41,19 +43,12 @@ struct FluidTask {
   using Sum = FluidRates<Real>;
 
   Search search;
-  FluidPair pair;
+  FluidPair forces;
   float gamma;
   Epoch epoch;
   exec::View<const LocalIndex> origin;
-  exec::View<GasState> gas;
+  Records<GasState> gas;
   exec::View<const Fluid<float>> samples;
-
-  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return pair.shape == kDefaultKernel; }
-  [[nodiscard]] PARALLAX_KERNEL FluidTask as_usual() const {
-    FluidTask usual = *this;
-    usual.pair.shape = kDefaultKernel;
-    return usual;
-  }
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
@@ -62,13 +57,18 @@ struct FluidTask {
     return exec::load_record(samples, slot);
   }
 
-  PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
-    store(slot, samples[slot], sum);
+  template <class Real>
+  PARALLAX_KERNEL void pair(const Fluid<Real>& own, const Fluid<Real>& other,
+                            const exec::Separation<Real>& separation, Sum<Real>& sum) const {
+    forces(search.shape, own, other, separation, sum);
   }
 
-  PARALLAX_KERNEL void store(LocalIndex slot, const Fluid<float>& own,
+  PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
+    store(gas[origin[slot]], samples[slot], sum);
+  }
+
+  PARALLAX_KERNEL void store(GasState& state, const Fluid<float>& own,
                              const Sum<float>& sum) const {
-    GasState& state = gas[origin[slot]];
     state.expansion = sum.expansion;
     if (own.mass == 0) {  // A wind's step need only resolve its flight.
       state.acceleration = {};
@@ -95,14 +95,15 @@ struct SamplePlasma {
   float cleaning;
 
   PARALLAX_KERNEL Plasma<float> operator()(LocalIndex i) const {
-    Fluid<float> fluid = sample(i);
-    const Vec3f field = sample.now.field(i) * fluid.density;
+    const GasIndex g = sample.now.find(i);
+    Fluid<float> fluid = sample.of(g);
+    const Vec3f field = sample.now.field(g) * fluid.density;
     const float per_density = 1 / fluid.density;
     const float alfven2 = norm2(field) * per_density;
     fluid.push += alfven2 / 2;
     fluid.sound = exec::sqrt(fluid.sound * fluid.sound + alfven2);
     return {fluid,
-            {field, per_density, sample.now.cleaning(i) * cleaning * fluid.sound * per_density}};
+            {field, per_density, sample.now.cleaning(g) * cleaning * fluid.sound * per_density}};
   }
 };
 
@@ -125,15 +126,8 @@ struct PlasmaTask {
   MagnetPair magnet;
   float cleaning, support_per_h;
   Prediction now;
-  exec::View<MagneticState> magnetism;
+  exec::View<MagneticState> magnetism;  ///< By row.
   exec::View<const Plasma<float>> samples;
-
-  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return fluid.is_usual(); }
-  [[nodiscard]] PARALLAX_KERNEL PlasmaTask as_usual() const {
-    PlasmaTask usual = *this;
-    usual.fluid.pair.shape = kDefaultKernel;
-    return usual;
-  }
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
@@ -145,13 +139,15 @@ struct PlasmaTask {
   template <class Real>
   PARALLAX_KERNEL void pair(const Plasma<Real>& own, const Plasma<Real>& other,
                             const exec::Separation<Real>& separation, Sum<Real>& sum) const {
-    magnet(own.magnet, other.magnet, fluid.pair(own.fluid, other.fluid, separation, sum.fluid),
-           sum.fluid, sum.magnet);
+    magnet(own.magnet, other.magnet,
+           fluid.forces(search.shape, own.fluid, other.fluid, separation, sum.fluid), sum.fluid,
+           sum.magnet);
   }
 
   PARALLAX_KERNEL void store(LocalIndex slot, Sum<float> sum) const {
     const Plasma<float>& own = samples[slot];
-    const LocalIndex i = fluid.origin[slot];
+    const GasIndex g = now.find(fluid.origin[slot]);
+    GasState& gas = fluid.gas.by_row[g.row];
     // Borve et al. (2001): taking out the monopoles' force prevents the tensile instability. It
     // costs exact conservation, so it fades where the gas pressure suffices, from beta = 2 to 10.
     const float thermal = (fluid.gamma - 1) * own.fluid.energy;
@@ -161,15 +157,15 @@ struct PlasmaTask {
     sum.fluid.acceleration =
         add_scaled(sum.fluid.acceleration, own.magnet.field, -share * sum.magnet.monopoles);
     const float speed = cleaning * own.fluid.sound;
-    fluid.store(slot, own.fluid, sum.fluid);
+    fluid.store(gas, own.fluid, sum.fluid);
 
-    const float damping = speed * support_per_h / fluid.gas[i].support + sum.fluid.expansion / 2;
-    const float cleaning_rate = -speed * sum.magnet.divergence - damping * now.cleaning(i);
+    const float damping = speed * support_per_h / gas.support + sum.fluid.expansion / 2;
+    const float cleaning_rate = -speed * sum.magnet.divergence - damping * now.cleaning(g);
     const float to_stored = 1 / now.epoch.field;
-    const float to_rate = now.in_wind(i) ? 0 : to_stored;
-    magnetism[i].field_rate = sum.magnet.field * to_rate;
-    magnetism[i].cleaning_rate = cleaning_rate * to_rate;
-    magnetism[i].divergence = sum.magnet.divergence * to_stored;
+    const float to_rate = now.in_wind(g) ? 0 : to_stored;
+    magnetism[g.row].field_rate = sum.magnet.field * to_rate;
+    magnetism[g.row].cleaning_rate = cleaning_rate * to_rate;
+    magnetism[g.row].divergence = sum.magnet.divergence * to_stored;
   }
 };
 
@@ -180,11 +176,11 @@ void find_forces(Step& step, const Search& search) {
   const auto quantum = static_cast<float>(step.near.quantum());
   const SampleFluid sample{step.now, quantum, static_cast<float>(config.gamma)};
   FluidTask fluid{search,
-                  {config.kernel, step.now.epoch.hubble * quantum},
+                  {step.now.epoch.hubble * quantum},
                   sample.gamma,
                   step.now.epoch,
                   step.near.origin(),
-                  step.particles.gas.view(),
+                  step.particles.view<GasState>(),
                   {}};
   if (!config.mhd) {
     const exec::Scratch<Fluid<float>> samples(step.near.size());
@@ -201,7 +197,7 @@ void find_forces(Step& step, const Search& search) {
                             cleaning,
                             static_cast<float>(config.facts().support_per_h),
                             step.now,
-                            step.particles.magnetism.view(),
+                            step.particles.view<MagneticState>().by_row,
                             samples.view()});
 }
 

@@ -33,12 +33,12 @@ struct Contact {
 };
 
 struct FluidPair {
-  KernelShape shape;
   float hubble;  ///< Per quantum.
 
   /// Pressure, viscosity (Monaghan 1997) and conduction (Price 2008).
   template <class Real>
-  PARALLAX_KERNEL Contact<Real> operator()(const Fluid<Real>& own, const Fluid<Real>& other,
+  PARALLAX_KERNEL Contact<Real> operator()(KernelShape shape, const Fluid<Real>& own,
+                                           const Fluid<Real>& other,
                                            const exec::Separation<Real>& separation,
                                            FluidRates<Real>& sum) const {
     using exec::fma;

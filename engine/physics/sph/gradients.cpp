@@ -23,7 +23,8 @@ struct SampleFlow {
   float quantum;
 
   PARALLAX_KERNEL FlowSample<float> operator()(LocalIndex i) const {
-    return {now.velocity(i), now.energy(i), now.coupled_mass(i), quantum / now.gas[i].support};
+    const GasIndex g = now.find(i);
+    return {now.velocity(g), now.energy(g), now.coupled_mass(g), quantum / now.gas[g.row].support};
   }
 };
 
@@ -45,20 +46,12 @@ struct GradientTask {
   };
 
   Search search;
-  KernelShape shape;
   float quantum, gamma, most_viscosity, most_conduction;
   Prediction now;
   exec::View<const LocalIndex> origin;
   exec::View<const FlowSample<float>> samples;
-  exec::View<GasState> gas;
+  exec::View<GasState> gas;  ///< By row, as is the next.
   exec::View<float> energy_gradients;
-
-  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
-  [[nodiscard]] PARALLAX_KERNEL GradientTask as_usual() const {
-    GradientTask usual = *this;
-    usual.shape = kDefaultKernel;
-    return usual;
-  }
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     return samples[slot];
@@ -73,7 +66,8 @@ struct GradientTask {
     using exec::fma;
     const Real q = separation.distance * own.per_support;
     const Vec3<Real>& d = separation.apart;
-    const Vec3<Real> arm = d * (other.mass * separation.per_distance * kernel_at(shape, q).fall);
+    const Vec3<Real> arm =
+        d * (other.mass * separation.per_distance * kernel_at(search.shape, q).fall);
     sum.squares = {fma(arm.x, d.x, sum.squares.x), fma(arm.y, d.y, sum.squares.y),
                    fma(arm.z, d.z, sum.squares.z)};
     sum.products = {fma(arm.y, d.z, sum.products.x), fma(arm.z, d.x, sum.products.y),
@@ -110,6 +104,7 @@ struct GradientTask {
 
   PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
     const LocalIndex i = origin[slot];
+    const LocalIndex row = now.row(i);
     const Matrix solve = inverse(sum);
     const Vec3f vx = solve * sum.vx;
     const Vec3f vy = solve * sum.vy;
@@ -117,11 +112,12 @@ struct GradientTask {
     const Flow flow{vx.x + vy.y + vz.z + 3 * now.epoch.hubble,
                     exec::sqrt(norm2(Vec3f{vz.y - vy.z, vx.z - vz.x, vy.x - vx.y})),
                     samples[slot].energy, solve * sum.energy};
-    if (energy_gradients.size() > 0) energy_gradients[i] = exec::sqrt(norm2(flow.energy_gradient));
-    switch_viscosity(gas[i], flow, now.lags[now.bin[i]].elapsed, most_viscosity);
+    if (energy_gradients.size() > 0)
+      energy_gradients[row] = exec::sqrt(norm2(flow.energy_gradient));
+    switch_viscosity(gas[row], flow, now.lags[now.bin[i]].elapsed, most_viscosity);
     const Vec3f gravity = (now.short_acceleration[i] + now.mesh_acceleration[i]) * now.epoch.a;
-    gas[i].conduction =
-        most_conduction * conduction_of(flow, gas[i].support, gravity * (1 / gamma));
+    gas[row].conduction =
+        most_conduction * conduction_of(flow, gas[row].support, gravity * (1 / gamma));
   }
 };
 
@@ -133,9 +129,9 @@ void find_gradients(Step& step, const Search& search, exec::View<float> energy_g
   const exec::Scratch<FlowSample<float>> samples(step.near.size());
   step.near.spread(SampleFlow{step.now, quantum}, samples.view());
   step.sum_pairs(GradientTask{
-      search, config.kernel, quantum, static_cast<float>(config.gamma),
-      static_cast<float>(config.viscosity), static_cast<float>(config.artificial_conduction),
-      step.now, step.near.origin(), samples.view(), step.particles.gas.view(), energy_gradients});
+      search, quantum, static_cast<float>(config.gamma), static_cast<float>(config.viscosity),
+      static_cast<float>(config.artificial_conduction), step.now, step.near.origin(),
+      samples.view(), step.particles.view<GasState>().by_row, energy_gradients});
 }
 
 }  // namespace parallax::sph

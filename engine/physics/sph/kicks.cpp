@@ -8,21 +8,23 @@ namespace {
 
 struct GasKicker {
   Kicker motion;
-  exec::View<GasState> gas;
-  exec::View<MagneticState> magnetism;
+  Records<GasState> gas;
+  exec::View<MagneticState> magnetism;  ///< By row.
 
   static GasKicker of(Particles& particles, double drifted) {
-    return {Kicker::of(particles, drifted), particles.gas.view(), particles.magnetism.view()};
+    return {Kicker::of(particles, drifted), particles.view<GasState>(),
+            particles.view<MagneticState>().by_row};
   }
 
   PARALLAX_KERNEL KickResult operator()(LocalIndex i, float factor) const {
-    GasState& own = gas[i];
+    const LocalIndex row = gas.row(i);
+    GasState& own = gas.by_row[row];
     KickResult result = motion(i, own.acceleration, factor);
     const float energy = exec::fma(own.heating, factor, own.energy);
     own.energy = exec::max(energy, 0.0F);
     float size = exec::abs(energy);
     if (magnetism.size() > 0) {
-      MagneticState& magnet = magnetism[i];
+      MagneticState& magnet = magnetism[row];
       magnet.field = fma(magnet.field_rate, factor, magnet.field);
       magnet.cleaning = exec::fma(magnet.cleaning_rate, factor, magnet.cleaning);
       size += exec::abs(magnet.field.x + magnet.field.y + magnet.field.z + magnet.cleaning);
@@ -94,7 +96,7 @@ struct CallHeated {
   static constexpr Index kWork = 4;
   exec::View<const LocalIndex> touched;
   exec::View<const std::uint8_t> type, bin;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
   StepLimit criterion;
   int deepest;
 
@@ -151,7 +153,7 @@ exec::Buffer<Call> with_calls_to_heated(exec::View<const Call> others, const Par
   exec::Buffer<Call> calls;
   exec::expand(touched.size(),
                CallHeated{touched, particles.type.view(), particles.bin.view(),
-                          particles.gas.view(), criterion, deepest},
+                          particles.view<GasState>(), criterion, deepest},
                calls);
   const Index own = calls.size();
   calls.resize(own + others.size());

@@ -68,7 +68,26 @@ struct FindStaleGroups {
 
 }  // namespace
 
+void Margin::begin_sweep(exec::NeighbourDriver& driver, bool gathers, Index searching,
+                         Index active) {
+  if (!gathers && searching * kFew <= active) return;
+  driver.forget();
+  listed_ahead_ = false;
+}
+
+void Margin::keep_lists(exec::NeighbourDriver& driver, const tree::Tree& tree, const Search& search,
+                        int sweeps) {
+  if (!listed_ahead_) {
+    driver.keep(search);
+  } else if (sweeps > 1) {
+    driver.keep(search, stale_groups(tree, search));
+  } else {
+    driver.keep_as_listed();  // The last correction of a support stays within the margin.
+  }
+}
+
 Search Margin::widen(const tree::Tree& tree, const Search& search) {
+  listed_ahead_ = true;
   reach_.reset(search.support.size());
   node_reach_.find(tree, WidenSupport{search.support, reach_.view()});
   Search wider = search;

@@ -4,7 +4,6 @@
 
 #include "base/errors.hpp"
 #include "base/log.hpp"
-#include "engine/io/transfer.hpp"
 #include "engine/physics/sph/force.hpp"
 #include "engine/physics/sph/gradients.hpp"
 #include "engine/physics/sph/kicks.hpp"
@@ -39,8 +38,24 @@ struct DivideByDensity {
 
 /// An IC gives the field itself, and the engine keeps it over the density, once that is known.
 void divide_fields_by_density(Particles& particles) {
-  exec::launch(particles.magnetism.size(),
-               DivideByDensity{particles.gas.view(), particles.magnetism.view()});
+  const exec::View<MagneticState> magnetism = particles.view<MagneticState>().by_row;
+  exec::launch(magnetism.size(), DivideByDensity{particles.view<GasState>().by_row, magnetism});
+}
+
+/// For an IC that gave P / rho^gamma in the place of energies, once the densities are known. It
+/// runs on the host, whose pow has the same bits in every build.
+void turn_entropies_into_energies(Particles& particles, double gamma, double a) {
+  constexpr Index kPiece = 1 << 16;
+  const exec::View<GasState> all = particles.view<GasState>().by_row;
+  for (Index first = 0; first < all.size(); first += kPiece) {
+    const auto piece = all.part(first, std::min(kPiece, all.size() - first));
+    std::vector<GasState> gas = exec::download(piece);
+    for (GasState& one : gas) {
+      one.energy = static_cast<float>(one.energy * std::pow(one.density / (a * a * a), gamma - 1) /
+                                      (gamma - 1));
+    }
+    exec::upload<GasState>(gas, piece);
+  }
 }
 
 Epoch epoch_at(const run::TimeLine& time_line, double gamma) {
@@ -55,7 +70,11 @@ Epoch epoch_at(const run::TimeLine& time_line, double gamma) {
 
 Module::Module(run::Step& step, const HydroConfig& config, const gravity::Module& gravity,
                const Options& options)
-    : run::Module(step), config_(config), gravity_(gravity), options_(options) {
+    : run::Module(step),
+      config_(config),
+      gravity_(gravity),
+      options_(options),
+      near_(config.kernel) {
   step.uses_bins |= has_gas();
 }
 
@@ -87,7 +106,7 @@ void Module::density() {
   if (step_.number > 0) return;
   if (std::exchange(options_.holds_entropies, false)) {
     for (Particles* some : {&step_.particles, &step_.distant})
-      run::turn_entropies_into_energies(*some, config_.gamma, step_.scale_factor());
+      turn_entropies_into_energies(*some, config_.gamma, step_.scale_factor());
     // The pressures, and those of other ranks' particles, follow from them.
     if (any_active_) check_supports(update_densities());
   }
@@ -158,7 +177,8 @@ void Module::gradients() {
   if (!any_active_) return;
   has_energy_gradients_ = wants_energy_gradients_ && step_.number > 0 &&
                           domain::total(active_.size()) == step_.count().gas;
-  energy_gradients_.reset(has_energy_gradients_ ? step_.particles.size() : 0);
+  energy_gradients_.reset(has_energy_gradients_ ? step_.particles.view<GasState>().by_row.size()
+                                                : 0);
   find_gradients(*passes_, search_, energy_gradients_.view());
 }
 

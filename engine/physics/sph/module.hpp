@@ -40,7 +40,7 @@ class Module : public run::Module {
   /// Asks for the sizes of the energy's gradients, in each later step in which all gas is active.
   void want_energy_gradients() { wants_energy_gradients_ = true; }
 
-  /// By particle, in such a step.
+  /// By row, in such a step.
   [[nodiscard]] std::optional<exec::View<const float>> energy_gradients() const {
     return has_energy_gradients_ ? std::optional(energy_gradients_.view()) : std::nullopt;
   }

@@ -15,7 +15,8 @@ struct PredictSupport {
   float per_quantum;
 
   PARALLAX_KERNEL float operator()(LocalIndex i) const {
-    return now.gas[i].support * now.growth(i) * per_quantum;
+    const GasIndex g = now.find(i);
+    return now.gas[g.row].support * now.growth(g) * per_quantum;
   }
 };
 
@@ -150,7 +151,8 @@ Search Neighbourhood::search_of(const tree::GroupsView& groups) const {
           support_.view(),
           node_support_.view(),
           point_masses_.view(),
-          exec::exact() ? 0 : tree::SweepRoom::kBreadth};
+          exec::exact() ? 0 : tree::SweepRoom::kBreadth,
+          shape_};
 }
 
 }  // namespace parallax::sph

@@ -10,6 +10,8 @@ namespace parallax::sph {
 /// among them. Each has a slot, in the order of a tree over their present positions.
 class Neighbourhood {
  public:
+  explicit Neighbourhood(KernelShape shape = kDefaultKernel) : shape_(shape) {}
+
   /// All ranks call this and the other functions that concern ghosts together.
   void gather(const Particles& particles, const Whereabouts& where, Selection active,
               const Prediction& now);
@@ -95,6 +97,7 @@ class Neighbourhood {
   }
   [[nodiscard]] Search search_of(const tree::GroupsView& groups) const;
 
+  KernelShape shape_;
   Supply supply_;
   Frame frame_{};
   tree::CurveOrder curve_;

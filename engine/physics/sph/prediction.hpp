@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/particles/particles.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::sph {
 
@@ -21,6 +22,11 @@ struct Epoch {
   float hubble;  ///< a^2 H.
 };
 
+/// A gas particle's place among all particles, and its row among the gas.
+struct GasIndex {
+  LocalIndex particle, row;
+};
+
 /// Gives any gas particle's supercomoving state as it is now, without changing what is stored.
 struct Prediction {
   exec::View<const Lag> lags;  ///< By bin.
@@ -30,9 +36,10 @@ struct Prediction {
   exec::View<const std::uint8_t> bin;
   exec::View<const float> mass;
   exec::View<const Vec3f> kicked_velocity, short_acceleration, mesh_acceleration;
-  exec::View<const GasState> gas;
+  RowMap row;
+  exec::View<const GasState> gas;  ///< By row, as are the next.
   exec::View<const MagneticState> magnetism;
-  exec::View<const BaryonState> baryons;
+  FloatMember wind_time;
 
   static Prediction of(const Particles& particles, exec::View<const Lag> lags, float mesh_lag,
                        int level, Epoch epoch) {
@@ -45,44 +52,50 @@ struct Prediction {
             particles.velocity.view(),
             particles.short_acceleration.view(),
             particles.mesh_acceleration.view(),
-            particles.gas.view(),
-            particles.magnetism.view(),
-            particles.baryons.view()};
+            particles.view<GasState>().row,
+            particles.view<GasState>().by_row,
+            particles.view<MagneticState>().by_row,
+            particles.member("gas.wind_time")};
   }
+
+  [[nodiscard]] PARALLAX_KERNEL GasIndex find(LocalIndex i) const { return {i, row(i)}; }
 
   /// A wind particle counts in the density, but feels no gas and pushes none.
-  [[nodiscard]] PARALLAX_KERNEL bool in_wind(LocalIndex i) const {
-    return baryons.size() > 0 && baryons[i].gas.wind_time > 0;
+  [[nodiscard]] PARALLAX_KERNEL bool in_wind(GasIndex g) const {
+    return wind_time.is_positive(g.row);
   }
-  [[nodiscard]] PARALLAX_KERNEL float coupled_mass(LocalIndex i) const {
-    return in_wind(i) ? 0 : mass[i];
+  [[nodiscard]] PARALLAX_KERNEL float coupled_mass(GasIndex g) const {
+    return in_wind(g) ? 0 : mass[g.particle];
   }
 
-  [[nodiscard]] PARALLAX_KERNEL Vec3f velocity(LocalIndex i) const {
-    const Lag& lag = lags[bin[i]];
+  [[nodiscard]] PARALLAX_KERNEL const Lag& lag(GasIndex g) const { return lags[bin[g.particle]]; }
+
+  [[nodiscard]] PARALLAX_KERNEL Vec3f velocity(GasIndex g) const {
+    const LocalIndex i = g.particle;
     const Vec3f long_range = fma(mesh_acceleration[i], mesh_lag, kicked_velocity[i]);
-    return fma(gas[i].acceleration, lag.gas, fma(short_acceleration[i], lag.gravity, long_range));
+    return fma(gas[g.row].acceleration, lag(g).gas,
+               fma(short_acceleration[i], lag(g).gravity, long_range));
   }
 
-  [[nodiscard]] PARALLAX_KERNEL float energy(LocalIndex i) const {
+  [[nodiscard]] PARALLAX_KERNEL float energy(GasIndex g) const {
     return epoch.energy *
-           exec::max(exec::fma(gas[i].heating, lags[bin[i]].gas, gas[i].energy), 0.0F);
+           exec::max(exec::fma(gas[g.row].heating, lag(g).gas, gas[g.row].energy), 0.0F);
   }
 
   /// The field over the density.
-  [[nodiscard]] PARALLAX_KERNEL Vec3f field(LocalIndex i) const {
-    return fma(magnetism[i].field_rate, lags[bin[i]].gas, magnetism[i].field) * epoch.field;
+  [[nodiscard]] PARALLAX_KERNEL Vec3f field(GasIndex g) const {
+    return fma(magnetism[g.row].field_rate, lag(g).gas, magnetism[g.row].field) * epoch.field;
   }
 
-  [[nodiscard]] PARALLAX_KERNEL float cleaning(LocalIndex i) const {
+  [[nodiscard]] PARALLAX_KERNEL float cleaning(GasIndex g) const {
     return epoch.field *
-           exec::fma(magnetism[i].cleaning_rate, lags[bin[i]].gas, magnetism[i].cleaning);
+           exec::fma(magnetism[g.row].cleaning_rate, lag(g).gas, magnetism[g.row].cleaning);
   }
 
   /// The factor by which the support has grown since it was found. Active particles have found
   /// theirs anew.
-  [[nodiscard]] PARALLAX_KERNEL float growth(LocalIndex i) const {
-    return bin[i] >= level ? 1 : growth_over(gas[i], lags[bin[i]].elapsed);
+  [[nodiscard]] PARALLAX_KERNEL float growth(GasIndex g) const {
+    return bin[g.particle] >= level ? 1 : growth_over(gas[g.row], lag(g).elapsed);
   }
 
   PARALLAX_KERNEL static float growth_over(const GasState& gas, float elapsed) {

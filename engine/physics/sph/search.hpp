@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/exec/neighbours.hpp"
+#include "engine/physics/sph/config.hpp"
 #include "engine/tree/search.hpp"
 
 namespace parallax::sph {
@@ -57,8 +58,13 @@ struct Search {
   exec::View<const float> node_support;  ///< The greatest; for mutual searches.
   exec::View<const PointMass> points;    ///< By slot, where kWarps holds.
   int breadth;  ///< Of its sweeps. In exact mode 0, so that lists of any reach have one order.
+  KernelShape shape;
 
   using Room = tree::SweepRoom;
+
+  /// A GPU has code of its own for the default kernel, in which the shape is a constant.
+  [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
+  PARALLAX_KERNEL void assume_usual() { shape = kDefaultKernel; }
 
   /// The members of all groups, one after the other.
   [[nodiscard]] Index targets() const { return groups.active.count; }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/integrator/step.hpp"
-#include "engine/physics/sph/config.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 namespace parallax::sph {
 
@@ -10,14 +10,14 @@ struct StepLimit {
   float longest_step;  ///< As a drift factor, over the Courant number.
   float support_per_h;
   float speed_per_signal;  ///< A half, or more where the cleaning waves are the fastest.
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
 
   static StepLimit at(const run::Step& step, const HydroConfig& config) {
     const double a = step.scale_factor();
     return {static_cast<float>(step.time_line.longest_interval() / (a * a * config.courant)),
             static_cast<float>(config.facts().support_per_h),
             static_cast<float>(exec::max(config.mhd ? config.cleaning : 1, 1.0) / 2),
-            step.particles.gas.view()};
+            step.particles.view<GasState>()};
   }
 
   [[nodiscard]] PARALLAX_KERNEL int bin(const GasState& state) const {

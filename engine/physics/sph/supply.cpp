@@ -14,9 +14,9 @@ constexpr float kSuppliedMargin = 1.005F * kSupportMargin;
 
 struct SupportOfGas {
   static constexpr const char* kName = "supports of nodes";
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
 
-  PARALLAX_KERNEL float operator()(Index i) const { return gas[i].support; }
+  PARALLAX_KERNEL float operator()(Index i) const { return gas.has(i) ? gas[i].support : 0; }
 };
 
 struct PickAllGas {
@@ -43,7 +43,7 @@ struct SurroundGroups {
   static constexpr Index kWork = 128;
   Stock stock;
   tree::GroupsView groups;
-  exec::View<const GasState> gas;
+  Records<const GasState> gas;
   exec::View<Surroundings> requests;
 
   PARALLAX_KERNEL void operator()(Index group) const {
@@ -139,11 +139,11 @@ struct SplitNeeds {
 }  // namespace
 
 void Supply::note_supports(const Particles& particles, const tree::Tree& tree, Selection changed) {
-  if (supports_.known()) supports_.raise(tree, changed, SupportOfGas{particles.gas.view()});
+  if (supports_.known()) supports_.raise(tree, changed, SupportOfGas{particles.view<GasState>()});
 }
 
 const tree::NodeMaxima& Supply::node_supports(const Particles& particles, const tree::Tree& tree) {
-  if (!supports_.known()) supports_.find(tree, SupportOfGas{particles.gas.view()});
+  if (!supports_.known()) supports_.find(tree, SupportOfGas{particles.view<GasState>()});
   return supports_;
 }
 
@@ -169,7 +169,7 @@ void Supply::find(const Particles& particles, const Whereabouts& where, Selectio
   const tree::GroupsView groups = groups_.form(where.tree, stock.tree, active, 1);
   const exec::Scratch<Surroundings> requests(groups.size());
   exec::launch_teams(groups.size(),
-                     SurroundGroups{stock, groups, particles.gas.view(), requests.view()});
+                     SurroundGroups{stock, groups, particles.view<GasState>(), requests.view()});
 
   // Sets `found`, and the asker of each in `needed_`.
   const auto answer = [&](exec::View<const Surroundings> asked,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/particles/gas_state.hpp"
+#include "engine/physics/sph/fields.hpp"
 
 // How much artificial viscosity and conduction a particle gets, after Beck et al. (2016).
 namespace parallax::sph {

@@ -4,7 +4,7 @@
 #include "engine/domain/world.hpp"
 #include "engine/exec/expand.hpp"
 #include "engine/exec/reduce.hpp"
-#include "engine/exec/sort.hpp"
+#include "engine/exec/scan.hpp"
 
 namespace parallax::subgrid {
 namespace {
@@ -13,15 +13,15 @@ namespace {
 struct ListParents {
   static constexpr const char* kName = "list parents of stars";
   exec::View<const std::uint8_t> type;
-  exec::View<const BaryonState> state;
+  Records<const InterstellarState> gas;
 
   PARALLAX_KERNEL void operator()(Index i, exec::Emitter<LocalIndex>& emit) const {
     if (type[i] != kGasType) return;
-    for (std::uint32_t k = 0; k < state[i].gas.unborn; ++k) emit(static_cast<LocalIndex>(i));
+    for (std::uint32_t k = 0; k < gas[i].unborn; ++k) emit(static_cast<LocalIndex>(i));
   }
 };
 
-/// The children are copies of their parents so far. The first of each sees to its siblings.
+/// The children start as copies of their parents. One item handles all children of a parent.
 struct BearStars {
   static constexpr const char* kName = "bear stars";
   static constexpr Index kWork = 8;
@@ -35,14 +35,14 @@ struct BearStars {
     const LocalIndex parent = parents[j];
     Changes changes;
     if (j > 0 && parents[j - 1] == parent) return changes;
-    InterstellarState& gas = baryons.state[parent].gas;
+    InterstellarState& gas = baryons.interstellar[parent];
     for (auto child = static_cast<LocalIndex>(first_child + j); gas.unborn > 0;
          --gas.unborn, ++child) {
       id[child] += stride * ++gas.children;
       baryons.mass[child] = gas.star_mass;
       baryons.mass[parent] -= gas.star_mass;
-      changes.energy.sinks -= baryons.end_gas(child, kStarType);
-      baryons.state[child].star = {baryons.now.myr, 0, gas.star_mass, 0};
+      changes.energy.sinks -= static_cast<double>(gas.star_mass) * baryons.energy(parent);
+      baryons.stars[child] = {baryons.now.myr, 0, gas.star_mass, 0};
       ++changes.events.born;
     }
     return changes;
@@ -63,13 +63,13 @@ struct JumpToCentres {
   static constexpr const char* kName = "pin black holes";
   exec::View<const std::uint8_t> type;
   double per_quantum;
-  exec::View<BaryonState> state;
+  Records<BlackHoleState> holes;
   exec::View<Position> position;
 
   PARALLAX_KERNEL void operator()(Index i) const {
     if (type[i] != kBlackHoleType) return;
-    position[i] += (state[i].hole.jump.as<double>() * per_quantum).as<std::int64_t>();
-    state[i].hole.jump = {};
+    position[i] += (holes[i].jump.as<double>() * per_quantum).as<std::int64_t>();
+    holes[i].jump = {};
   }
 };
 
@@ -78,15 +78,12 @@ struct JumpToCentres {
 Changes bear_stars(Particles& particles, const Instant& now, const Lineage& lineage) {
   const Index before = particles.size();
   exec::Buffer<LocalIndex> parents;
-  exec::expand(before, ListParents{particles.type.view(), particles.baryons.view()}, parents);
+  exec::expand(before,
+               ListParents{particles.type.view(), particles.view<InterstellarState>().read_only()},
+               parents);
   if (before + parents.size() > kMostLocalParticles)
     throw RunError("new stars take a rank past {} particles: use more ranks", kMostLocalParticles);
-  particles.for_each_field([&]<class T>(const char* /*name*/, exec::Buffer<T>& field) {
-    if (field.size() == 0) return;
-    field.resize(before + parents.size());
-    exec::launch(parents.size(), exec::Gather<T>{field.view(), parents.view(),
-                                                 field.view().part(before, parents.size())});
-  });
+  particles.append_copies(parents.view(), kStarType);
   return domain::merged(exec::reduce(
       parents.size(),
       BearStars{Baryons::of(particles, now, 0), parents.view(), static_cast<LocalIndex>(before),
@@ -98,18 +95,14 @@ Changes remove_husks(Particles& particles, const Instant& now) {
   exec::select(particles.size(), PickLiving{Baryons::of(particles, now, 0)}, living);
   Changes changes;
   changes.events.removed = particles.size() - living.size();
-  particles.for_each_field([&](const char* /*name*/, auto& field) {
-    if (field.size() == 0 || changes.events.removed == 0) return;
-    exec::permute(field.view(), living.view());
-    field.resize(living.size());
-  });
+  if (changes.events.removed > 0) particles.reorder(living.view());
   return domain::merged(changes);
 }
 
 void pin_black_holes(Particles& particles) {
   exec::launch(particles.size(),
                JumpToCentres{particles.type.view(), 1 / particles.frame.quantum(),
-                             particles.baryons.view(), particles.position.view()});
+                             particles.view<BlackHoleState>(), particles.position.view()});
 }
 
 }  // namespace parallax::subgrid

@@ -26,12 +26,12 @@ struct StartHoleSpheres {
   static constexpr const char* kName = "spheres of black holes";
   Vicinity vicinity;
   exec::View<const LocalIndex> holes;
-  exec::View<const BaryonState> state;
+  Records<BlackHoleState> state;
   exec::View<Sphere> spheres;
 
   PARALLAX_KERNEL void operator()(Index h) const {
     const LocalIndex i = holes[h];
-    spheres[h] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].hole.radius)}};
+    spheres[h] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].radius)}};
   }
 };
 
@@ -49,7 +49,7 @@ struct IntroduceHoles {
     const Probe& gas = spheres[h].probe;
     guests[h] = {{gas.at, exec::max(gas.reach, core)},         gas.reach,
                  HoleGuest::standing_of(baryons, i),           baryons.velocity(i),
-                 short_acceleration[i] + mesh_acceleration[i], baryons.state[i].hole.sound};
+                 short_acceleration[i] + mesh_acceleration[i], baryons.holes[i].sound};
   }
 };
 
@@ -72,7 +72,7 @@ struct PlanGrowth {
     if (survey.outranked != 0) return;
     const LocalIndex i = holes[h];
     HoleGuest& guest = guests[h];
-    BlackHoleState hole = baryons.state[i].hole;
+    BlackHoleState hole = baryons.holes[i];
     const double radius = guest.radius * frame_length;
     guest.merges = swallows ? 1 : 0;
     hole.radius = static_cast<float>(radius);
@@ -117,8 +117,8 @@ struct Digest {
     if (survey.outranked != 0) return {};
     const LocalIndex i = holes[h];
     const Meal& meal = meals[h];
-    baryons.state[i].hole = next[h];
-    baryons.state[i].hole.mass += meal.hole_mass;
+    baryons.holes[i] = next[h];
+    baryons.holes[i].mass += meal.hole_mass;
     const double before = static_cast<double>(baryons.mass[i]) * norm2(baryons.velocity(i));
     const float whole = baryons.mass[i] += meal.mass;
     baryons.composition[i].mix_in(meal.elements, meal.mass, whole);
@@ -135,7 +135,7 @@ struct Digest {
 
 }  // namespace
 
-std::optional<Changes> BlackHoles::update(const Particles& particles, const Baryons& baryons,
+std::optional<Changes> BlackHoles::update(Particles& particles, const Baryons& baryons,
                                           const Vicinity& vicinity, const domain::Owners& owners,
                                           Selection active, const Rules& rules,
                                           exec::Buffer<LocalIndex>& touched) {
@@ -148,7 +148,7 @@ std::optional<Changes> BlackHoles::update(const Particles& particles, const Bary
       std::min(static_cast<float>(rules.core / vicinity.frame_length), vicinity.widest);
 
   const exec::Scratch<Sphere> spheres(holes.size());
-  exec::launch(holes.size(), StartHoleSpheres{vicinity, holes, baryons.state, spheres.view()});
+  exec::launch(holes.size(), StartHoleSpheres{vicinity, holes, baryons.holes, spheres.view()});
   find_radii(vicinity, owners, hydro.kernel, hydro.neighbours, kHoleNeighbourTolerance,
              spheres.view());
   const exec::Scratch<HoleGuest> guests(holes.size());
@@ -176,6 +176,7 @@ std::optional<Changes> BlackHoles::update(const Particles& particles, const Bary
   visits.collect(meals.view());
   changes.merge(exec::reduce(holes.size(), Digest{baryons, holes, surveys.view(), meals.view(),
                                                   next.view(), config.pinning}));
+  if (changes.events.swallowed > 0) particles.note_type_change(kGasType, kBlackHoleType);
   return domain::merged(changes);
 }
 

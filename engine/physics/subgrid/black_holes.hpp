@@ -18,7 +18,7 @@ class BlackHoles {
 
   /// For those among `active`. Appends what it changes of others to `touched`, and returns the
   /// changes of all ranks, or nothing if none has an active black hole.
-  std::optional<Changes> update(const Particles& particles, const Baryons& baryons,
+  std::optional<Changes> update(Particles& particles, const Baryons& baryons,
                                 const Vicinity& vicinity, const domain::Owners& owners,
                                 Selection active, const Rules& rules,
                                 exec::Buffer<LocalIndex>& touched);

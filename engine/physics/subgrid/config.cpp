@@ -1,6 +1,7 @@
 #include "engine/physics/subgrid/config.hpp"
 
 #include "base/keys.hpp"
+#include "engine/physics/subgrid/fields.hpp"
 #include "engine/physics/subgrid/tables.hpp"
 
 namespace parallax {
@@ -128,7 +129,7 @@ void check_models_fit(const SubgridConfig& config, bool expands) {
 
 }  // namespace
 
-void SubgridConfig::declare(Keys& keys, Volume& volume) {
+void SubgridConfig::declare_keys(Keys& keys, Volume& volume) {
   declare_model(model_table(keys, "cooling", *this, cooling.enabled,
                             "Whether gas cools and is heated by radiation."),
                 cooling);
@@ -161,6 +162,10 @@ void SubgridConfig::declare(Keys& keys, Volume& volume) {
     check_models_fit(*this, volume.cosmology.has_value());
     if (enabled()) tables = std::make_shared<subgrid::Tables>(subgrid::Tables::of(*this));
   });
+}
+
+void SubgridConfig::declare_fields(Fields& fields, const Volume& volume, bool /*has_gas*/) const {
+  subgrid::declare_fields(fields, *this, volume.cosmology);
 }
 
 }  // namespace parallax

@@ -89,7 +89,8 @@ struct SubgridConfig : ModuleConfig {
     return cooling.enabled || stellar_evolution.enabled || black_holes.enabled;
   }
 
-  void declare(Keys& keys, Volume& volume) override;
+  void declare_keys(Keys& keys, Volume& volume) override;
+  void declare_fields(Fields& fields, const Volume& volume, bool has_gas) const override;
   [[nodiscard]] bool depends_on_h() const override { return enabled(); }
   void resolve(InitialState& state) override;
   [[nodiscard]] std::optional<Log> log() const override;

@@ -17,7 +17,7 @@ constexpr Index kStarsPerBatch = 1 << 16;  // So that their contacts fit in abou
 constexpr float kMostOfStarAtOnce = 0.9F;
 
 PARALLAX_KERNEL float age_of(const Baryons& baryons, LocalIndex i) {
-  return static_cast<float>(baryons.now.myr - baryons.state[i].star.birth);
+  return static_cast<float>(baryons.now.myr - baryons.stars[i].birth);
 }
 
 struct PickDueStars {
@@ -29,7 +29,7 @@ struct PickDueStars {
   PARALLAX_KERNEL LocalIndex operator()(Index j) const {
     const LocalIndex i = active[j];
     if (baryons.type[i] != kStarType) return exec::kNotChosen;
-    const StarState& star = baryons.state[i].star;
+    const StarState& star = baryons.stars[i];
     const float from = exec::max(ageing * static_cast<float>(star.returned_age), AgeGrid::node(0));
     return star.initial_mass > 0 && age_of(baryons, i) > from ? i : exec::kNotChosen;
   }
@@ -39,12 +39,12 @@ struct StartStarSpheres {
   static constexpr const char* kName = "spheres of stars";
   Vicinity vicinity;
   exec::View<const LocalIndex> stars;
-  exec::View<const BaryonState> state;
+  Records<StarState> state;
   exec::View<Sphere> spheres;
 
   PARALLAX_KERNEL void operator()(Index s) const {
     const LocalIndex i = stars[s];
-    spheres[s] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].star.radius)}};
+    spheres[s] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].radius)}};
   }
 };
 
@@ -106,7 +106,7 @@ struct ShedEjecta {
 
   PARALLAX_KERNEL Enrichment::Outcome operator()(Index s) const {
     const LocalIndex i = stars[s];
-    StarState& star = baryons.state[i].star;
+    StarState& star = baryons.stars[i];
     const Sphere& sphere = spheres[s];
     star.radius = sphere.probe.reach * frame_length;
     donors[s] = {{sphere.probe.at, 0}, 0, {}, {}, 0};
@@ -186,7 +186,7 @@ struct TakeEjecta {
     baryons.composition[i].mix_in(ejecta, gained, whole);
     heat += exec::max(twice_impact - whole * norm2(kick), 0.0F) / 2 * baryons.to_physical();
     baryons.set_energy(i, (before * baryons.energy(i) + heat) / whole);
-    if (baryons.magnetism.size() > 0)
+    if (!baryons.magnetism.empty())
       baryons.magnetism[i].field = baryons.magnetism[i].field * (before / whole);
     return baryons.kicker(i, kick, 1);
   }
@@ -224,7 +224,7 @@ Enrichment::Outcome Enrichment::serve(const Baryons& baryons, const Vicinity& vi
   const StellarEvolutionConfig& config = config_.subgrid.stellar_evolution;
   const KernelShape shape = config_.hydro.kernel;
   const exec::Scratch<Sphere> spheres(stars.size());
-  exec::launch(stars.size(), StartStarSpheres{vicinity, stars, baryons.state, spheres.view()});
+  exec::launch(stars.size(), StartStarSpheres{vicinity, stars, baryons.stars, spheres.view()});
   find_radii(vicinity, owners, shape, config.neighbours, kStarNeighbourTolerance, spheres.view());
 
   constexpr double kSolarMass = kEngineUnits.mass_g / kSolarMassesPerUnit;

@@ -101,12 +101,12 @@ struct Swallow {
       changes.energy.sinks -= 0.5 * mass * norm2(baryons.velocity(i)) * baryons.to_physical();
       if (baryons.type[i] == kGasType) {
         ++changes.events.swallowed;
-        changes.events.conceived -= baryons.state[i].gas.unborn;
+        changes.events.conceived -= baryons.interstellar[i].unborn;
         changes.energy.sinks -= baryons.end_gas(i, kBlackHoleType);
       } else {
         ++changes.events.merged;
-        meal.hole_mass += baryons.state[i].hole.mass;
-        baryons.state[i] = {};
+        meal.hole_mass += baryons.holes[i].mass;
+        baryons.holes[i] = {};
       }
       baryons.mass[i] = 0;
     }

@@ -30,12 +30,12 @@ struct HoleGuest {
   std::int32_t merges = 0;
 
   [[nodiscard]] PARALLAX_KERNEL static Standing standing_of(const Baryons& baryons, LocalIndex i) {
-    return {baryons.state[i].hole.mass, baryons.id(i)};
+    return {baryons.holes[i].mass, baryons.id(i)};
   }
 
   /// With a black hole in its core. Both would say the same.
   [[nodiscard]] PARALLAX_KERNEL bool may_merge(const Baryons& baryons, LocalIndex i) const {
-    const float limit = exec::max(sound, baryons.state[i].hole.sound);
+    const float limit = exec::max(sound, baryons.holes[i].sound);
     return baryons.id(i) != standing.id && norm2(baryons.velocity(i) - velocity) < limit * limit;
   }
 };

@@ -51,15 +51,15 @@ struct UpdateInterstellar {
 
   PARALLAX_KERNEL Outcome operator()(Index j) const {
     const LocalIndex i = chosen[j];
-    InterstellarState& own = baryons.state[i].gas;
+    InterstellarState& own = baryons.interstellar[i];
     const auto myr = static_cast<float>(baryons.now.myr - own.updated);
     own.updated = baryons.now.myr;
-    const float hydrogen = baryons.gas[i].density * hydrogen_per_density;
+    const float density = baryons.gas[i].density;
+    const float hydrogen = density * hydrogen_per_density;
     const float over = hydrogen * formation.per_threshold;
     own.wind_time = over < formation.wind.recoupling ? 0 : exec::max(own.wind_time - myr, 0.0F);
 
-    const bool dense =
-        over >= 1 && baryons.gas[i].density >= formation.least_density && own.wind_time == 0;
+    const bool dense = over >= 1 && density >= formation.least_density && own.wind_time == 0;
     const Phases phases = dense ? formation.at(over) : Phases{};
     const float before = baryons.energy(i);
     const bool relaxes = before < phases.energy;
@@ -91,7 +91,7 @@ struct UpdateInterstellar {
 
   /// `rate` is of all stars, per mass of gas.
   PARALLAX_KERNEL void form_stars(LocalIndex i, float rate, float myr, Outcome& outcome) const {
-    InterstellarState& own = baryons.state[i].gas;
+    InterstellarState& own = baryons.interstellar[i];
     const float fuel = baryons.mass[i] - static_cast<float>(own.unborn) * own.star_mass;
     own.star_formation_rate = formation.lasting * rate * fuel;
     const float expected = fuel * decayed(formation.lasting * rate * myr);
@@ -114,9 +114,8 @@ struct UpdateInterstellar {
 
   PARALLAX_KERNEL void convert(LocalIndex i, Outcome& outcome) const {
     outcome.changes.events.converted = 1;
-    outcome.changes.events.conceived = -static_cast<std::int64_t>(baryons.state[i].gas.unborn);
+    outcome.changes.events.conceived = -static_cast<std::int64_t>(baryons.interstellar[i].unborn);
     outcome.changes.energy.sinks = -baryons.end_gas(i, kStarType);
-    baryons.state[i].star = {baryons.now.myr, 0, baryons.mass[i], 0};
   }
 
   PARALLAX_KERNEL void launch(LocalIndex i, Outcome& outcome) const {
@@ -126,8 +125,8 @@ struct UpdateInterstellar {
     outcome.changes.events.launched = 1;
     outcome.changes.energy.winds =
         0.5 * baryons.mass[i] * baryons.to_physical() * (norm2(baryons.velocity(i)) - before);
-    baryons.state[i].gas.wind_time = formation.wind.flight;
-    baryons.state[i].gas.star_formation_rate = 0;
+    baryons.interstellar[i].wind_time = formation.wind.flight;
+    baryons.interstellar[i].star_formation_rate = 0;
     baryons.gas[i].signal = exec::max(baryons.gas[i].signal, speed);
   }
 };

@@ -29,7 +29,8 @@ class Interstellar {
     }
   };
 
-  /// Brings `gas`, whose steps have just ended, to the present. The outcome is of all ranks.
+  /// Brings `gas`, whose steps have just ended, to the present. The outcome is of all ranks. Gas
+  /// that becomes a star only changes its type: the caller starts its state.
   Outcome update(const Baryons& baryons, Selection gas, const Lineage& lineage);
 
  private:

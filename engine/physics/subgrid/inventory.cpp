@@ -3,6 +3,7 @@
 #include "engine/domain/world.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/particles/particles.hpp"
+#include "engine/physics/subgrid/fields.hpp"
 
 namespace parallax::subgrid {
 namespace {
@@ -12,22 +13,24 @@ struct TakeStock {
   static constexpr Index kWork = 8;
   exec::View<const std::uint8_t> type;
   exec::View<const float> mass;
-  exec::View<const BaryonState> state;
-  exec::View<const Composition> composition;
+  Records<const InterstellarState> gas;
+  Records<const StarState> stars;
+  Records<const BlackHoleState> holes;
+  Records<const Composition> composition;
 
   PARALLAX_KERNEL Inventory operator()(Index i) const {
     Inventory own;
     if (type[i] == kGasType) {
       own.gas = mass[i];
-      own.star_formation_rate = state[i].gas.star_formation_rate;
+      own.star_formation_rate = gas[i].star_formation_rate;
     } else if (type[i] == kStarType) {
       own.stars = mass[i];
-      own.stars_born = state[i].star.initial_mass;
+      own.stars_born = stars[i].initial_mass;
       own.star_count = 1;
-    } else if (type[i] == kBlackHoleType && state[i].hole.mass > 0) {
+    } else if (type[i] == kBlackHoleType && holes[i].mass > 0) {
       own.hole_particles = mass[i];
-      own.holes = own.heaviest_hole = state[i].hole.mass;
-      own.accretion_rate = state[i].hole.rate;
+      own.holes = own.heaviest_hole = holes[i].mass;
+      own.accretion_rate = holes[i].rate;
       own.hole_count = 1;
     } else {
       return own;
@@ -40,9 +43,11 @@ struct TakeStock {
 }  // namespace
 
 Inventory Inventory::of(const Particles& particles) {
-  return domain::merged(exec::reduce(
-      particles.size(), TakeStock{particles.type.view(), particles.mass.view(),
-                                  particles.baryons.view(), particles.composition.view()}));
+  return domain::merged(
+      exec::reduce(particles.size(),
+                   TakeStock{particles.type.view(), particles.mass.view(),
+                             particles.view<InterstellarState>(), particles.view<StarState>(),
+                             particles.view<BlackHoleState>(), particles.view<Composition>()}));
 }
 
 }  // namespace parallax::subgrid

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/particles/baryon_state.hpp"
+#include "engine/exec/math.hpp"
+#include "engine/physics/subgrid/elements.hpp"
 
 namespace parallax {
 struct Particles;

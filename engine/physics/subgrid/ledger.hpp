@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/particles/baryon_state.hpp"
+#include "engine/physics/subgrid/elements.hpp"
 
 namespace parallax::subgrid {
 

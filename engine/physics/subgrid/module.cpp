@@ -26,6 +26,16 @@ struct PickConverted {
   }
 };
 
+struct StartConvertedStars {
+  static constexpr const char* kName = "start new stars";
+  Baryons baryons;
+  exec::View<const LocalIndex> stars;
+
+  PARALLAX_KERNEL void operator()(Index j) const {
+    baryons.stars[stars[j]] = {baryons.now.myr, 0, baryons.mass[stars[j]], 0};
+  }
+};
+
 struct PickAllHoles {
   static constexpr const char* kName = "pick seeds";
   exec::View<const std::uint8_t> type;
@@ -95,6 +105,8 @@ void Module::cool() {
   if (changes.events.converted > 0) {
     // These are the first to be touched in a step.
     exec::select(gas.count, PickConverted{gas, step_.particles.type.view()}, touched_);
+    if (touched_.size() > 0) step_.particles.note_type_change(kGasType, kStarType);
+    exec::launch(touched_.size(), StartConvertedStars{baryons(), touched_.view()});
     step_.plan.touched = true;
   }
   step_.kicks.check(book(changes), {"cooling", "cooling"});
@@ -135,8 +147,7 @@ void Module::seed_black_holes() {
   const BlackHoleConfig& config = config_.subgrid.black_holes;
   const SeedRules rules{*linking_, config.seed_halo_mass / kSolarMassesPerUnit,
                         config.seed_mass / kSolarMassesPerUnit};
-  const Changes changes =
-      subgrid::seed_black_holes(step_.particles, baryons(), step_.owners(), rules);
+  const Changes changes = subgrid::seed_black_holes(step_.particles, now(), step_.owners(), rules);
   book(changes);
   if (changes.events.seeded == 0) return;
   exec::Buffer<LocalIndex> holes;

@@ -3,6 +3,8 @@
 #include <cstdint>
 
 #include "engine/particles/kicker.hpp"
+#include "engine/physics/sph/fields.hpp"
+#include "engine/physics/subgrid/fields.hpp"
 #include "engine/physics/subgrid/ledger.hpp"
 
 namespace parallax::subgrid {
@@ -21,20 +23,24 @@ struct Baryons {
   Kicker kicker;
   exec::View<float> mass;
   exec::View<std::uint8_t> type;
-  exec::View<GasState> gas;
-  exec::View<MagneticState> magnetism;
-  exec::View<BaryonState> state;
-  exec::View<Composition> composition;
+  Records<GasState> gas;
+  Records<MagneticState> magnetism;
+  Records<InterstellarState> interstellar;
+  Records<StarState> stars;
+  Records<BlackHoleState> holes;
+  Records<Composition> composition;
 
   static Baryons of(Particles& particles, const Instant& now, double drifted) {
     return {now,
             Kicker::of(particles, drifted),
             particles.mass.view(),
             particles.type.view(),
-            particles.gas.view(),
-            particles.magnetism.view(),
-            particles.baryons.view(),
-            particles.composition.view()};
+            particles.view<GasState>(),
+            particles.view<MagneticState>(),
+            particles.view<InterstellarState>(),
+            particles.view<StarState>(),
+            particles.view<BlackHoleState>(),
+            particles.view<Composition>()};
   }
 
   [[nodiscard]] PARALLAX_KERNEL std::uint64_t id(LocalIndex i) const { return kicker.id[i]; }
@@ -50,17 +56,19 @@ struct Baryons {
 
   /// The next step then follows from the new speed of sound.
   PARALLAX_KERNEL void set_energy(LocalIndex i, float energy) const {
-    gas[i].energy = energy * (now.a * now.a);
-    gas[i].signal = exec::max(gas[i].signal, 2 * exec::sqrt(10.0F / 9 * gas[i].energy));
+    GasState& own = gas[i];
+    own.energy = energy * (now.a * now.a);
+    own.signal = exec::max(own.signal, 2 * exec::sqrt(10.0F / 9 * own.energy));
   }
 
-  /// Gives a gas particle another type and an empty state. Returns the heat that goes with the gas.
+  /// Gives a gas particle another type, and clears its state, which the rest of the step may still
+  /// kick. Returns the heat that goes with the gas. `Particles::note_type_change` must follow.
   PARALLAX_KERNEL double end_gas(LocalIndex i, std::uint8_t new_type) const {
     const double heat = static_cast<double>(mass[i]) * energy(i);
     type[i] = new_type;
     gas[i] = {};
-    state[i] = {};
-    if (magnetism.size() > 0) magnetism[i] = {};
+    interstellar[i] = {};
+    if (!magnetism.empty()) magnetism[i] = {};
     return heat;
   }
 

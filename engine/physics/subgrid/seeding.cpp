@@ -43,7 +43,8 @@ struct WeighParts {
                                      exec::min(baryons.mass[i] * units_per_mass, kUnitsPerHalo)));
     if ((linking_types >> baryons.type[i] & 1) != 0) exec::atomic::add(part.members, 1U);
     if (baryons.is_hole(i)) exec::atomic::add(part.holes, 1U);
-    exec::atomic::raise(part.density, exec::bit_cast<std::uint32_t>(baryons.gas[i].density));
+    if (baryons.type[i] == kGasType)
+      exec::atomic::raise(part.density, exec::bit_cast<std::uint32_t>(baryons.gas[i].density));
   }
 };
 
@@ -123,35 +124,57 @@ struct NoteVerdicts {
   PARALLAX_KERNEL void operator()(Index k) const { seeded[sent[k]] = chosen[k]; }
 };
 
-struct PlantSeeds {
-  static constexpr const char* kName = "plant seeds";
-  Baryons baryons;
+/// Whether a particle has the ID that was chosen in its group.
+struct ChosenHosts {
   exec::View<const LocalIndex> component;
   exec::View<const GroupPart> parts;
   exec::View<const std::uint32_t> seeded;
+
+  [[nodiscard]] PARALLAX_KERNEL bool has(Index i, std::uint64_t id) const {
+    const LocalIndex c = component[i];
+    return c != tree::kNone && seeded[c] != 0 && parts[c].host == id;
+  }
+};
+
+struct RetypeHosts {
+  static constexpr const char* kName = "turn hosts into black holes";
+  Baryons baryons;
+  ChosenHosts hosts;
+
+  PARALLAX_KERNEL exec::Sum<LocalIndex> operator()(Index item) const {
+    const auto i = static_cast<LocalIndex>(item);
+    if (baryons.type[i] != kGasType || !hosts.has(i, baryons.id(i))) return {};
+    baryons.type[i] = kBlackHoleType;
+    return {1};
+  }
+};
+
+/// The hosts have the records of both types by now.
+struct PlantSeeds {
+  static constexpr const char* kName = "plant seeds";
+  Baryons baryons;
+  ChosenHosts hosts;
   exec::View<const std::uint8_t> bin;
   double seed_mass;
 
   PARALLAX_KERNEL Changes operator()(Index item) const {
     const auto i = static_cast<LocalIndex>(item);
-    const LocalIndex c = component[i];
     Changes changes;
-    if (c == tree::kNone || seeded[c] == 0 || baryons.type[i] != kGasType ||
-        parts[c].host != baryons.id(i))
-      return changes;
+    if (!baryons.is_hole(i) || !hosts.has(i, baryons.id(i))) return changes;
     const float support = baryons.gas[i].support;
     changes.events.seeded = 1;
-    changes.events.conceived = -static_cast<std::int64_t>(baryons.state[i].gas.unborn);
+    changes.events.conceived = -static_cast<std::int64_t>(baryons.interstellar[i].unborn);
     changes.energy.sinks = -baryons.end_gas(i, kBlackHoleType);
-    baryons.state[i].hole = {baryons.now.myr, seed_mass, 0, support, 0, {}, bin[i]};
+    baryons.holes[i] = {baryons.now.myr, seed_mass, 0, support, 0, {}, bin[i]};
     return changes;
   }
 };
 
 }  // namespace
 
-Changes seed_black_holes(const Particles& particles, const Baryons& baryons,
-                         const domain::Owners& owners, const SeedRules& rules) {
+Changes seed_black_holes(Particles& particles, const Instant& now, const domain::Owners& owners,
+                         const SeedRules& rules) {
+  const Baryons baryons = Baryons::of(particles, now, 0);
   const fof::Components components = fof::find_components(particles, owners, rules.linking);
   const exec::View<const LocalIndex> component = components.of_particle.view();
   const Index count = components.label.size();
@@ -177,9 +200,13 @@ Changes seed_black_holes(const Particles& particles, const Baryons& baryons,
   const exec::Scratch<std::uint32_t> seeded(count);
   exec::fill(seeded.view(), 0);
   exec::launch(chosen.size(), NoteVerdicts{sent.items(), chosen.view(), seeded.view()});
-  return domain::merged(
-      exec::reduce(particles.size(), PlantSeeds{baryons, component, parts.view(), seeded.view(),
-                                                particles.bin.view(), rules.seed_mass}));
+  const ChosenHosts hosts{component, parts.view(), seeded.view()};
+  if (exec::reduce(particles.size(), RetypeHosts{baryons, hosts}).value == 0)
+    return domain::merged(Changes{});
+  particles.note_type_change(kGasType, kBlackHoleType);
+  return domain::merged(exec::reduce(
+      particles.size(),
+      PlantSeeds{Baryons::of(particles, now, 0), hosts, particles.bin.view(), rules.seed_mass}));
 }
 
 }  // namespace parallax::subgrid

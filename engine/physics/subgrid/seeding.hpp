@@ -13,7 +13,7 @@ struct SeedRules {
 /// In each friends-of-friends group that is heavy enough and has no black hole, the densest gas
 /// particle becomes one; of two as dense, the lower ID. All particles must be in step and with
 /// their owners. The changes are of all ranks.
-Changes seed_black_holes(const Particles& particles, const Baryons& baryons,
-                         const domain::Owners& owners, const SeedRules& rules);
+Changes seed_black_holes(Particles& particles, const Instant& now, const domain::Owners& owners,
+                         const SeedRules& rules);
 
 }  // namespace parallax::subgrid

@@ -1,17 +1,18 @@
 #pragma once
 
 #include "engine/integrator/step.hpp"
+#include "engine/physics/subgrid/fields.hpp"
 
 namespace parallax::subgrid {
 
 /// A black hole keeps to the bin that its last update has asked for.
 struct StepLimit {
-  exec::View<const BaryonState> baryons;
+  Records<const BlackHoleState> holes;
 
-  static StepLimit at(const run::Step& step) { return {step.particles.baryons.view()}; }
+  static StepLimit at(const run::Step& step) { return {step.particles.view<BlackHoleState>()}; }
 
   PARALLAX_KERNEL int operator()(LocalIndex i, int type) const {
-    return type == kBlackHoleType && baryons.size() > 0 ? static_cast<int>(baryons[i].hole.bin) : 0;
+    return type == kBlackHoleType && !holes.empty() ? static_cast<int>(holes[i].bin) : 0;
   }
 };
 

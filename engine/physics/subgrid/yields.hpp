@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/particles/baryon_state.hpp"
+#include "engine/physics/subgrid/elements.hpp"
 
 // Single stars. Masses are in Msun, and ages in Myr.
 namespace parallax::subgrid {

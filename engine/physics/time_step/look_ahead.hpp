@@ -30,8 +30,8 @@ struct Courses {
   exec::View<const Position> position;
   exec::View<const Vec3f> velocity;
   exec::View<const std::uint8_t> type;
-  exec::View<const GasState> gas;
-  exec::View<const BaryonState> baryons;
+  Records<const GasState> gas;
+  FloatMember wind_time;
 
   [[nodiscard]] PARALLAX_KERNEL float step(int bin) const {
     return longest_step * exec::bit_cast<float>((127 - bin) << 23);  // 2^-bin, without a division.
@@ -43,8 +43,9 @@ struct Courses {
   }
 
   [[nodiscard]] PARALLAX_KERNEL float support(LocalIndex i) const {
-    if (type[i] != kGasType || (baryons.size() > 0 && baryons[i].gas.wind_time > 0)) return 0;
-    return gas[i].support * per_length;
+    if (type[i] != kGasType) return 0;
+    const LocalIndex row = gas.row(i);
+    return wind_time.is_positive(row) ? 0 : gas.by_row[row].support * per_length;
   }
 
   [[nodiscard]] PARALLAX_KERNEL Course of(LocalIndex i, int bin) const {

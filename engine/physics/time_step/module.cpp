@@ -24,7 +24,7 @@ StepRules TimeStep::rules() const {
            gravity_.softening().scaled(softening_per_length),
            static_cast<float>(softening_per_length), step_.age().drift / particles.frame.quantum(),
            particles.position.view(), particles.velocity.view(), particles.type.view(),
-           particles.gas.view(), particles.baryons.view()}};
+           particles.view<GasState>(), particles.member("gas.wind_time")}};
 }
 
 // A new tree does not know its motion yet, which is found only if the speeds call for it.

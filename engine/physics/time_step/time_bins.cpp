@@ -3,6 +3,7 @@
 #include "engine/domain/world.hpp"
 #include "engine/exec/atomic.hpp"
 #include "engine/exec/reduce.hpp"
+#include "engine/physics/subgrid/fields.hpp"
 
 namespace parallax::run {
 namespace {

@@ -51,8 +51,6 @@ struct DigestNeighbours {
   exec::View<const SetDigest<float>> digests;
   exec::View<SetDigest<float>> found;
 
-  PARALLAX_KERNEL static bool is_usual() { return false; }
-  [[nodiscard]] PARALLAX_KERNEL DigestNeighbours as_usual() const { return *this; }
   [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
     return {search.radius(slot), digests[slot]};
   }
@@ -106,12 +104,15 @@ struct GasCloud {
       testing::add(own, testing::to_vec(all.coordinates[i]), testing::to_vec(all.velocities[i]), 1,
                    all.types[i]);
       own.particles.ids.back() = i;
-      gas.emplace_back().support = all.types[i] == kGasType ? supports[i] : 0;
+      if (all.types[i] == kGasType) gas.emplace_back().support = supports[i];
       own_bins.push_back(bins[i]);
     }
     Particles particles = run::upload_particles(own.particles, frame, 1);
     particles.clear_forces();
-    particles.gas = exec::Buffer(gas);
+    const auto fields = std::make_shared<Fields>();
+    declare_fields(*fields, {}, true, [](double /*a*/) { return GasUnits{}; });
+    particles.add_records(fields);
+    exec::upload<GasState>(gas, particles.view<GasState>().by_row);
     particles.bin = exec::Buffer(own_bins);
     return particles;
   }
@@ -224,10 +225,10 @@ TEST(Margin, ListsMadeAheadAreRenewedWhereSupportsOutgrowThem) {
   } while (!driver.had_room());
 
   const std::vector<std::uint64_t> ids = exec::download(particles.id.view());
-  std::vector<GasState> gas = exec::download(particles.gas.view());
+  std::vector<GasState> gas = exec::download(particles.view<GasState>().by_row);
   for (std::size_t i = 0; i < gas.size(); ++i)
     gas[i].support = cloud.supports[ids[i]] *= ids[i] == 0 ? 1.7F : 1.004F;
-  exec::upload<GasState>(gas, particles.gas.view());
+  exec::upload<GasState>(gas, particles.view<GasState>().by_row);
   near.update_supports(particles, tree, all, now);
   search = near.search_for_active(now, all.count);
   const exec::View<const std::uint8_t> stale = margin.stale_groups(near.tree(), search);
