@@ -40,11 +40,11 @@ void dump_records(const hdf5::Object& group, const Particles& particles) {
   for (const Fields::Record& record : particles.fields->records()) {
     for (const FieldDeclaration& member : record.members) {
       std::vector<double> values(types.size() * member.columns);
-      for (particle.index = 0; particle.index < particles.size(); ++particle.index) {
-        if (!includes(record.types, types[particle.index])) continue;
+      for (particle.number = 0; particle.number < particles.size(); ++particle.number) {
+        if (!includes(record.types, types[particle.number])) continue;
         const std::byte* bytes = particle.bytes_of(record.id) + member.offset;
         for (std::size_t k = 0; k < member.columns; ++k)
-          values[particle.index * member.columns + k] =
+          values[particle.number * member.columns + k] =
               member.load(bytes + k * member.column_bytes);
       }
       group.write_dataset(member.name, {types.size(), member.columns}, values.data());

@@ -57,9 +57,9 @@ struct HostPiece {
   /// Moves `particle` to each one of these types, and calls visit().
   template <class Visitor>
   void for_each(TypeSet chosen, const Visitor& visit) {
-    for (particle.index = 0; particle.index < std::ssize(types); ++particle.index) {
-      particle.mass = masses[particle.index];
-      if (includes(chosen, types[particle.index])) visit();
+    for (particle.number = 0; particle.number < std::ssize(types); ++particle.number) {
+      particle.mass = masses[particle.number];
+      if (includes(chosen, types[particle.number])) visit();
     }
   }
 

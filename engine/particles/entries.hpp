@@ -25,7 +25,7 @@ class HostRecords {
   /// Gives the records back to the same particles.
   void upload(Particles& particles) const;
 
-  /// The first of the particles. Its index moves it to the others.
+  /// The first of the particles. Its `number` moves it to the others.
   [[nodiscard]] HostParticle cursor();
 
  private:

@@ -39,7 +39,7 @@ std::byte* HostParticle::bytes_of(RecordId id) const {
   const auto found = std::ranges::find(arrays, id, &Array::id);
   if (found == arrays.end())
     throw std::logic_error("a conversion needs a record that the run lacks");
-  return found->bytes + index * found->stride;
+  return found->bytes + number * found->stride;
 }
 
 Fields::Fields() {

@@ -61,8 +61,8 @@ struct HostParticle {
   };
 
   std::vector<Array> arrays;
-  double time = 0;  ///< Of the IC: the scale factor, or the time.
-  Index index = 0;  ///< In the arrays.
+  double time = 0;   ///< Of the IC: the scale factor, or the time.
+  Index number = 0;  ///< In the arrays.
   float mass = 0;
   int column = 0;    ///< Of the value that is being converted,
   double scale = 1;  ///< and the `Conversion::scale` of its dataset.

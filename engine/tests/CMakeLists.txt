@@ -8,6 +8,7 @@ set(host_tests
   ic/tests/spectrum_table_test.cpp
   io/tests/state_hash_test.cpp
   integrator/tests/time_line_test.cpp
+  particles/tests/declarations_test.cpp
   physics/subgrid/tests/models_test.cpp)
 set(device_tests
   domain/tests/fft_test.cpp
@@ -22,6 +23,7 @@ set(device_tests
   ic/tests/generate_test.cpp
   app/tests/refusal_test.cpp
   app/tests/simulation_test.cpp
+  particles/tests/records_test.cpp
   physics/sph/tests/neighbours_test.cpp
   physics/sph/tests/scheme_test.cpp
   physics/subgrid/tests/contacts_test.cpp

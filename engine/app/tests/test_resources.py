@@ -1,3 +1,33 @@
+import numpy as np
+from gas_boxes import lattice
+
+# Seeding is left out: it finds the halos, for which it needs a second tree of the dark matter.
+FULL_PHYSICS = (
+    "hydro.kernel=cubic",
+    "hydro.initial_temperature=100",
+    "hydro.mhd=true",
+    "hydro.initial_field=[1e-12, 0, 0]",
+    "conduction.spitzer_fraction=0.3",
+    "cooling.enabled=true",
+    "star_formation.enabled=true",
+    "winds.enabled=true",
+    "stellar_evolution.enabled=true",
+    "black_holes.seeding=false",
+)
+
+
+def add_light_gas(engine, side):
+    with engine.edit_ic() as ic:
+        header = ic["Header"].attrs
+        count = side**3
+        ic["PartType0/Coordinates"] = lattice(side, side, side) * header["BoxSize"] / side
+        ic["PartType0/Velocities"] = np.zeros((count, 3), "f4")
+        ic["PartType0/Masses"] = np.full(count, 1e-3, "f4")
+        ic["PartType0/ParticleIDs"] = 10**7 + np.arange(count)
+        counts = [count, *header["NumPart_Total"][1:]]
+        header.update(NumPart_ThisFile=counts, NumPart_Total=counts)
+
+
 def test_any_number_of_threads_gives_the_same_bits(engine):
     outputs = set()
     for threads in ("1", "2", "3"):
@@ -18,13 +48,19 @@ def test_the_energy_log_does_not_change_the_run(engine):
     assert (engine.particles("Coordinates") == often).all()
 
 
-def test_an_added_particle_costs_at_most_150_bytes(engine):
+def test_an_added_dark_matter_particle_costs_at_most_150_bytes_whatever_the_physics(engine):
     peaks = []
     for side in (32, 64):
         engine.make_ic(f"ic.particles_per_side={side}", f"box.size={800 * side}")
         engine.run("time.end=0.064")
-        peaks.append(engine.record()["counters"]["peak_device_bytes"])
-    assert 100 < (peaks[1] - peaks[0]) / (64**3 - 32**3) <= 150
+        alone = engine.record()["counters"]["peak_device_bytes"]
+        add_light_gas(engine, 8)
+        engine.run("time.end=0.064", *FULL_PHYSICS)
+        peaks.append([alone, engine.record()["counters"]["peak_device_bytes"]])
+    alone, with_physics = np.diff(peaks, axis=0)[0] / (64**3 - 32**3)
+    assert 100 < alone <= 150
+    # The four sets of types that have records take a quarter of a byte each, to find their rows.
+    assert 100 < with_physics <= alone + 2
 
 
 def test_the_peak_memory_is_not_that_of_the_launcher(engine):
