@@ -38,7 +38,7 @@ class Trace {
   const RunConfig& config_;
   std::optional<io::CsvLog> log_;
   std::uint64_t hash_ = 0;
-  std::int64_t launches_ = -1;  ///< When that was taken.
+  std::int64_t launches_ = -1;  ///< The number of launches when `hash_` was taken.
 };
 
 }  // namespace parallax::run

@@ -52,7 +52,7 @@ void dump_records(const hdf5::Object& group, const Particles& particles) {
   }
 }
 
-/// What rounding alone may change by any amount.
+/// Writes the values that a mere difference in rounding may change by any amount.
 void dump_structure(const FieldWriter& write, const std::vector<Position>& positions,
                     const Particles& particles, exec::View<const TreeSample> on_device) {
   std::vector<Index> order(positions.size());

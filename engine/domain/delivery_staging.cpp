@@ -34,7 +34,7 @@ Staging::Staging(std::size_t bytes) {
     exec::raw::release_pinned(idle.back().memory);
     idle.pop_back();
   }
-  const std::size_t room = bytes + bytes / 4;  // Messages vary from step to step.
+  const std::size_t room = bytes + bytes / 4;  // The spare room allows for messages that grow.
   block_ = {static_cast<std::byte*>(exec::raw::allocate_pinned(room)), room};
 }
 

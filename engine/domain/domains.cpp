@@ -31,7 +31,7 @@ PARALLAX_KERNEL Index stretch_start(Index stretch, Index stretches, Index partic
   return stretch * particles / stretches;
 }
 
-/// From a place in each stretch that does not keep step with a lattice.
+/// Takes one key from each stretch, at a hashed place, so that a lattice cannot bias the sample.
 struct SampleKeys {
   static constexpr const char* kName = "sample keys";
   exec::View<const Position> position;
@@ -58,7 +58,7 @@ struct ReadStretchKeys {
   }
 };
 
-/// The work that each stretch will be in a longest step, if it goes on as it did last.
+/// Predicts each stretch's work in a longest step from the last updates of its particles.
 struct WeighStretches {
   static constexpr const char* kName = "weigh stretches";
   static constexpr Index kWork = 256;
@@ -144,7 +144,7 @@ void Domains::divide(const std::vector<Sample>& own) {
   exec::upload<tree::Key>(starts, starts_.view());
 }
 
-// At first nearly all particles move, and must not be held twice.
+// At first nearly all particles move, so the arrivals replace the arrays instead of joining them.
 void Domains::deal_out(Particles& particles) const {
   const Shipment all = Shipment::by_rank(
       particles.size(), FindOwner{particles.position.view(), owners(particles.frame)});

@@ -54,7 +54,7 @@ class Domains {
   double most_particles_;
   tree::CurveOrder curve_;
   exec::Buffer<tree::Key> starts_{std::vector<tree::Key>{0}};
-  std::vector<tree::Key> stretch_keys_;  ///< Of every so many particles, at the last sort.
+  std::vector<tree::Key> stretch_keys_;  ///< Each stretch's first key, at the last sort.
   bool divided_ = false;
 };
 

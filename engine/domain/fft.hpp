@@ -18,7 +18,7 @@ class Fft {
   [[nodiscard]] const Slab& cells() const { return cells_; }
   [[nodiscard]] const Slab& modes() const { return modes_; }
 
-  /// The room that a mesh needs, to hold either.
+  /// The room that a mesh needs to hold either its cells or its modes.
   [[nodiscard]] Index floats() const { return std::max(cells_.floats(), modes_.floats()); }
 
   void forward(exec::View<float> mesh);

@@ -53,7 +53,8 @@ void require_on_hosts(double bytes, const std::string& work, const std::string& 
   meet();
 }
 
-// Asking for it works on any back end, and allows for other ranks and programs on the device.
+// Trying to allocate the memory works on any back end, and allows for other ranks and programs on
+// the device.
 void require_on_device(double bytes, const std::string& work, const std::string& advice) {
   const auto size = static_cast<std::size_t>(bytes) + 1;
   void* const memory = exec::raw::allocate(size);

@@ -65,7 +65,7 @@ struct Owners {
     int count;
   };
 
-  /// The third is the last of a period that is no whole number of cells.
+  /// A third cell is needed where the period is not a whole number of cells.
   PARALLAX_KERNEL static Cells cells_along(int centre, std::int64_t half, int period, int shift) {
     const std::int64_t low = into_frame(centre - half, period);
     const std::int64_t high = into_frame(centre + half, period);

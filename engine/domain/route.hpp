@@ -17,7 +17,7 @@ class Route {
   /// All ranks make theirs together, and so learn what they will receive.
   explicit Route(std::vector<Parcel> outgoing);
 
-  /// For when each knows both sides.
+  /// Needs no messages, since each rank already knows what it will receive.
   Route(std::vector<Parcel> outgoing, std::vector<Parcel> incoming);
 
   /// The way back: a record for each that arrived, to where it came from.

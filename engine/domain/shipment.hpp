@@ -6,8 +6,9 @@
 
 namespace parallax::domain {
 
-/// Items of this rank that others get: ghosts, emigrants or requests. One may go to several ranks.
-/// Any field can follow them, and any result can come back.
+/// The items that this rank sends to others: ghosts, migrating particles or requests. An item may
+/// go to several ranks. The same list then sends any array of their values, and returns any
+/// results.
 class Shipment {
  public:
   /// Item items[j] goes to rank targets[j]; `targets` is used up. All ranks make theirs together.

@@ -34,7 +34,7 @@ struct Slab {
   /// The modes that are stored, which have kz >= 0.
   [[nodiscard]] Index modes() const { return layout.rows() * (cells.z / 2 + 1); }
 
-  /// The place in the part of each of those.
+  /// Maps the number of a stored mode to its place in this part.
   [[nodiscard]] PARALLAX_KERNEL Vec3i mode_at(Index item) const {
     return exec::unflatten(item, layout.cells.y, cells.z / 2 + 1);
   }

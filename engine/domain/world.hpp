@@ -37,7 +37,7 @@ struct Traffic {
 /// Of this rank, so far.
 Traffic& traffic();
 
-/// Counts its own lifetime as waiting. The device works on meanwhile.
+/// The lifetime of this object is counted as time spent waiting. The device works on meanwhile.
 class Waiting {
  public:
   explicit Waiting(std::size_t bytes_sent = 0) {

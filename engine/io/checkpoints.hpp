@@ -20,7 +20,8 @@ class Checkpoints {
   /// Of all checkpoints and ranks.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 
-  /// Once the new one is on disk, removes its own others but the last that is known to be good.
+  /// Once the new checkpoint is on disk, removes this run's older ones, except for the last that is
+  /// known to be good.
   void save(std::uint64_t own_particles, const std::function<void(Archive&)>& exchange);
 
   /// The newest that is undamaged, with a warning for each that is passed over. Throws InputError

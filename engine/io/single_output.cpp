@@ -22,7 +22,8 @@ bool header_has(const fs::path& file, const char* attribute) {
   }
 }
 
-/// The evidence; and the IC if the evidence has its hash, or if it was recorded and then edited.
+/// Picks the evidence file. Picks the IC too if the evidence has its hash, or if it was recorded
+/// and then edited.
 std::vector<fs::path> signed_ic(const std::vector<fs::path>& files, const FileRecord& record) {
   const fs::path &ic = files[0], &evidence = files[1];
   const auto stored = nlohmann::json::parse(std::ifstream(evidence), nullptr, false);

@@ -59,8 +59,8 @@ struct FindGroupStarts {
   }
 };
 
-/// All three in one, for warps. Each looks at 32 active particles, and cuts the patches that start
-/// among them where `CutPatch` would.
+/// Finds, cuts and marks the patches in one kernel. Each warp looks at 32 active particles, and
+/// cuts the patches that start among them where `CutPatch` would.
 struct CutPatchesAsWarp {
   static constexpr const char* kName = "cut patches";
   FindPatchStarts patch_start;

@@ -8,8 +8,8 @@
 
 namespace parallax::tree {
 
-/// For each node, the greatest of a value that its particles have. The value is never negative,
-/// so its bits are in its order.
+/// For each node, the greatest of a value that its particles have. The value is never negative, so
+/// its bits compare as integers in the same order.
 class NodeMaxima {
  public:
   [[nodiscard]] bool known() const { return bits_.size() > 0; }
@@ -41,7 +41,7 @@ class NodeMaxima {
   }
 
   // Kernels, which nvcc launches only if their types are public.
-  /// Whoever has raised a node goes on to its parent, so the others can stop there.
+  /// An item that raises a node goes on to its parent, so an item that does not can stop.
   template <class Value>
   struct Climb {
     static constexpr const char* kName = Value::kName;

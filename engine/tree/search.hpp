@@ -9,14 +9,14 @@ namespace parallax::tree {
 struct Span {
   LocalIndex begin, end;
 
-  /// A bit for each node of the block that has one of them.
+  /// A bit for each node of the block that has a particle of the range.
   [[nodiscard]] PARALLAX_KERNEL std::uint32_t meets(const Block& block) const {
     const auto first = exec::load<exec::Ints>(block.first);
     const auto last = exec::load<exec::Ints>(block.first + 1);
     return exec::bits((first < last) & (first < end) & (last > begin));
   }
 
-  /// A bit for each node that has no others.
+  /// A bit for each node that has no particle outside the range.
   [[nodiscard]] PARALLAX_KERNEL std::uint32_t holds(const Block& block) const {
     return exec::bits((exec::load<exec::Ints>(block.first) >= begin) &
                       (exec::load<exec::Ints>(block.first + 1) <= end));

@@ -44,7 +44,7 @@ struct Ascent {
   exec::View<LocalIndex> arrivals;
   LocalIndex whole;  ///< A block's arrivals once all its nodes are fitted.
 
-  /// For when `fitted` more nodes of a block are.
+  /// Called when `fitted` more nodes of a block have been fitted.
   PARALLAX_KERNEL void operator()(Index index, LocalIndex fitted) const {
     while (fitted == kOctants || exec::atomic::arrives_last(arrivals[index], fitted, whole)) {
       const Block& block = fit.blocks[index];
@@ -123,7 +123,7 @@ struct FitLeaves {
   }
 };
 
-/// The leaf of a kicked particle that is the first such in it, and otherwise kNone.
+/// Gives a kicked particle's leaf if it is the first kicked one there, and otherwise kNone.
 struct KickedLeaves {
   Selection kicked;
   exec::View<const Block> blocks;

@@ -41,8 +41,8 @@ struct Images {
     return {frame.periodic ? to_narrow(frame.period) : Vec3i{}};
   }
 
-  /// A bit for each of the 27 from which a group must walk. `reach` must be under half a period,
-  /// plus the distance that a particle may have strayed outside.
+  /// A bit for each of the 27 images from which a group must walk. `reach` must be under half a
+  /// period, plus the distance that a particle may have strayed outside.
   [[nodiscard]] PARALLAX_KERNEL std::uint32_t within(const GroupBox& box, float reach) const {
     constexpr std::uint32_t kUnshifted = 1U << 13;
     if (period.x == 0) return kUnshifted;

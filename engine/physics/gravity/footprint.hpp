@@ -60,8 +60,8 @@ struct PatchCells {
   PARALLAX_KERNEL static int along(const CloudAxis& z, int offset) { return z.centre + offset; }
 };
 
-/// The cells within three of this rank's particles, and their way to and from the ranks that hold
-/// their planes. So what a rank stores and sends follows its own volume.
+/// The part of the mesh within three cells of this rank's particles. It is exchanged with the ranks
+/// whose slabs hold those cells, so a rank stores and sends in proportion to its own volume.
 class Footprint {
  public:
   /// All ranks make theirs together.
@@ -71,7 +71,7 @@ class Footprint {
   /// Of the patch, which holds the stretches one after the other.
   [[nodiscard]] Index size() const { return values_.leaving(); }
 
-  /// Each turns the one into the other, in memory that has room for either.
+  /// These convert between the patch and the slab in place, so `room` must be able to hold either.
   void patch_to_slab(exec::View<std::uint32_t> room) const;
   void slab_to_patch(exec::View<float> room) const;
 

@@ -31,7 +31,7 @@ struct Bracket {
   float supplied;  ///< The widest support for which the neighbourhood is complete.
 };
 
-/// From the smallest node around a particle that holds enough others.
+/// Guesses a support from the smallest node around a particle that holds enough others.
 struct GuessSupport {
   exec::View<const tree::Block> blocks;
   exec::View<const LocalIndex> leaf_of;

@@ -24,7 +24,7 @@ struct KeepOutgrown {
   }
 };
 
-/// Those that an outgrown support reaches, their own members' among them.
+/// Finds the groups that a support reaches which has outgrown its margin, be it a member's or not.
 struct FindStaleGroups {
   static constexpr const char* kName = "find stale lists";
   static constexpr Index kWork = 128;

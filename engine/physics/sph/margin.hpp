@@ -10,7 +10,7 @@ namespace parallax::sph {
 /// then serve the whole step, except near the particles whose support has outgrown that margin.
 class Margin {
  public:
-  /// Over the support. It lists 1.5% more pairs than are needed.
+  /// The lists' radius over the support. They then hold 1.5% more pairs than are needed.
   static constexpr float kReach = 1.005F;
 
   /// Drops the lists before a sweep for which the neighbourhood is gathered anew, or in which many

@@ -16,7 +16,7 @@ class Neighbourhood {
   void gather(const Particles& particles, const Whereabouts& where, Selection active,
               const Prediction& now);
 
-  /// For when the active particles have found their supports.
+  /// Passes on the supports that the active particles have found, to slots, ghosts and nodes.
   void update_supports(const Particles& particles, const tree::Tree& tree, Selection active,
                        const Prediction& now);
 

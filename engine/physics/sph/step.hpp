@@ -23,14 +23,15 @@ struct Step {
   Timers& timers;
   std::vector<exec::Pending<std::int64_t>> interactions{};  ///< Members times candidates, by pass.
 
-  /// For when the supports have been found.
+  /// Sums over the neighbours once the supports are final.
   template <exec::Kernel Task>
   void sum_pairs(const Task& task) {
     count(driver.run(task));
   }
 
-  /// For while they change. Returns the reduction of `check` over the task's targets, with which
-  /// the host also learns whether the lists had room. Given a `wider` search, they are made ahead.
+  /// Sums over the neighbours while the supports still change. Returns the reduction of `check`
+  /// over the task's targets, with which the host also learns whether the lists had room. Given a
+  /// `wider` search, they are made ahead.
   template <exec::Kernel Task, exec::Kernel Check>
   auto sum_pairs(const Task& task, const Check& check, const std::optional<Search>& wider) {
     for (;;) {

@@ -6,7 +6,7 @@
 namespace parallax::sph {
 namespace {
 
-/// With this share of the particles active, their neighbours are most of the rest.
+/// If one in this many particles is active, most gas is a neighbour, so all of it is taken.
 constexpr Index kTakeAllFromOneIn = 16;
 
 /// The search's last correction may take a support a little beyond the margin.
@@ -68,7 +68,7 @@ struct AddressRequest {
   }
 };
 
-/// Emits the asker and the node of each leaf that a request needs.
+/// For each leaf that a request reaches, emits the requesting rank and the leaf's node in one word.
 struct FindLeaves {
   static constexpr const char* kName = "find needed leaves";
   static constexpr Index kWork = 512;
@@ -107,7 +107,8 @@ struct FindLeaves {
   }
 };
 
-/// Emits the asker and the index of each gas particle in a leaf, once.
+/// Emits the requesting rank and the index of each gas particle in a leaf. Repeated leaves are
+/// skipped.
 struct ListGasOfLeaves {
   static constexpr const char* kName = "list needed gas";
   static constexpr Index kWork = 4;
@@ -124,7 +125,7 @@ struct ListGasOfLeaves {
   }
 };
 
-/// Leaves the asker, and moves the index.
+/// Splits each word into the particle's index and the requesting rank, which stays in `needed`.
 struct SplitNeeds {
   static constexpr const char* kName = "split needs";
   exec::View<std::uint64_t> needed;
@@ -171,7 +172,7 @@ void Supply::find(const Particles& particles, const Whereabouts& where, Selectio
   exec::launch_teams(groups.size(),
                      SurroundGroups{stock, groups, particles.view<GasState>(), requests.view()});
 
-  // Sets `found`, and the asker of each in `needed_`.
+  // Lists the gas that the requests reach in `found`, and the rank that wants each in `needed_`.
   const auto answer = [&](exec::View<const Surroundings> asked,
                           const std::vector<domain::Parcel>& parcels,
                           exec::Buffer<LocalIndex>& found) {

@@ -23,10 +23,10 @@ class Supply {
   void find(const Particles& particles, const Whereabouts& where, Selection active,
             bool all_active);
 
-  /// This rank's gas that it needs itself.
+  /// The local gas that this rank's active particles may need.
   [[nodiscard]] exec::View<const LocalIndex> own() const { return own_.view(); }
 
-  /// Its gas that others need. Empty in a run on one rank.
+  /// The local gas that other ranks need as ghosts. Empty in a run on one rank.
   [[nodiscard]] const std::optional<domain::Shipment>& exports() const { return exports_; }
 
   /// Whether `own` is all the gas that there is.

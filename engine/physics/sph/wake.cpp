@@ -5,7 +5,8 @@
 namespace parallax::sph {
 namespace {
 
-/// Greater for a longer step, and above zero, so that a node's maximum finds its soundest sleeper.
+/// A particle's "sleep" is this minus its bin. It is positive and grows with the step, so a node's
+/// maximum gives its longest step.
 constexpr float kSleepOfBinZero = 64;
 
 struct SleepOfGas {
@@ -27,7 +28,7 @@ struct CallNeighbours {
     const CallNeighbours& all;
     Index group;
     Surroundings near;
-    float tolerated;  ///< The most sleep that no member objects to.
+    float tolerated;  ///< Neighbours with up to this sleep need not be woken.
 
     template <class At>
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t open(At at, Index index,
@@ -78,7 +79,8 @@ struct CallNeighbours {
   }
 };
 
-/// Those to the slots, and then those that came back from this rank's ghosts elsewhere.
+/// Lists the calls to local particles, and then those that other ranks made to their ghosts of
+/// them.
 struct ListCalls {
   static constexpr const char* kName = "list wake-up calls";
   exec::View<const LocalIndex> origin, exported;

@@ -9,7 +9,7 @@
 namespace parallax::subgrid {
 namespace {
 
-/// Each once for each of its children.
+/// Lists each parent once for each of its unborn stars.
 struct ListParents {
   static constexpr const char* kName = "list parents of stars";
   exec::View<const std::uint8_t> type;

@@ -2,8 +2,8 @@
 
 #include "engine/physics/subgrid/interstellar.hpp"
 
-// What changes the number or the places of particles, and so waits until they are drifted and
-// sorted anyway. The changes are of all ranks.
+// These change the number or the places of particles, so they wait for a step that drifts and sorts
+// anyway. The changes that they return are summed over all ranks.
 namespace parallax::subgrid {
 
 /// Appends the stars that gas has conceived.

@@ -19,7 +19,7 @@ struct KeysOfIndices {
   PARALLAX_KERNEL void operator()(Index j) const { keys[j] = particles[j]; }
 };
 
-/// Where a run of equal keys begins, gives that place or else the key.
+/// Picks the start of each run of equal keys: its position, or with `gives_key` the key itself.
 struct PickRuns {
   static constexpr const char* kName = "pick runs of keys";
   exec::View<const std::uint64_t> keys;

@@ -8,7 +8,7 @@
 
 namespace parallax::subgrid {
 
-/// A guest's dealing with one of this rank's particles.
+/// An interaction between a guest and one of this rank's particles.
 struct alignas(16) Contact {
   LocalIndex particle, guest;
   float weight;

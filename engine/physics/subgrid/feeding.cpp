@@ -29,7 +29,7 @@ struct FindPrey {
     }
     if (distance >= hole.radius || (hole.heat == 0 && hole.hunger == 0)) return Contact::none();
     const float weight = sph::kernel_at(shape, distance / hole.radius).weight;
-    // The last of the four, which no other topic uses.
+    // This takes the last of the four random numbers, which no other process uses.
     const bool claims =
         hole.hunger > 0 &&
         Draws::of(baryons.now, baryons.id(i), hole.standing.id).values[3] < hole.hunger * weight;

@@ -33,7 +33,7 @@ struct HoleGuest {
     return {baryons.holes[i].mass, baryons.id(i)};
   }
 
-  /// With a black hole in its core. Both would say the same.
+  /// Whether it is slow enough to merge with black hole i in its core. The test is symmetric.
   [[nodiscard]] PARALLAX_KERNEL bool may_merge(const Baryons& baryons, LocalIndex i) const {
     const float limit = exec::max(sound, baryons.holes[i].sound);
     return baryons.id(i) != standing.id && norm2(baryons.velocity(i) - velocity) < limit * limit;

@@ -15,7 +15,7 @@ struct GroupPart {
   std::uint64_t label, mass;
   std::uint64_t host;
   std::uint32_t members, holes;
-  std::uint32_t density;  ///< The bits of the host's, which are in its order.
+  std::uint32_t density;  ///< The host's, as bits, which compare like the float.
 };
 
 struct StartParts {

@@ -7,7 +7,8 @@
 #include "engine/tree/team_search.hpp"
 
 // Stars and black holes are few, and act on neighbours that may sleep or lie on other ranks. So
-// they go to their neighbours as guests, and walk the tree of all particles wherever they arrive.
+// each is sent as a guest to every rank that it may reach, and searches that rank's tree of all
+// particles.
 namespace parallax::subgrid {
 
 /// A guest's place, in narrow quanta, and its reach, in frame lengths.
@@ -117,7 +118,7 @@ struct Vicinity {
   };
 };
 
-/// Takes guests, each with a `probe`, to every rank that they may reach. All ranks make theirs
+/// Sends guests, each with a `probe`, to every rank that they may reach. All ranks make theirs
 /// together.
 template <class Guest>
 class Visits {
@@ -128,7 +129,7 @@ class Visits {
     renew();
   }
 
-  /// For when the guests have changed, but not their probes.
+  /// Sends the guests again after they have changed. Their probes must be the same.
   void renew() {
     if (!abroad_) return;
     const exec::Buffer<Guest> arrived = abroad_->fetch<Guest>(own_);
@@ -137,7 +138,7 @@ class Visits {
     exec::copy(arrived.view(), all_.view().part(own_.size(), arrived.size()));
   }
 
-  /// This rank's own, and then those of the others.
+  /// This rank's own guests, and then those that other ranks have sent.
   [[nodiscard]] exec::View<const Guest> guests() const { return abroad_ ? all_.view() : own_; }
 
   /// Takes a sum for each guest, and merges into those of its own what other ranks found for them.
