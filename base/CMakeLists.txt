@@ -32,7 +32,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX tests/)
 add_library(parallax_base STATIC ${sources} ${version_file})
 add_dependencies(parallax_base parallax_version)
-# It changes with each commit.
+# The version file changes with each commit, so it is compiled on its own.
 set_source_files_properties(${version_file} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(parallax_base
   PUBLIC parallax_options fmt::fmt GSL::gsl HDF5::HDF5 nlohmann_json::nlohmann_json OpenSSL::Crypto

@@ -38,7 +38,7 @@ class Archive {
     part(name, 0, std::as_writable_bytes(std::span(&value, 1)));
   }
 
-  /// A vector or a string.
+  /// Saves or loads a vector or a string.
   template <class List>
   void list(const std::string& name, List& values) {
     constexpr std::size_t kSize = sizeof(typename List::value_type);

@@ -37,7 +37,7 @@ constexpr std::uintmax_t kMaxHashedFile = 32 << 20;
 constexpr std::uintmax_t kMaxHashedAtOnce = 4 * kMaxHashedFile;
 constexpr std::size_t kKeptHashBytes = 16;
 
-/// Without the hash.
+/// The state of a path as a record spells it, but without the hash.
 std::string state_on_disk(const fs::path& path) {
   struct stat status{};
   if (lstat(path.c_str(), &status) != 0) return kGone;
@@ -47,7 +47,7 @@ std::string state_on_disk(const fs::path& path) {
   return S_ISDIR(status.st_mode) ? kFolderState : "link";
 }
 
-/// Empty if the file is larger than that, or cannot be read.
+/// Empty if the file is larger than `limit`, or cannot be read.
 std::string hash_of_small_file(const fs::path& path, std::uintmax_t limit = kMaxHashedFile) {
   std::error_code unreadable;
   const std::uintmax_t size = fs::file_size(path, unreadable);
@@ -59,7 +59,7 @@ std::string hash_of_small_file(const fs::path& path, std::uintmax_t limit = kMax
   return fmt::format("{:02x}", fmt::join(digest.begin(), digest.begin() + kKeptHashBytes, ""));
 }
 
-/// Takes what it reads from `allowance`.
+/// The state with a hash, if the file fits in `allowance`, which is then reduced by its size.
 std::string state_to_record(const fs::path& path, std::uintmax_t& allowance) {
   std::string state = state_on_disk(path);
   if (!state.ends_with(',')) return state;
@@ -91,7 +91,7 @@ void append_to_record(const fs::path& path, std::string text, bool durable) {
     if (size == 0) {
       text = fmt::format("{}\n{}", kRecordHeader, text);
     } else if (pread(file, &last, 1, size - 1) == 1 && last != '\n') {
-      text.insert(0, "/\n");  // A full disk has cut that line short, and the slash voids it.
+      text.insert(0, "/\n");  // The slash voids a line that a full disk has cut short.
     }
     errno = ENOSPC;
     written = write(file, text.data(), text.size()) == std::ssize(text);
@@ -240,7 +240,7 @@ void FileRecord::claim(const Names& names) {
 void FileRecord::finish(const Names& names) {
   std::uintmax_t allowance = kMaxHashedAtOnce;
   for (const std::string& name : names) {
-    // A killed child may have left it, and no claim will cover it from now on.
+    // A killed child process may have left a partial file, which no claim will cover after this.
     const std::string partial = name + std::string(kPartialSuffix);
     if (owns(partial)) fs::remove(folder_ / partial);
     set(name, state_to_record(folder_ / name, allowance));
@@ -297,7 +297,7 @@ void FileRecord::set(const std::string& name, const std::string& state) {
 
 void FileRecord::save() {
   if (exists_ && unsaved_.empty()) return;
-  // Scripts take all that lies in a folder such as tables/, so its record lies beside it.
+  // Scripts read every file in a folder such as tables/, so its record is kept outside it.
   if (!exists_ && writer_ == Writer::kHarness &&
       FileRecord(folder_.parent_path(), writer_).lists_folder(folder_.filename()))
     file_ = record_beside(folder_);

@@ -8,13 +8,13 @@
 
 namespace parallax {
 
-/// Each keeps its own record, so replacing a run leaves an IC that lies beside it.
+/// Each kind of writer keeps its own record, so replacing a run spares an IC in the same folder.
 enum class Writer : std::uint8_t { kRun, kSingleFile, kHarness };
 
-/// Locks, records and temporary folders have such names. They are never recorded.
+/// Whether the name is that of a lock, a record or a temporary folder. These are never recorded.
 bool is_bookkeeping(const std::filesystem::path& path);
 
-/// Renames it by adding `suffix`, as often as it takes to find a free name, which it returns.
+/// Renames `path` by adding `suffix` until the name is free, and returns the new name.
 std::filesystem::path set_aside(const std::filesystem::path& path,
                                 const char* suffix = ".superseded");
 
@@ -39,11 +39,11 @@ class FileRecord {
   /// Whether the file or folder is there, as recorded. NAME.partial goes with a claim of NAME.
   [[nodiscard]] bool owns(const std::string& name) const;
 
-  /// Whether it owns the file by its size alone: it has another time, and was too large to hash.
-  /// That may be a copy or another's file, so `claim` and `remove` set it aside.
+  /// Whether only the size shows a file to be the recorded one: its time differs, and it was too
+  /// large to hash. It may be a copy or someone else's file, so `claim` and `remove` set it aside.
   [[nodiscard]] bool doubts(const std::string& name) const;
 
-  /// Those that it owns.
+  /// The names of the files and folders that the record owns.
   [[nodiscard]] Names files() const;
   [[nodiscard]] Names folders() const;
 
@@ -62,10 +62,10 @@ class FileRecord {
   /// The folder need not exist yet. Throws InputError if a file or a link has its name.
   void claim_folder(const std::string& name);
 
-  /// Counts what is there under that name as its own. The next change, or `save`, stores this.
+  /// Records whatever has this name as owned. The next change, or `save`, writes that to disk.
   void adopt(const std::string& name);
 
-  /// Removes those that it owns; a folder only if nothing but records is left in it.
+  /// Removes the owned ones among `names`; a folder only if nothing but records is left in it.
   void remove(const Names& names);
 
   /// Removes what a killed command had half written. Call it only under the folder's lock.

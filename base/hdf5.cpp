@@ -12,7 +12,7 @@ namespace {
     return herr_t{0};
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_innermost, &reason);
-  // A failed system call comes with a dump of the library's state, around the one useful part.
+  // HDF5 reports a failed system call with a dump of its state. Only the system's message is kept.
   if (std::smatch match; std::regex_search(reason, match, std::regex("error message = '([^']*)'")))
     reason = match.str(1);
   throw Error("cannot " + action + ": " + reason);

@@ -75,7 +75,7 @@ class Object {
   [[nodiscard]] Object reserve_dataset(const std::string& name, hid_t type,
                                        const std::vector<hsize_t>& shape) const;
 
-  /// Of a reserved dataset's first value, in the file.
+  /// The offset in the file of a reserved dataset's first value.
   [[nodiscard]] std::uint64_t address() const { return H5Dget_offset(id_); }
 
   /// Closes a file, so that a failed write is reported.

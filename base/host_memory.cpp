@@ -13,7 +13,7 @@
 namespace parallax {
 namespace {
 
-/// Of a line such as "MemTotal: 1024 kB". Zero if there is none.
+/// The bytes given by a line such as "MemTotal: 1024 kB", or zero if there is no such line.
 double kernel_entry(const std::filesystem::path& file, const std::string& name) {
   std::ifstream lines(file);
   double kibibytes = 0;
@@ -30,8 +30,8 @@ double limit_in(const std::filesystem::path& file) {
   return text >> bytes ? bytes : HUGE_VAL;
 }
 
-/// Of a control group and all above it. In a container the upper part of its path is missing, and
-/// the mount itself is the group.
+/// Adds the limits of a control group and of its ancestors. In a container the upper part of the
+/// path is missing, and the mount itself is the group.
 void add_control_groups(const std::filesystem::path& mount, std::filesystem::path group,
                         double swap, std::vector<MemoryLimit>& limits) {
   for (;; group = group.parent_path()) {

@@ -20,7 +20,7 @@ struct MemoryLimit {
   [[nodiscard]] std::string in_words() const;
 };
 
-/// `root` is where proc/ and sys/ lie.
+/// `root` is the folder that holds proc/ and sys/.
 std::vector<MemoryLimit> host_memory_limits(const std::filesystem::path& root = "/");
 
 /// To three digits, as in "1.25 GiB".

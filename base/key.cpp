@@ -7,7 +7,7 @@
 namespace parallax {
 namespace {
 
-/// As people type it: 1e-6, and not 1e-06.
+/// Formats a number as people type it: 1e-6, and not 1e-06.
 std::string number_in_words(double number) {
   const std::string text = fmt::format(
       fmt::runtime(std::abs(number) < 1e5 || std::fmod(number, 1e3) == 0 ? "{:.5g}" : "{:.0f}"),

@@ -23,7 +23,7 @@ class Key {
 
   Key& required() { return set(required_, true); }
 
-  /// Otherwise a restart must give the value that the checkpoint has.
+  /// Without this, a restart must give the key the value that the checkpoint has.
   Key& may_change_on_restart() { return set(fixed_, false); }
 
   /// The manual's words for a default that depends on other keys or on the particles.
@@ -36,7 +36,7 @@ class Key {
   Key& is_length() { return set(dimension_, Dimension::kLength); }
   Key& is_time() { return set(dimension_, Dimension::kTime); }
 
-  /// For three numbers, of which one may stand for all.
+  /// Lets a single number stand for all three values of the key.
   Key& or_one_for_all() { return set(shape_, Shape::kOneOrThree); }
 
  private:

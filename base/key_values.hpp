@@ -12,7 +12,7 @@ namespace parallax::key_values {
 
 using Names = std::vector<std::string_view>;
 
-/// For a single value. With `names`, it is an enumerator, a bool or the name itself.
+/// Converts a single value. If there are `names`, T is an enumerator, a bool or the name itself.
 template <class T>
 struct Traits {
   using Element = T;

@@ -41,7 +41,7 @@ class Keys {
       return key;
     }
 
-    /// These two apply to all the keys that the result declares.
+    /// `used_if` and `may_change_on_restart` apply to all keys declared through the returned table.
     [[nodiscard]] Table used_if(std::function<bool()> condition) const {
       return {keys_, name_, std::move(condition), fixed_};
     }
@@ -86,10 +86,10 @@ class Keys {
   /// Throws InputError for a key that is missing, of a wrong type or out of range.
   void read(const Settings& settings) const;
 
-  /// Multiplies the lengths and the times.
+  /// Multiplies the keys that are lengths or times by these factors.
   void scale(double length, double time) const;
 
-  /// By table, those that are set and used.
+  /// The keys that are set and used, grouped by table.
   [[nodiscard]] nlohmann::ordered_json json() const;
 
   /// A key that a restart must not change. A file counts by its content.
@@ -100,7 +100,7 @@ class Keys {
   };
   [[nodiscard]] std::vector<Fixed> fixed() const;
 
-  /// A section of Markdown for each table. Those of a run say what a restart may change.
+  /// A section of Markdown for each table. With `of_run`, it says what a restart may change.
   [[nodiscard]] std::string manual(bool of_run) const;
 
  private:

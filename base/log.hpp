@@ -9,13 +9,13 @@
 /// A front for spdlog, whose headers do not compile for a GPU.
 namespace parallax::logging {
 
-/// From here on nothing is written, as another rank does that.
+/// Stops this process from printing, for when another rank does the logging.
 void silence();
 
 void write_info(const std::string& message);
 void write_warning(const std::string& message);
 
-/// All of this process so far, each once, for the files that record them.
+/// The distinct warnings of this process so far, for the files that record them.
 const std::vector<std::string>& warnings();
 
 template <class... Args>
@@ -23,7 +23,7 @@ void info(fmt::format_string<Args...> message, Args&&... args) {
   write_info(fmt::format(message, std::forward<Args>(args)...));
 }
 
-/// Goes to stderr, the first time.
+/// Prints a warning to stderr, unless the same one has been given before.
 template <class... Args>
 void warn(fmt::format_string<Args...> message, Args&&... args) {
   write_warning(fmt::format(message, std::forward<Args>(args)...));

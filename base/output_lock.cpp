@@ -29,7 +29,7 @@ int open_lock(const fs::path& file, int flags) {
   return of_a_colleague;
 }
 
-/// The last holder may have removed the file after this process opened it.
+/// Whether `file` is still the open file: the last holder of the lock may have removed it.
 bool still_names(const fs::path& file, int descriptor) {
   struct stat named{};
   struct stat opened{};
@@ -58,7 +58,7 @@ OutputLock::State state_of_lock(const fs::path& file) {
   const int descriptor = open_lock(file, O_CLOEXEC);
   if (descriptor < 0) return State::kUnknown;
   State state = State::kUnknown;
-  // A lock without a signature is just being taken, or its file system has no locks.
+  // An empty lock file is just being taken, or its file system has no locks.
   if (lseek(descriptor, 0, SEEK_END) > 0) {
     if (flock(descriptor, LOCK_SH | LOCK_NB) == 0) {
       state = State::kAbandoned;

@@ -29,7 +29,7 @@ class OutputLock {
 
   enum class State : std::uint8_t { kUnknown, kBusy, kAbandoned };
 
-  /// Of a folder that this process has not locked. A killed command leaves it abandoned.
+  /// The state of a folder that this process has not locked. A killed command leaves it abandoned.
   static State state_of(const std::filesystem::path& folder);
 
   /// Throws InputError if that folder, or a file in it, is busy. Removes abandoned locks.

@@ -18,7 +18,7 @@ constexpr std::uintmax_t kMaxFileBytes = 16 << 20;
 std::string_view table_of(std::string_view key) { return key.substr(0, key.find('.')); }
 std::string_view name_of(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 
-/// Without a near key it lists those of that table, or else the tables.
+/// Suggests a similar key. If there is none, it lists the keys of that table, or else the tables.
 [[noreturn]] void reject_unknown(std::string_view key, const std::vector<std::string_view>& known) {
   const std::string near = suggestion(key, known);
   if (!near.empty()) throw InputError("unknown key '{}'{}", key, near);
@@ -98,7 +98,7 @@ int checked_choice(const toml::node& node, std::string_view key,
   return static_cast<int>(found - options.begin());
 }
 
-/// The value that TOML reads in `text`, or else the text itself: the shell has eaten the quotes.
+/// Appends `text` as a TOML value, or else as a string whose quotes the shell has removed.
 void append_typed(toml::array& list, const std::string& text) {
   try {
     list.push_back(toml::parse("value = " + text)["value"]);
@@ -107,7 +107,7 @@ void append_typed(toml::array& list, const std::string& text) {
   }
 }
 
-/// Of a list that was typed with commas, with or without brackets and quotes.
+/// Parses a list that was typed with commas, with or without brackets and quotes.
 toml::array typed_list(std::string text) {
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
   toml::array list;
@@ -134,7 +134,7 @@ struct Settings::Document {
   std::filesystem::path folder;
   std::map<std::string, std::string, std::less<>> typed;  ///< Overrides, as they were typed.
 
-  std::map<std::string, toml::array, std::less<>> lists;  ///< Those that TOML took for no list.
+  std::map<std::string, toml::array, std::less<>> lists;  ///< Unbracketed overrides, as lists.
 
   [[nodiscard]] const toml::node* find_list(std::string_view key) const {
     const auto list = lists.find(key);

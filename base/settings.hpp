@@ -28,8 +28,8 @@ inline constexpr Range kNotNegative{.low = 0};
 /// is absent, and throws InputError for a wrong type or a value out of range.
 class Settings {
  public:
-  /// Throws InputError for a key outside `known_keys`, and suggests the nearest. A reader of only
-  /// some of the keys gives none, and leaves that check to the file's owner.
+  /// Throws InputError for a key outside `known_keys`, and suggests the nearest. A caller that
+  /// reads only some of the keys passes an empty list, which skips the check.
   Settings(const std::filesystem::path& file, const std::vector<std::string>& overrides,
            const std::vector<std::string_view>& known_keys);
   /// Without a file; paths are relative to the working directory.
@@ -45,7 +45,7 @@ class Settings {
   /// A list; a single number counts as a list of one. Empty if absent.
   [[nodiscard]] std::vector<double> numbers(std::string_view key, Range range = {}) const;
 
-  /// For a range that depends on other keys.
+  /// Checks a key against a range that depends on other keys.
   void require_within(std::string_view key, Range range) const {
     std::ignore = numbers(key, range);
   }
@@ -56,10 +56,10 @@ class Settings {
   [[nodiscard]] std::vector<int> choices(std::string_view key,
                                          const std::vector<std::string_view>& options) const;
 
-  /// In an override it stays as typed, even if it looks like a number.
+  /// An override's text is returned as typed, even if it looks like a number.
   [[nodiscard]] std::optional<std::string> text(std::string_view key) const;
 
-  /// Relative to the file's folder, as is `fallback`.
+  /// A relative path, or `fallback`, is taken from the folder of the TOML file.
   [[nodiscard]] std::optional<std::filesystem::path> path(std::string_view key,
                                                           std::string_view fallback = {}) const;
 

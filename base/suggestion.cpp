@@ -10,7 +10,7 @@
 namespace parallax {
 namespace {
 
-/// Insertions, deletions, replacements and swaps of neighbours count one each. Case is free.
+/// The edit distance, ignoring case. An insertion, deletion, replacement or swap counts as one.
 std::size_t typing_errors(std::string_view from, std::string_view to) {
   const auto same = [&](std::size_t i, std::size_t j) {
     return std::tolower(static_cast<unsigned char>(from[i - 1])) ==
@@ -33,8 +33,8 @@ std::size_t typing_errors(std::string_view from, std::string_view to) {
 std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 std::string_view first_part(std::string_view key) { return key.substr(0, key.find('.')); }
 
-/// One error in three letters, and two at most, or a word of four letters or more that begins the
-/// other. A key in the wrong table may have only one error in five letters.
+/// Names are near if they differ by one error in three letters (two at most), or if one begins the
+/// other and has at least four letters. A key in the wrong table may have one error in five.
 bool is_near(std::string_view typed, std::string_view known) {
   const bool in_its_table = known.find('.') == std::string_view::npos ||
                             typing_errors(first_part(typed), first_part(known)) <= 1;

@@ -18,8 +18,8 @@ using QueueMark = std::optional<Instant>;
 
 /// What a back end that queues its work adds to every measurement of time.
 struct TimerHooks {
-  void (*wait)() = nullptr;  ///< For all queued work; it costs nothing if there is none.
-  std::shared_ptr<const QueueMark> (*mark)() = nullptr;  ///< Behind that work; null without any.
+  void (*wait)() = nullptr;  ///< Waits for all queued work; free if there is none.
+  std::shared_ptr<const QueueMark> (*mark)() = nullptr;  ///< Marks the queued work; null if none.
   void (*enter)(const std::string& scope) = nullptr;
   void (*leave)() = nullptr;
 };
@@ -40,7 +40,7 @@ class HostStopwatch {
   Instant start_ = std::chrono::steady_clock::now();
 };
 
-/// Never stops ahead of the device, and so waits for it. Inside a step, use a `Timers::Scope`.
+/// Waits for the device before it reads the clock. Inside a step, use a `Timers::Scope`.
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {
@@ -100,7 +100,7 @@ class Timers {
   /// The whole tree; the root holds the time since construction. Waits for any queued work.
   Node& root();
 
-  /// The innermost open scope, with the times of all that have ended inside it. Waits likewise.
+  /// The innermost open scope, with the times of those that ended inside it. Waits for queued work.
   Node& current();
 
  private:

@@ -31,8 +31,8 @@ inline constexpr double kGravity = natural_gravity(kEngineUnits);  // 43018.7
 /// 100 h km/s/Mpc in engine units.
 inline constexpr double kHubble = 0.1;
 
-/// Of a ratio of units. Codes round the parsec and the solar mass differently; such a unit is the
-/// same unit.
+/// Rounds a ratio of units to a power of ten if it is within 0.1% of one, because codes round the
+/// parsec and the solar mass differently.
 inline double snapped_to_decade(double ratio) {
   const double decade = std::pow(10.0, std::round(std::log10(ratio)));
   return std::abs(ratio / decade - 1) < 1e-3 ? decade : ratio;

@@ -40,7 +40,7 @@ class OwnTransform {
   void forward() { fft_.forward(mesh_.view()); }
   void inverse() { fft_.inverse(mesh_.view()); }
 
-  /// Zero where another rank has it.
+  /// The mode at `at`, or zero if another rank holds it.
   exec::Complex mode(Vec3i at) {
     const auto& [cells, first, layout] = fft_.modes();
     at.y -= first.y;

@@ -8,7 +8,7 @@ namespace parallax::benchmarks {
 /// A jittered lattice of gas in a unit box.
 io::ParticleSet gas_box(int side);
 
-/// Steps in which all of that gas is active, and hardly moves.
+/// Settings for steps in which all the gas of `gas_box` is active, and hardly moves.
 RunConfig gas_steps(KernelShape kernel, bool mhd);
 
 }  // namespace parallax::benchmarks

@@ -12,11 +12,11 @@ struct Attribute {
   std::vector<double> numbers{};
   std::string text{};
   bool understood = false;   ///< A dialect has taken its meaning, or knows that it has none.
-  bool bookkeeping = false;  ///< The latter.
+  bool bookkeeping = false;  ///< It is known to say nothing about the particles.
 };
 
-/// By "GROUP/NAME" in a file, and by name on a dataset. A binary header has its names of HDF5.
-/// To ask for a value marks it as understood.
+/// Attributes by "GROUP/NAME" in a file, and by name on a dataset. The fields of a binary header go
+/// by their HDF5 names. Asking for a value marks it as understood.
 struct Attributes {
   std::map<std::string, Attribute> all;
 
@@ -27,12 +27,12 @@ struct Attributes {
   std::vector<double> numbers(const std::string& name);
   std::optional<double> number(const std::string& name);
 
-  /// Writers put zero for what they do not know.
+  /// Empty unless the value is positive, since writers put zero for what they do not know.
   std::optional<double> positive(const std::string& name);
 
   [[nodiscard]] std::string text(const std::string& name) const;
 
-  /// For bookkeeping, which says nothing about the particles.
+  /// Marks attributes as bookkeeping, which says nothing about the particles.
   void ignore(std::initializer_list<const char*> names);
 };
 

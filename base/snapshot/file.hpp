@@ -14,7 +14,7 @@
 
 namespace parallax::snapshot {
 
-/// Generous: SWIFT has seven.
+/// A generous limit on the number of particle types: SWIFT has seven.
 inline constexpr int kMostTypes = 64;
 
 /// The "type" of an array whose rows are not particles.
@@ -48,14 +48,14 @@ struct Array {
   Number number{};
   std::uint64_t offset = 0;  ///< In a binary file.
   Attributes attributes{};
-  std::optional<Unit> unit{};  ///< If it is not that of the file's conventions.
-  bool unit_unknown = false;   ///< Although it is a usual field.
-  bool logarithm = false;      ///< To the base 10; it is undone on reading.
+  std::optional<Unit> unit{};  ///< Set if it differs from the file's conventions.
+  bool unit_unknown = false;   ///< It is a usual field, but its usual unit does not apply.
+  bool logarithm = false;      ///< The file stores log10, which is undone on reading.
   bool bookkeeping = false;    ///< Such as an index of the file.
   double table_mass = 0;       ///< If not zero, all values must equal it.
   std::string fault{};         ///< Why it cannot be read, if that is known already.
 
-  /// Counts and labels, which rounding cannot change. Positions in fixed point are not.
+  /// Whether it holds counts or labels, which rounding cannot change. Fixed-point positions do not.
   [[nodiscard]] bool integral() const {
     return (number.kind == Number::kSigned || number.kind == Number::kUnsigned) && !unit;
   }
@@ -72,7 +72,7 @@ struct File {
   Header header{};
   int files_in_set = 1;
   std::vector<std::uint64_t> counts{};  ///< By type.
-  std::vector<std::uint64_t> totals{};  ///< Likewise, of the set; all zero if the writer left them.
+  std::vector<std::uint64_t> totals{};  ///< By type, over the set; all zero if not written.
   bool omits_types = false;             ///< The totals may count types that no file holds.
 
   [[nodiscard]] const Array* find(int type, const std::string& name) const {

@@ -12,7 +12,7 @@ namespace {
 
 using hdf5::Object;
 
-/// Links may lead in a circle.
+/// The depth is limited because links may form a cycle.
 constexpr int kDeepestGroup = 8;
 
 herr_t add_name(hid_t /*parent*/, const char* name, const auto* /*info*/, void* names) {

@@ -7,7 +7,7 @@ namespace parallax::snapshot {
 /// The attributes of all groups, and an array for each dataset. Those in /PartTypeN have that type.
 File list_hdf5(const std::filesystem::path& path);
 
-/// Those of /Header alone.
+/// Reads only the attributes of /Header.
 Attributes read_hdf5_header(const std::filesystem::path& path);
 
 template <class T>

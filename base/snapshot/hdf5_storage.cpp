@@ -11,7 +11,7 @@ namespace {
 namespace fs = std::filesystem;
 using hdf5::Object;
 
-/// Virtual datasets may be made of each other.
+/// The depth is limited because virtual datasets may be each other's sources.
 constexpr int kDeepestSource = 4;
 
 void require_stored(const Object& dataset, const fs::path& path, int depth);
@@ -23,7 +23,7 @@ std::string name_from(ssize_t (*get)(hid_t, std::size_t, char*, std::size_t), co
   return name;
 }
 
-/// Not in the working directory, where the library would look last: that may be another run's.
+/// Unlike HDF5, this does not search the working directory, which may hold another run's files.
 fs::path source_file(const fs::path& name, const fs::path& path) {
   if (name == ".") return path;
   if (name.is_absolute() && fs::exists(name)) return name;
@@ -94,7 +94,7 @@ void require_stored(const Object& dataset, const fs::path& path, int depth) {
   if (kind == H5D_CHUNKED ? has_all_chunks(dataset, layout, space)
                           : H5Dget_storage_size(dataset.id()) > 0)
     return;
-  // A writer that chose a fill value means it.
+  // Unwritten values are accepted if the writer chose a fill value for them.
   H5D_fill_value_t fill{};
   hdf5::check(H5Pfill_value_defined(layout.id(), &fill), "read a fill value");
   if (fill != H5D_FILL_VALUE_USER_DEFINED) throw InputError("not all of its values were written");

@@ -23,7 +23,7 @@ struct Unit {
 struct Conventions {
   bool inverse_h = true;    ///< Lengths, masses and times are in units of 1/h.
   double velocity_a = 0.5;  ///< The power of a that makes a velocity peculiar.
-  double energy_a = 0;      ///< Likewise for the physical internal energy.
+  double energy_a = 0;      ///< The power of a that makes an internal energy physical.
 };
 
 inline constexpr Conventions kSwiftConventions{.inverse_h = false, .velocity_a = 0};
@@ -47,7 +47,7 @@ struct Header {
   std::string dialect;
   double time = 0;  ///< The scale factor, if it expands.
   std::optional<double> redshift{};
-  std::optional<double> age{};  ///< Of a universe that expands.
+  std::optional<double> age{};  ///< The age of the universe, if it expands.
   std::optional<bool> expands{};
   std::array<double, 3> box{};  ///< Zero where the file gives none.
   std::optional<bool> periodic{};
@@ -56,38 +56,38 @@ struct Header {
   Conventions conventions{};
   std::optional<double> h{};
   Universe universe{};
-  std::optional<double> gravity_constant{};  ///< In the file's units; zero for nature's.
+  std::optional<double> gravity_constant{};  ///< In the file's units; zero for the physical G.
   std::optional<double> gamma{};
   bool entropy = false;                  ///< InternalEnergy holds P / rho^gamma.
   bool total_metallicity_first = false;  ///< Metallicity has a column for each element, too.
   std::vector<double> softening{};       ///< By type, of the Parallax run that wrote the file.
-  std::optional<double> end_time{};      ///< At which the code always writes a last snapshot.
+  std::optional<double> end_time{};      ///< When the run ends, with a last snapshot.
 
   /// Why the particles are not simply the matter of their volume, if they are not.
   std::string distortion{};
   std::map<Topic, std::string> doubts{};
-  std::vector<std::string> remarks{};  ///< For those who start a run from it.
+  std::vector<std::string> remarks{};  ///< Warnings for a run that starts from this file.
 
   [[nodiscard]] bool code_units() const { return gravity_constant == 1; }
   [[nodiscard]] double scale_factor() const { return expands == true && time > 0 ? time : 1; }
 
-  /// With the powers of h that the conventions give to these dimensions.
+  /// The unit of these dimensions, with the powers of h that the conventions give them.
   [[nodiscard]] Unit unit(double a, double length, double mass, double velocity) const;
   [[nodiscard]] Unit length_unit() const { return unit(1, 1, 0, 0); }
-  /// That of `time`, and of a star's time of birth.
+  /// The unit of `time`, and of a star's time of birth.
   [[nodiscard]] Unit epoch_unit() const { return expands == true ? Unit{} : unit(0, 1, 0, -1); }
 
-  /// What turns a number of this file in the unit `from` into one of `target` in the unit `to`.
-  /// Units or an h that only one of the two has hold for both.
+  /// The factor from the unit `from` in this file to the unit `to` in `target`. If only one of the
+  /// two headers has units or an h, they are taken to hold for both.
   [[nodiscard]] double conversion(const Unit& from, const Header& target, const Unit& to) const;
 
   /// Whether lengths, masses and velocities need no conversion but for powers of a.
   [[nodiscard]] bool has_units_of(const Header& other) const;
 
-  /// Throws InputError if the file contradicts itself about this. `remedy` ends the message.
+  /// Throws InputError if the file contradicts itself about `topic`. `remedy` ends the message.
   void require_certain(Topic topic, const std::string& remedy = "") const;
 
-  /// Its statements by name, in the units of `target`. Two headers mean the same if these agree.
+  /// The header's values by name, in the units of `target`, for comparing two headers.
   [[nodiscard]] std::map<std::string, std::vector<double>> facts(const Header& target) const;
 };
 

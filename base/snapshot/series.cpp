@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The member with this number of the set that `file` is named like, if it is.
+/// The name of file `number` in the same set as `file`, if `file` is named like a member of a set.
 std::optional<fs::path> member_of(const fs::path& file, int number) {
   static const std::regex member(R"((.*)\.[0-9]+(\.[^.0-9][^.]*)?)");
   const std::string name = file.filename().string();
@@ -54,7 +54,7 @@ bool has_snapshot_name(const fs::path& file) {
   return std::regex_match(file.filename().string(), usual);
 }
 
-/// GADGET's are snapdir_NNN, EAGLE's snapshot_NNN, and SWIFT's are named as their files.
+/// A set's folder is snapdir_NNN in GADGET, snapshot_NNN in EAGLE, and its base name in SWIFT.
 bool holds_a_set(const fs::path& folder) {
   const std::string name = folder.filename().string();
   return name.starts_with("snap") || fs::exists(folder / (name + ".0.hdf5")) ||
@@ -94,7 +94,7 @@ std::vector<fs::path> files_of_set(const fs::path& member, int count) {
   return files;
 }
 
-// The header decides, as snap_z0.5.hdf5 may well be alone.
+// The header decides whether a file is in a set: snap_z0.5.hdf5 only looks like a member of one.
 fs::path identity_of(const fs::path& file) {
   const std::optional<fs::path> first = member_of(file, 0);
   const bool in_set = first && glance_at(file).value_or(Glance{1, false}).files_in_set > 1;
@@ -124,7 +124,8 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   return files;
 }
 
-// Names come first, so that a damaged snapshot is reported, and initial conditions are left out.
+// If any file is named like a snapshot, only such files count. That way a damaged snapshot is
+// reported, and initial conditions are left out.
 std::vector<fs::path> snapshots_in(const fs::path& folder) {
   std::vector<fs::path> files = files_in(folder);
   const bool by_name = std::ranges::any_of(files, has_snapshot_name);

@@ -5,11 +5,11 @@
 
 namespace parallax::snapshot {
 
-/// A run of a file's particles, which lie type after type.
+/// A range of a file's particles, which are stored type after type.
 struct Rows {
   std::uint64_t first = 0, count = 0;
 
-  /// Those among the `size` particles from `start` on, counted from there.
+  /// The overlap with the `size` particles from `start` on, counted from `start`.
   [[nodiscard]] Rows within(std::uint64_t start, std::uint64_t size) const {
     const std::uint64_t begin = std::clamp(first, start, start + size);
     return {begin - start, std::clamp(first + count, start, start + size) - begin};

@@ -22,7 +22,7 @@ class Snapshot {
   explicit Snapshot(const std::filesystem::path& name, Share share = {},
                     const Layouts& layouts = {});
 
-  /// Of files that are no snapshots, but whose arrays have been described as if they were.
+  /// Wraps files that are not snapshots, but whose arrays have been described as if they were.
   explicit Snapshot(std::vector<File> files);
 
   Header header;  ///< A reader may add what it knows from elsewhere.
@@ -31,17 +31,16 @@ class Snapshot {
   [[nodiscard]] const std::vector<std::filesystem::path>& paths() const { return paths_; }
   [[nodiscard]] const std::vector<Part>& parts() const { return parts_; }
 
-  /// Of the whole set by type, as its header gives them; if it does not, as its first file
-  /// suggests.
+  /// The set's particle counts by type, from its header, or else estimated from its first file.
   [[nodiscard]] const std::vector<std::uint64_t>& totals() const { return totals_; }
 
   /// Throws InputError unless the header's totals allow these counts, which are of all shares.
   void require_totals(const std::vector<std::uint64_t>& counts) const;
 
-  /// Those that the header counts, and that the code was told not to write.
+  /// The types that the header counts, but that the code was told not to write.
   [[nodiscard]] std::vector<int> omitted_types() const;
 
-  /// Those of which this share has particles.
+  /// The types of which this share has particles.
   [[nodiscard]] std::vector<int> types() const;
   [[nodiscard]] std::uint64_t count(int type) const;
   [[nodiscard]] std::set<std::string> names(int type) const;
@@ -52,15 +51,15 @@ class Snapshot {
   /// For a field whose unit the reader knows better than the file.
   void set_unit(const std::string& name, const Unit& unit);
 
-  /// As stored, row by row. See `snapshot::read` for T.
+  /// Reads a field as it is stored, row by row. See `snapshot::read` for T.
   template <class T>
   [[nodiscard]] std::vector<T> read(int type, const std::string& name) const;
 
-  /// In the units and conventions of `target`. A usual field without a known unit is as stored.
+  /// Reads a field in the units of `target`. A usual field without a known unit stays as stored.
   [[nodiscard]] std::vector<double> read_for(const Header& target, int type,
                                              const std::string& name) const;
 
-  /// What turns a usual field into the units and conventions of `target`.
+  /// The factor that takes a usual field to the units and conventions of `target`.
   [[nodiscard]] double conversion(const Array& array, const Header& target) const;
 
  private:

@@ -28,7 +28,7 @@ TUBE_RESOLUTIONS = range(128, 193, 8)
 
 
 def typical(steps: list[float]) -> float:
-    """The first steps find their bearings, and the last writes a snapshot."""
+    """The median step, without the two that warm up and the last, which writes a snapshot."""
     return median(steps[2:-1])
 
 
@@ -123,7 +123,7 @@ class Bench:
         ]
 
     def growth(self, clustered: State, copies: int) -> Row:
-        """Of time and memory, from a state to many copies of it."""
+        """Measures how time and memory grow from a state to many copies of it."""
         times, peaks, counts = [], [], []
         for state in (clustered, clustered.tiled(copies)):
             name, start = f"{state.side} per side", state.time

@@ -30,14 +30,14 @@ class RunError(Exception):
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    snapshot: Path  # The last.
+    snapshot: Path  # The last one written.
     steps: list[float] = field(default_factory=list)
-    forces: list[float] = field(default_factory=list)  # That part of each step, if the code tells.
+    forces: list[float] = field(default_factory=list)  # Force time per step, if the code logs it.
     peak_bytes: int = 0
 
 
 def execute(folder: Path, *command: object, typed: str = "") -> float:
-    """Returns its wall-clock time."""
+    """Runs a command, and returns its wall-clock time."""
     with (folder / "log").open("a") as log:
         start = time.perf_counter()
         status = subprocess.run(
@@ -65,7 +65,7 @@ def fill(template: str, folder: Path, state: State, end: float, step: float) -> 
         "times": "times.txt",
         "start": state.time,
         "end": end,
-        # SWIFT's velocities are in step only before its end. A whole run must not go on, though.
+        # SWIFT's velocities are synchronised only before its end, so it runs slightly past ours.
         "past_end": end + step if state.is_gas else end * math.exp(min(step, 1e-5)),
         "max_step": step,
         "box": state.box,

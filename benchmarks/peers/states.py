@@ -41,7 +41,7 @@ class State:
         return replace(self, velocities=np.zeros_like(self.velocities))
 
     def tiled(self, copies: int) -> State:
-        """So many copies along each axis."""
+        """Repeats the box `copies` times along each axis."""
         corners = itertools.product(range(copies), repeat=3)
         return replace(
             self,
@@ -51,7 +51,7 @@ class State:
         )
 
     def write(self, folder: Path) -> Path:
-        """As an IC that Parallax, GADGET-4 and SWIFT all read."""
+        """Writes an IC that Parallax, GADGET-4 and SWIFT all read."""
         path, kind = folder / "ic.hdf5", 0 if self.is_gas else 1
         only = np.arange(6) == kind
         with h5py.File(path, "w") as file:
@@ -84,7 +84,7 @@ def by_id(snapshot: Path, field: str) -> Array:
 
 
 def read_state(snapshot: Path) -> State:
-    """Of a dark-matter snapshot of GADGET-4 or Parallax, in its own length unit."""
+    """Reads a dark-matter snapshot of GADGET-4 or Parallax, and converts its lengths to kpc/h."""
     with h5py.File(snapshot) as file:
         header = dict(file["Header"].attrs)
         to_kpc = round(file["Parameters"].attrs["UnitLength_in_cm"] / KPC_IN_CM)

@@ -13,7 +13,7 @@ def is_own(row: Row) -> bool:
 
 
 def ratios(rows: list[Row]) -> list[Row]:
-    """Over each peer's time: that of the defaults, and of the fastest setting as accurate as it."""
+    """Each peer's time over Parallax's, with defaults and at the fastest setting as accurate."""
     found = []
     for peer in (row for row in rows if not is_own(row)):
         own = [row for row in rows if is_own(row) and row["work"] == peer["work"]]

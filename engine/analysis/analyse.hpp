@@ -12,7 +12,7 @@ namespace parallax::analysis {
 /// particles, as it reorders them; they need no accelerations, and velocities only for subhalos.
 void analyse(Particles particles, double time, const Plan& plan, const std::filesystem::path& path);
 
-/// Its groups alone, for which the plan must ask. It reorders the particles.
+/// Finds only the halo catalogue, for which the plan must ask. It reorders the particles.
 halos::Catalogue catalogue_of(Particles& particles, double time, const Plan& plan);
 
 /// What `analyse` needs of a run's particles.

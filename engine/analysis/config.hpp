@@ -17,7 +17,7 @@ inline constexpr std::array<std::string_view, 6> kProductNames{"power",  "image"
 /// The `[analysis]` table. What depends on the particles is left empty, until
 /// `analysis::make_plan`.
 struct AnalysisConfig {
-  std::vector<Product> products;  ///< With those that they imply.
+  std::vector<Product> products;  ///< Includes those that the requested ones imply.
   int mesh = 0;
   int pixels = 0;
   int axis = 2;

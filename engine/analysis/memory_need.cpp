@@ -21,7 +21,7 @@ Vec3d sides_of(const Volume& volume) {
   return volume.box ? Vec3d{(*volume.box)[0], (*volume.box)[1], (*volume.box)[2]} : Vec3d{};
 }
 
-/// Every rank has all of them. An open system's image is at least a quarter as high as wide.
+/// Every rank holds all pixels. An open system's image is at least a quarter as high as wide.
 double pixel_count(const AnalysisConfig& analysis, const Volume& volume) {
   const Vec3d sides = sides_of(volume);
   const double across = sides[(analysis.axis + 1) % 3];

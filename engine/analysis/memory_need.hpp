@@ -14,12 +14,12 @@ double mesh_bytes(const Volume& volume, int cells);
 /// What the sort of one particle needs of the scratch stack, which never shrinks.
 inline constexpr double kSortScratchPerParticle = 24;
 
-/// The mean number on a rank, of one type or of all.
+/// The mean number of particles on a rank, of one type or of all.
 double own_share(std::uint64_t count);
 double own_share(const io::TypeCounts& counts);
 
-/// For the products: without the particles themselves, and beyond a scratch
-/// stack of `stack` bytes, which holds at least their sort.
+/// The memory that the products need beyond the particles themselves and a scratch stack of `stack`
+/// bytes, which must be large enough to sort them.
 domain::MemoryNeed products_need(const AnalysisConfig& analysis, const Volume& volume,
                                  const io::TypeCounts& counts, double stack);
 

@@ -10,7 +10,7 @@ struct Plan {
   AnalysisConfig config;
   std::optional<CosmologicalParameters> cosmology;
   bool code_units = false;
-  double softening = 0;  ///< Comoving, as is the next.
+  double softening = 0;  ///< Comoving.
   double max_physical_softening = 0;
   std::array<std::uint64_t, kParticleTypes> counts{};
   int added_id_bits = 0;  ///< Low bits that make IDs unique, and that the catalogue leaves out.
@@ -20,7 +20,7 @@ struct Plan {
 Plan make_plan(const AnalysisConfig& wanted, const Volume& volume, const GravityConfig& gravity,
                const Frame& frame, const io::Census& census);
 
-/// All that a snapshot allows, but the density field, which is as large as the snapshot.
+/// Every product that the snapshot allows but the density field, which is as large as a snapshot.
 std::vector<Product> default_products(const AnalysisConfig& config, const Volume& volume,
                                       const io::Census& census, bool has_velocities);
 

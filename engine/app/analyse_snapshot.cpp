@@ -21,7 +21,7 @@
 namespace parallax::run {
 namespace {
 
-/// Of H. It changes a halo's mass by less than a particle in a thousand.
+/// A relative tolerance on H, which changes a halo's mass by less than a part in a thousand.
 constexpr double kSameExpansion = 5e-4;
 
 void take_defaults_from(const snapshot::Header& header, RunConfig& config) {
@@ -60,8 +60,8 @@ void require_known_dynamics(const RunConfig& config, const snapshot::Header& hea
   }
 }
 
-/// Groups are told apart by their members' IDs, so each gets the particle's number as its low bits.
-/// Returns how many those are.
+/// Groups are told apart by their members' IDs, so if any ID repeats, each gets the particle's
+/// number as its low bits. Returns the number of bits added.
 int make_ids_unique(io::ParticleSet& set) {
   std::vector<std::uint64_t>& ids = set.particles.ids;
   if (!io::repeated_id_on_ranks(ids)) return 0;

@@ -22,8 +22,8 @@ class EnergyBalance {
  public:
   explicit EnergyBalance(double gamma) : gamma_(gamma) {}
 
-  /// For every time at which all particles are in step. Returns a record if the comoving potential
-  /// energy is given, as it must be the first time. `added` is the sum of a dE by subgrid physics.
+  /// Call it whenever all particles are in step. Returns a record if the comoving potential energy
+  /// is given, as it must be the first time. `added` is the sum of a dE by subgrid physics.
   std::optional<EnergyRecord> update(const Particles& particles, const Particles& distant,
                                      double time, double a,
                                      std::optional<double> comoving_potential, double added);

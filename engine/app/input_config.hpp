@@ -10,18 +10,18 @@ namespace parallax {
 
 class Keys;
 
-/// What a configuration says about the file that it reads, beyond the file's own word.
+/// What a configuration says about its input file, to supplement or override the file's header.
 struct InputConfig {
   std::optional<bool> entropy;      ///< InternalEnergy holds P / rho^gamma.
-  bool gadget_conventions = false;  ///< Although it has SWIFT's /Units.
+  bool gadget_conventions = false;  ///< Use them even if the file has SWIFT's /Units.
   std::optional<double> gauss;      ///< The unit of MagneticField.
 
   std::array<std::optional<double>, 5> universe;  ///< omega_lambda, omega_r, omega_nu, w0 and wa.
-  std::vector<std::string> given;                 ///< The keys, which then override the file.
+  std::vector<std::string> given;  ///< The keys that were set; they override the file.
 
   [[nodiscard]] bool gives(std::string_view key) const;
 
-  /// It must come after all other keys.
+  /// Call it after all other keys have been declared.
   void declare(Keys& keys, bool with_gas);
 };
 

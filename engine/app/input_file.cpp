@@ -18,7 +18,7 @@ namespace {
 
 using snapshot::Snapshot;
 
-/// The ranks have read different files of a set. The leading one gets the names of all.
+/// Unites the names that the ranks found in their files of a set. Only rank 0 gets them all.
 std::set<std::string> united(const std::set<std::string>& own) {
   std::vector<char> lines;
   for (const std::string& name : own) fmt::format_to(std::back_inserter(lines), "{}\n", name);
@@ -142,7 +142,7 @@ io::ParticleSet read_ic(const RunConfig& config, RequireMemory require_memory) {
   note_unread_fields(ic, needs);
   require_memory(config, usable_totals(ic));
 
-  needs.magnetic_fields |= config.ic_pins.state.has_value();  // The hash covers them.
+  needs.magnetic_fields |= config.ic_pins.state.has_value();  // The state hash includes them.
   io::ParticleSet set = io::read_particles(ic, needs, domain::all_ranks());
   io::require_no_twin(set, io::repeated_id_on_ranks(set.particles.ids));
   check_pins(set, config);

@@ -6,7 +6,7 @@
 
 namespace parallax::run {
 
-/// It depends on the back end, and is asked before any particle is read.
+/// The back end's check that a run fits in memory. It is called before any particle is read.
 using RequireMemory = void (*)(const RunConfig&, const io::TypeCounts&);
 
 /// The particles of a run's IC. Throws InputError if the file contradicts the configuration or
@@ -16,7 +16,7 @@ io::ParticleSet read_ic(const RunConfig& config, RequireMemory require_memory);
 /// Warns of the types that the engine has no place for. All ranks must call it.
 void note_unusable_types(const snapshot::Snapshot& snapshot);
 
-/// Those of the other types, from the header alone. Likewise.
+/// The header's particle counts for the types that the engine can use. All ranks must call it.
 io::TypeCounts usable_totals(const snapshot::Snapshot& snapshot);
 
 /// Calls `action`, and puts the snapshot's name before any InputError.

@@ -102,7 +102,7 @@ void settle_header(const RunConfig& config, Header& header) {
 void require_known_universe(const RunConfig& config, const Header& header) {
   const snapshot::Universe& universe = header.universe;
   const double flat = 1 - config.cosmology->omega_m;
-  // A universe that is flat with radiation or neutrinos has their keys to speak for it.
+  // If radiation or neutrinos make the universe flat, they are reported, and omega_lambda is not.
   const double lambda =
       std::abs(universe.curvature()) > kTypedOmegas ? *universe.omega_lambda : flat;
   std::vector<std::string> stated, keys;

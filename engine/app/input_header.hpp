@@ -3,7 +3,7 @@
 #include "base/snapshot/header.hpp"
 #include "engine/app/run_config.hpp"
 
-// A file's header beside the configuration. What the configuration overrides is logged as a
+// Checks a file's header against the configuration. What the configuration overrides is logged as a
 // warning, and any other contradiction throws InputError.
 namespace parallax::run {
 
@@ -21,7 +21,7 @@ void require_known_gravity(const RunConfig& config, const snapshot::Header& head
 /// Throws unless the particles are all the matter of a volume, in three dimensions.
 void require_plain_matter(const snapshot::Header& header);
 
-/// All of those, and what only a run needs.
+/// Makes all the checks above, and those that only a run needs.
 void settle_header_for_run(const RunConfig& config, bool has_gas, snapshot::Header& header);
 
 }  // namespace parallax::run

@@ -68,8 +68,8 @@ InputUnits convert_to_engine_units(RunConfig& config, io::ParticleSet& ic) {
     return {};
   }
   Factors factors = conversion(config, ic.header);
-  // Gravity and gas dynamics are the same for any h. These are not, and take h for 1 without
-  // expansion.
+  // Gravity and gas dynamics are the same for any h. Modules with a physical scale are not, and
+  // without expansion they assume h = 1.
   const bool needs_h = std::ranges::any_of(config.modules(), &ModuleConfig::depends_on_h);
   if (const double h = ic.header.unit_h.value_or(1); needs_h && !config.cosmology && h != 1) {
     logging::warn("the IC's units have h = {}; the run's output is in kpc and 1e10 Msun without h",

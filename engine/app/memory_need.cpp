@@ -10,7 +10,7 @@
 namespace parallax::run {
 namespace {
 
-// All are bytes for each particle.
+// The sizes below are in bytes per particle.
 
 /// A position, mass, ID and type. A file's arrays have the same size as the device's.
 constexpr double kLeastParticleBytes = sizeof(Position) + sizeof(float) + sizeof(std::uint64_t) + 1;
@@ -28,7 +28,7 @@ constexpr double kGasScratchBytes = 56, kFieldScratchBytes = 20;
 /// For each neighbour: the lists of a back end with warps, which take about 1.5.
 constexpr double kListBytes = 1;
 
-/// Of a mesh. The influence function keeps an octant of the modes, or half of that in a cube.
+/// The influence function's size over the mesh's: an octant of the modes, or half that in a cube.
 constexpr double kInfluenceShare = 1.0 / 16;
 
 using analysis::own_share;

@@ -4,13 +4,13 @@
 #include "engine/app/problem.hpp"
 #include "engine/domain/memory_budget.hpp"
 
-// Refusals of what cannot fit in memory. All ranks call them together, with the counts of all.
+// Checks that work fits in memory. All ranks call them together, with the global particle counts.
 namespace parallax::run {
 
 /// The configuration need not be resolved: a mesh whose size or box is unknown counts as nothing.
 domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& counts);
 
-/// For when only an IC's header has been read. Throws InputError, as do the others.
+/// For when only an IC's header has been read. Each `require_` function throws InputError.
 void require_memory_for_run(const RunConfig& config, const io::TypeCounts& counts);
 
 /// For a resolved or restored problem, with its meshes and its analysis.

@@ -8,7 +8,7 @@
 
 namespace parallax::run {
 
-/// Receives what a run produces. All but the last come when all particles are in step.
+/// Receives what a run produces. Every call but `stage` comes when all particles are in step.
 class Observer {
  public:
   virtual ~Observer() = default;

@@ -109,7 +109,7 @@ void OutputFolder::take_over(const Problem& problem, bool restart) {
   checkpoint_files_ = checkpoint_record(config_.dir / kCheckpointFolder, restart || by_run_json);
   if (!restart) {
     holds_earlier_run_ = require_replaceable(problem, files, *checkpoint_files_);
-    // A restart would take it for one of this run.
+    // A restart would mistake someone else's checkpoint for one of this run.
     for (const fs::path& file : checkpoints.files())
       checkpoint_files_->require_free(file.filename());
   }
@@ -155,7 +155,7 @@ void OutputFolder::replace_earlier_run() {
   holds_earlier_run_ = false;
   if (!checkpoint_files_->files().empty()) checkpoint_files_->save();
   checkpoint_files_.reset();
-  // The user may have made it a link to another disk.
+  // The user may have made the checkpoint folder a link to another disk.
   if (const fs::file_status found = fs::symlink_status(config_.dir / kCheckpointFolder);
       !fs::exists(found) || fs::is_directory(found))
     files_->claim_folder(kCheckpointFolder);
@@ -238,9 +238,9 @@ void OutputFolder::stage(const StageState& state) {
   FileRecord::Names dumps(domain::ranks());
   for (int rank = 0; rank < domain::ranks(); ++rank) dumps[rank] = trace_.dump_name(state, rank);
   const std::optional<Claim> claimed = claim(dumps);
-  domain::meet();  // No rank writes before its dump is claimed,
+  domain::meet();  // No rank may write before its dump is claimed.
   trace_.record(state);
-  domain::meet();  // nor after its size is noted.
+  domain::meet();  // All ranks must finish before the claim records the sizes.
 }
 
 void OutputFolder::step(const StepSummary& summary) {

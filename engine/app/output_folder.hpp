@@ -37,7 +37,7 @@ class OutputFolder : public Observer {
   void logs(const std::vector<std::string>& rows) override;
   void stage(const StageState& state) override;
 
-  /// Logs it, with what the counters have gained since the last call.
+  /// Logs a step, with what the counters have gained since the last call.
   void step(const StepSummary& summary);
 
   [[nodiscard]] bool record_says_completed() const;
@@ -54,7 +54,7 @@ class OutputFolder : public Observer {
  private:
   struct Log {
     ModuleConfig::Log layout;
-    std::string entry;        ///< Of its size, in a checkpoint.
+    std::string entry;        ///< The checkpoint entry that holds its size.
     std::uint64_t bytes = 0;  ///< At the last checkpoint.
     std::optional<io::CsvLog> file{};
   };
@@ -74,12 +74,12 @@ class OutputFolder : public Observer {
   const OutputConfig& config_;
   std::optional<FileRecord> files_, checkpoint_files_;  ///< On rank 0.
   bool holds_earlier_run_ = false;
-  FileRecord::Names unlisted_;      ///< Later snapshots, in the way of a restart without a record.
+  FileRecord::Names unlisted_;      ///< Snapshots past the checkpoint that no record lists.
   std::optional<Claim> log_claim_;  ///< It outlives the logs, so that it sees their last size.
   io::SnapshotHeader header_;
   analysis::Plan analysis_;
   Trace trace_{run_};
-  std::vector<Log> logs_;  ///< Of the energy, the steps, and then the modules.
+  std::vector<Log> logs_;  ///< The energy log, the step log, and then the modules' logs.
   std::vector<double> snapshot_times_;
   exec::Counters last_counters_;
 };

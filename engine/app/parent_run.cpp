@@ -21,7 +21,7 @@ namespace {
 constexpr double kSofteningsPerSpacing = 30;
 constexpr std::size_t kListedHalos = 8;
 
-// In halos::kOverdensityNames.
+// Indices into halos::kOverdensityNames.
 constexpr int kMean200 = 0;
 constexpr int kCrit200 = 1;
 
@@ -37,13 +37,13 @@ RunConfig parent_config(const ic::Recipe& zoom) {
   return config;
 }
 
-/// Its last state is copied as for an analysis.
+/// The parent's last state is copied, so it needs the memory of a run with an analysis.
 void require_memory_for_parent(const ic::Recipe& zoom) {
   RunConfig config = parent_config(zoom);
   const std::uint64_t side = zoom.particles_per_side;
   config.box = {{zoom.box, zoom.box, zoom.box}};
   config.gravity.mesh = std::min(2 * zoom.particles_per_side, kMaxMesh);
-  config.analysis.products = {Product::kHalos};  // They are found when the run's buffers are gone.
+  config.analysis.products = {Product::kHalos};  // Found after the run has freed its buffers.
   domain::require_memory(run_need(config, {0, side * side * side}), "the zoom's parent run",
                          "use more memory or more nodes, or lower ic.particles_per_side");
 }
@@ -143,7 +143,7 @@ ic::TracedHalo trace_halo(const ic::Recipe& recipe) {
   require_memory_for_parent(recipe);
   logging::info("running the parent box of {}^3 particles to z = {:g}", recipe.particles_per_side,
                 zoom.redshift);
-  // The orbits are chaotic, so rounding would give each kind of CPU a region of its own.
+  // The orbits are chaotic, so without exact arithmetic the region would depend on the kind of CPU.
   const ExactScope exact;
   io::ParticleSet start = ic::generate(ic::parent_of(recipe));
   const Problem parent = resolve(parent_config(recipe), start);

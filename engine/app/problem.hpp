@@ -33,7 +33,7 @@ Frame resolve_frame(RunConfig& config, const io::SnapshotHeader& header, const i
 /// Checks the output times, and adds the end to them.
 void resolve_outputs(RunConfig& config);
 
-/// Plans the analysis, and lists the files of keys among the inputs.
+/// Plans the analysis, and adds the files that keys name to the problem's inputs.
 void complete(Problem& problem);
 
 }  // namespace parallax::run

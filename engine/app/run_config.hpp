@@ -18,7 +18,7 @@ struct TimeConfig {
   std::optional<double> max_step;
   double accuracy = 0.025;
   bool global_step = false;
-  std::vector<double> pauses{};  ///< Stops without output: those that a restart took away too late.
+  std::vector<double> pauses{};  ///< Former stops that a restart must still make.
 };
 
 struct OutputConfig {
@@ -76,7 +76,7 @@ struct RunConfig : Volume {
   double memory_imbalance = 2;     ///< The most particles on a rank, over their mean.
   std::vector<Keys::Fixed> fixed;  ///< With their values as given.
 
-  /// Bound to this object.
+  /// The keys of a run, bound to this object's members.
   Keys keys();
 
   /// Throws InputError if the run cannot have one of `output.extra_fields`.

@@ -72,7 +72,7 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
           {"inputs", inputs}};
 }
 
-// Not getrusage's, which starts from that of the program that launched this one.
+// getrusage is not used, as its peak starts from that of the program that launched this one.
 std::int64_t peak_resident_bytes() {
   std::ifstream status("/proc/self/status");
   std::int64_t kibibytes = 0;
@@ -111,7 +111,7 @@ Json describe_this_rank(const Simulation& simulation, const exec::DeviceInfo& de
           {"stages", stages}};
 }
 
-/// A restart does not read the IC again, and what was said of it still holds.
+/// A restart does not read the IC again, so it repeats the earlier warnings, which still hold.
 void repeat_warnings_of(const std::filesystem::path& record) {
   const Json earlier = Json::parse(std::ifstream(record), nullptr, false);
   if (!earlier.contains("warnings")) return;

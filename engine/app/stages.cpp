@@ -11,7 +11,7 @@
 namespace parallax::run {
 namespace {
 
-/// Of the groups in which black holes are seeded, whatever the run's analysis asks for.
+/// How to link the groups in which black holes are seeded, whatever the run's analysis asks for.
 std::optional<fof::Linking> linking_for_seeds(const Problem& problem) {
   const RunConfig& config = problem.config;
   if (!config.subgrid.black_holes.enabled || !config.subgrid.black_holes.seeding) return {};

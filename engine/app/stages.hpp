@@ -29,7 +29,7 @@ class Modules {
 };
 
 struct Stage {
-  const char* name;  ///< Of its timer, its column in steps.csv and its dumps.
+  const char* name;  ///< Names its timer, its column in steps.csv and its dumps.
   void (*run)(Modules::All& modules);
 };
 

@@ -17,7 +17,7 @@ PARALLAX_KERNEL std::uint64_t scrambled(std::uint64_t x) {
   return x ^ x >> 31;
 }
 
-/// Any change of one word changes the sum, and so does nearly any other change, of the order too.
+/// Changing one word always changes the sum. Nearly any other change does too, even of the order.
 template <class Word>
 struct HashWords {
   static constexpr const char* kName = "hash a field";
@@ -41,7 +41,7 @@ std::uint64_t hash_of(exec::View<const T> values, std::uint64_t seed) {
   return seed + exec::reduce(exec::divide_up(kernel.words.size(), kernel.kPiece), kernel).value;
 }
 
-/// As `hash_of` would give for the whole entry, which is never held at once.
+/// Hashes an entry piece by piece, with the same result as `hash_of` on the whole of it.
 std::uint64_t hash_of(const Particles& particles, const Fields::Entry& entry, std::uint64_t seed) {
   using Kernel = HashWords<std::uint32_t>;
   static_assert(kEntryPiece % Kernel::kPiece == 0);

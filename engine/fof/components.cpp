@@ -39,7 +39,7 @@ void append_ghosts(const domain::Shipment& ghosts, exec::Buffer<T>& field) {
   exec::copy(arrived.view(), field.view().part(own, arrived.size()));
 }
 
-/// Takes the hosts in curve order, and gives their components in their own.
+/// Reads the hosts in curve order, and writes their components in the hosts' original order.
 struct NameComponents {
   static constexpr const char* kName = "name components";
   exec::View<const LocalIndex> order, root;

@@ -15,11 +15,11 @@ struct Linking {
 /// The parts of the sets of friends that lie on this rank.
 struct Components {
   exec::Buffer<LocalIndex> of_particle;  ///< tree::kNone for one that has found none to join.
-  exec::Buffer<std::uint64_t> label;     ///< The lowest linking ID of the whole set.
+  exec::Buffer<std::uint64_t> label;     ///< The lowest linking ID of the set, over all ranks.
   exec::Buffer<std::uint32_t> shared;    ///< Not zero if the set may go on in another rank.
 };
 
-/// `particles` must be with their owners.
+/// Each of `particles` must be on the rank that owns its position.
 Components find_components(const Particles& particles, const domain::Owners& owners,
                            const Linking& linking);
 

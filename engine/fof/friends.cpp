@@ -18,7 +18,7 @@ PARALLAX_KERNEL std::uint32_t cliques_of(At at, const tree::Block& block, float 
   return exec::bits(norm2(sides) < length2);
 }
 
-/// Starts each particle under the first of the largest clique that holds it.
+/// Gives each particle as its parent the first particle of the largest clique that holds it.
 struct StartSets {
   static constexpr const char* kName = "start sets of friends";
   static constexpr Index kWork = 8;
@@ -57,7 +57,7 @@ struct LeafLinker {
   PARALLAX_KERNEL void operator()(const Nearby& nearby, bool exists) const {
     std::uint32_t open = exists ? nearby.lanes : 0;
     for (LocalIndex i = own.begin; i < own.end && open != 0; ++i) {
-      // From the pair's own integer separation, so that no verdict depends on the tree.
+      // The distance comes from the pair's integer positions, so no link depends on the tree.
       const auto distance2 = norm2(
           tree.particles<false>(nearby.first, tree.narrow(i) + nearby.image, tree::TeamLanes{}));
       const std::uint32_t friends = open & exec::bits(distance2 <= length2);

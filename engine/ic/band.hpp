@@ -5,7 +5,7 @@
 
 namespace parallax::ic {
 
-/// Of the wave vectors with kz >= 0 and no component above `highest`, some planes of constant ky.
+/// Some planes of constant ky among the wave vectors with kz >= 0 and no component above `highest`.
 /// As on a mesh, kx and ky run from 0 up, and then from -highest to -1.
 struct Support {
   int highest;

@@ -12,10 +12,10 @@ struct Cells {
 
   static Cells all(int side);
 
-  /// With all cells that are at most `steps` from one of these along each axis.
+  /// Adds all cells that are at most `steps` from one of these along each axis.
   [[nodiscard]] Cells grown(int steps) const;
 
-  /// Without those that have a missing cell that near.
+  /// Removes the cells that are at most `steps` from a missing cell along each axis.
   [[nodiscard]] Cells shrunk(int steps) const;
 
   /// The same volume, on a grid of twice the side.
@@ -26,7 +26,7 @@ struct Cells {
 
   [[nodiscard]] Cells without(const Cells& others) const;
 
-  /// The most planes across one axis that hold any of them.
+  /// The number of grid planes that hold any of the cells, along the axis where it is greatest.
   [[nodiscard]] int span() const;
 };
 

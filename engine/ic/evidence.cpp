@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kEvidenceFormatVersion = 1;
 
-/// With what was left to the spectrum's table and to the parent run.
+/// The recipe as JSON, with the table's redshift and the traced halo's centre filled in.
 Json describe(Recipe recipe, const LinearSpectrum& spectrum, const Product& product) {
   if (spectrum.table()) recipe.spectrum.redshift = spectrum.table()->redshift;
   if (product.halo) recipe.zoom->centre = product.halo->centre;

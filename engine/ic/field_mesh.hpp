@@ -28,7 +28,7 @@ struct PlaceModes {
   }
 };
 
-/// Leaves out the mean.
+/// Adds filtered modes to a band, except for the mean (k = 0).
 template <class Filter>
 struct AddFiltered {
   static constexpr const char* kName = "filter modes";

@@ -126,8 +126,8 @@ void write_particles(const std::vector<Layer>& layers, const LinearSpectrum& spe
   if (domain::leads()) product.file_sha256 = io::sha256(whole);
 }
 
-// Both files are on disk before either gets its name, and the old evidence goes first. So a kill
-// may leave an IC without evidence, but never with another's.
+// Both files are on disk before either gets its name, and the old evidence is removed first. So a
+// kill may leave an IC without evidence, but never with the evidence of another IC.
 void publish(const io::SnapshotWriter& writer, const std::filesystem::path& path,
              const std::string& text) {
   const io::PendingFile pending(path);

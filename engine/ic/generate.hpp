@@ -11,7 +11,7 @@ namespace parallax::ic {
 /// 1 + (i n + j) n + k, and the gas n^3 more.
 io::ParticleSet generate(const Recipe& recipe);
 
-/// The same from a given linear density contrast at the start, whose support is the recipe's.
+/// Generates the particles from a given initial linear density contrast with the recipe's support.
 io::ParticleSet generate(const Recipe& recipe, const Band& density);
 
 /// Writes the IC piece by piece, and its evidence beside it. For a zoom it first calls `trace`

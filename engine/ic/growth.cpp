@@ -12,7 +12,7 @@
 namespace parallax::ic {
 namespace {
 
-/// Of ln D and f, by ln a, for matter and a cosmological constant.
+/// The derivatives of ln D and f with respect to ln a, for matter and a cosmological constant.
 int growth_slopes(double log_a, const double* state, double* slopes, void* cosmology) {
   const double omega_m = static_cast<const Cosmology*>(cosmology)->omega_m(std::exp(log_a));
   const double f = state[1];

@@ -27,7 +27,7 @@ bool is_digit_at(const std::string& text, std::size_t at) {
   return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
 }
 
-/// `at` itself if no number begins there.
+/// The place after the number that begins at `at`, or `at` itself if none does.
 std::size_t end_of_number(const std::string& text, std::size_t at) {
   std::size_t end = at + (text[at] == '-' ? 1 : 0);
   if (!is_digit_at(text, end) && !(text[end] == '.' && is_digit_at(text, end + 1))) return at;
@@ -41,7 +41,7 @@ std::size_t end_of_number(const std::string& text, std::size_t at) {
   return power;
 }
 
-/// Names of columns run words together: lnk, hMpc, invMpc.
+/// The length of the first word in a column name that joins two, such as lnk, hMpc or invMpc.
 std::size_t first_of_run_together(const std::string& word) {
   for (const std::string head : {"log", "ln", "lg", "h", "inv", "per", "mpc", "cmpc"}) {
     for (const char* tail : {"k", "kh", "p", "pk", "delta", "mpc", "cmpc", "h"}) {
@@ -51,7 +51,7 @@ std::size_t first_of_run_together(const std::string& word) {
   return word == "pkz" ? 2 : word.size();
 }
 
-/// All lengths of a spectrum are comoving.
+/// Abbreviates a unit of length. cMpc becomes Mpc, as all lengths of a spectrum are comoving.
 std::string short_name(const std::string& word) {
   for (const auto& [brief, full] : {std::pair<std::string, std::string>("mpc", "megaparsec"),
                                     {"kpc", "kiloparsec"},

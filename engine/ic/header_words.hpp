@@ -17,7 +17,7 @@ class HeaderWords {
     std::optional<double> number{};
     bool capital = false;
     bool joined = false;     ///< No blank stands before it.
-    bool subscript = false;  ///< An underscore does.
+    bool subscript = false;  ///< An underscore stands before it.
   };
 
   explicit HeaderWords(std::string line);
@@ -32,7 +32,7 @@ class HeaderWords {
 
   [[nodiscard]] bool is(int at, std::initializer_list<std::string_view> any) const;
 
-  /// The first place from `at` on that holds none of those.
+  /// The first place from `at` on whose word is not in `any`.
   [[nodiscard]] int after(int at, std::initializer_list<std::string_view> any) const;
 
   /// The place behind the bracket that closes the one at `at`.
@@ -49,10 +49,10 @@ class HeaderWords {
 /// A product of powers of one length and of h, such as h/Mpc or (h^-1 Mpc)^3.
 struct LengthPower {
   double length = 0, h = 0;  ///< The exponents.
-  double mpc = 1;            ///< The length in it.
-  int end = 0;               ///< The place behind it.
+  double mpc = 1;            ///< The unit of length, in Mpc.
+  int end = 0;               ///< The place after its last word.
 
-  /// The longest that begins at `at`. Its exponents are 0 if there is none.
+  /// Reads the longest such product that begins at `at`. Its exponents are 0 if there is none.
   static LengthPower read(const HeaderWords& words, int at);
 };
 

@@ -15,7 +15,7 @@ struct PlaceOnSites {
   PARALLAX_KERNEL void operator()(Index i) const { coordinates[i] = sites[i]; }
 };
 
-/// From a source to one component of -grad(phi), at `offset` from the mesh along each axis.
+/// Turns a source into one component of -grad(phi), at `offset` from the mesh along each axis.
 template <class Math>
 struct DisplacementFilter {
   int axis;

@@ -17,7 +17,7 @@ class LinearSpectrum {
 
   double operator()(double k) const { return scale_ * shape_(k); }
 
-  /// From the wave numbers that the source covers.
+  /// Integrates only over the wave numbers that the source covers.
   [[nodiscard]] double sigma8() const;
 
   /// What a table was taken to be, before any rescaling.

@@ -14,8 +14,8 @@ double slab_bytes(Vec3i cells) {
   return sizeof(float) * static_cast<double>(domain::Slab::of_cells(cells).floats());
 }
 
-// The check of the power holds the density, the second order's source, the density that it
-// recovers, and that twice more on its way from the mesh. The second order holds no recovered one.
+// The power check holds five bands: the density, the second-order source, the recovered density,
+// and two copies of that in transit from the mesh. The second order holds no recovered density.
 double lattice_need(const Recipe& recipe) {
   const Sites sites{recipe.particles_per_side, 0, 0};
   const double band = sizeof(exec::Complex) *

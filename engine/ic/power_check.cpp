@@ -17,7 +17,7 @@ namespace {
 /// Two float transforms and a float velocity err by a few times 1e-7 of the rms displacement.
 constexpr double kRounding = 1e-5;
 
-/// Chance fails a correct draw with a probability below exp(-kSurprise), or 1e-12.
+/// A correct draw fails the check by chance with a probability below exp(-kSurprise), or 1e-12.
 constexpr double kSurprise = 28;
 
 /// With x - q = psi1 + psi2 and v = rate1 psi1 + rate2 psi2, finds a component of psi1.

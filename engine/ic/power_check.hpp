@@ -11,7 +11,7 @@ namespace parallax::ic {
 struct PowerCheck {
   std::vector<double> k, modes;
   std::vector<double> wanted;    ///< The spectrum.
-  std::vector<double> drawn;     ///< The same, weighted by the seed's squared amplitudes.
+  std::vector<double> drawn;     ///< `wanted`, weighted by the seed's squared amplitudes.
   std::vector<double> measured;  ///< Of the first-order field in the particles.
 };
 

@@ -54,7 +54,7 @@ void declare_zoom(Keys& keys, Recipe& recipe) {
   });
 }
 
-/// A recipe with the variables that only its file has.
+/// A recipe, with the extra variables that are needed only to read its file.
 struct RecipeFile {
   Recipe recipe;
   LengthUnit unit = LengthUnit::kKpc;

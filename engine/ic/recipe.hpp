@@ -13,7 +13,7 @@
 
 namespace parallax::ic {
 
-inline constexpr int kMaxParticlesPerSide = 2730;  ///< Its second order fits the largest mesh.
+inline constexpr int kMaxParticlesPerSide = 2730;  ///< So that 2LPT fits the largest mesh.
 
 struct SpectrumSource {
   std::optional<std::filesystem::path> file;  ///< Without one, Eisenstein & Hu's fit is used.
@@ -46,7 +46,7 @@ struct Recipe {
   int order = 2;
   bool fixed_amplitudes = false;
   Phases phases = Phases::kIndependent;
-  int max_mode = 0;  ///< K. Zero, here and in the next, until `resolve` chooses it.
+  int max_mode = 0;  ///< K. This and `mesh` are zero until `resolve` chooses them.
   int mesh = 0;
   std::optional<double> gas_temperature;  ///< In kelvin; without it there is no gas.
   CosmologicalParameters cosmology{};
@@ -61,7 +61,7 @@ Recipe read_recipe(const std::filesystem::path& file, const std::vector<std::str
 /// The keys with their values, as a recipe in kpc/h.
 nlohmann::ordered_json recipe_json(const Recipe& recipe);
 
-/// Its sections of the manual.
+/// The manual's sections on the keys of a recipe.
 std::string recipe_manual();
 
 }  // namespace parallax::ic

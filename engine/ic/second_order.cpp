@@ -10,7 +10,7 @@ struct ConstantFilter {
   PARALLAX_KERNEL exec::Complex operator()(const Vec3i& /*n*/) const { return {factor, 0}; }
 };
 
-/// From the density to phi_ab.
+/// Turns the density into phi_ab, a second derivative of its potential.
 struct TideFilter {
   int a, b;
   PARALLAX_KERNEL exec::Complex operator()(const Vec3i& n) const {

@@ -10,7 +10,7 @@ namespace parallax::io {
 namespace {
 
 bool names_k(const HeaderWords& words, int at) {
-  // A capital after a number is the kelvin, and Omega_k is the curvature.
+  // A capital K after a number is the kelvin, and Omega_k is the curvature.
   return words.is(at, {"k", "kh", "wavenumber", "wavenumbers"}) &&
          !(words[at].capital && words[at - 1].number) &&
          !(words[at].subscript && !words[at - 1].number && !words.is(at - 1, {"log", "ln", "lg"}));
@@ -126,7 +126,7 @@ void SpectrumHeader::read_redshift(const HeaderWords& words, int at) {
       (known || (word == "a" && (words.is(at + 1, {"=", ":"}) || qualifier.size() > 1)));
   const bool scale_factor = by_a || words.is(at, {"aexp", "scalefactor", "expansionfactor"}) ||
                             (word == "factor" && words.is(at - 1, {"scale", "expansion"}));
-  // Of other words that begin so, only one that is given a value may be a redshift.
+  // An unknown word that begins with z may be a redshift only if it is given a value.
   const bool by_z = word.starts_with('z') &&
                     !contains_any(word, {"zero", "zel", "zeta", "zoom", "zone"}) &&
                     (word == "z" || known || words.is(at + 1, {"=", ":"}) || words[at + 1].joined);
@@ -170,7 +170,7 @@ void SpectrumHeader::read_redshift(const HeaderWords& words, int at) {
   }
 }
 
-// It is the first number of the same phrase that may be a redshift.
+// Notes the first number in the same phrase as a possible redshift.
 void SpectrumHeader::note_unclear_redshift(const HeaderWords& words, int at, bool scale_factor) {
   int value = at;
   for (; !words[value].number; ++value) {
@@ -188,7 +188,7 @@ void SpectrumHeader::note_unclear_redshift(const HeaderWords& words, int at, boo
   unclear_redshifts.push_back({words.quote(at, value), scale_factor ? 1 / given - 1 : given});
 }
 
-// Words about units that name no length, such as CAMB's switches.
+// Reads statements about units that name no length, such as CAMB's switches.
 void SpectrumHeader::read_convention(const HeaderWords& words, int at) {
   const auto take = [&](bool of_k, bool with_h) {
     const double length = of_k ? -1 : 3;
@@ -210,7 +210,7 @@ void SpectrumHeader::read_convention(const HeaderWords& words, int at) {
   const bool of_k = words.is(at, {"hunit"}) && words.is(at - 1, {"k"});
   if ((of_k || words.is(at - 1, {"hubble"})) && value > at + 1 && (on || off)) {
     take(of_k, on);
-    if (of_k && off) note();  // P does not follow k there.
+    if (of_k && off) note();  // This switch does not settle the unit of P.
   } else if (is_h_free(at - 1) || is_h_free(at - 2) || is_h_free(at - 3) || is_h_free(value)) {
     take(true, false);
     take(false, false);
@@ -306,7 +306,7 @@ int SpectrumHeader::read_label(const HeaderWords& words, int at) {
     take_unit(unit, of_k);
     return unit.end;
   }
-  // Such as s/km, which is a unit but none of these.
+  // Brackets may hold a unit that is not a power of a length, such as s/km.
   const int end = words.is(next, {"("}) && !dimensionless ? words.after_brackets(next) : next;
   bool has_length = false, has_sign = false;
   for (int inside = next; inside < end; ++inside) {
@@ -320,7 +320,7 @@ int SpectrumHeader::read_label(const HeaderWords& words, int at) {
   return next;
 }
 
-// A unit that stands apart from its column's name belongs where its dimension fits.
+// A unit that stands apart from any column's name goes to the column whose dimension it has.
 int SpectrumHeader::read_loose_unit(const HeaderWords& words, int at) {
   const LengthPower unit = LengthPower::read(words, at);
   if (unit.length == 0) return at + 1;

@@ -23,7 +23,7 @@ struct SpectrumHeader {
     std::optional<double> log_base;
   };
 
-  /// It looks like a redshift, but its name is not known.
+  /// A value that looks like a redshift, but has an unknown name.
   struct UnclearRedshift {
     std::string text;
     double redshift = 0;  ///< If it is one.
@@ -33,10 +33,10 @@ struct SpectrumHeader {
   bool dimensionless = false;  ///< The second column is k^3 P / (2 pi^2).
   bool names_transfer = false, says_spectrum = false;
   bool says_no_h = false;
-  std::vector<double> redshifts;        ///< All that it gives for the table.
+  std::vector<double> redshifts;        ///< Every redshift that is stated for the table.
   std::vector<double> start_redshifts;  ///< Such as z_init, which may or may not be the table's.
   std::vector<UnclearRedshift> unclear_redshifts;
-  std::vector<std::string> unclear_units;  ///< What speaks of units, and settles none.
+  std::vector<std::string> unclear_units;  ///< Words about units that settle no unit.
 
   [[nodiscard]] bool describes_power() const { return power.named || power.unit || dimensionless; }
 

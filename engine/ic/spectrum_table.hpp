@@ -13,9 +13,9 @@ struct SpectrumTable {
   double redshift = 0;
 };
 
-/// Reads two columns, split by blanks, tabs, commas or semicolons, and converts them from what the
-/// header says that they are. Without a word there they are as CAMB and CLASS write them, at z = 0.
-/// A given `redshift` counts before the header's.
+/// Reads two columns, split by blanks, tabs, commas or semicolons, and converts them from the units
+/// that the header states. By default they are as CAMB and CLASS write them, at z = 0. A given
+/// `redshift` overrides the header's.
 SpectrumTable read_spectrum_table(const std::filesystem::path& path, double h,
                                   std::optional<double> redshift = {});
 

@@ -9,7 +9,7 @@ namespace parallax::ic {
 struct TracedHalo {
   std::array<double, 3> centre;
   double mass, radius;  ///< At 200 times the critical density; the radius is comoving.
-  Cells origins;        ///< Of the parent's lattice.
+  Cells origins;        ///< Cells of the parent's lattice.
 };
 
 /// The particles that an IC takes from one lattice, or from a pair with gas.
@@ -22,11 +22,11 @@ struct Layer {
 /// The recipe of a zoom's parent box.
 Recipe parent_of(Recipe zoom);
 
-/// That of the whole box on another lattice, with as much of the same field as that can hold. The
-/// zoom must be resolved, and the result is not.
+/// The recipe of the whole box on a lattice of this side, with as much of the same field as it can
+/// hold. The zoom must be resolved, and the result is not.
 Recipe on_lattice(const Recipe& zoom, int side);
 
-/// Of a resolved zoom, the finest first. Throws InputError if the region is too large for the box.
+/// A resolved zoom's layers, finest first. Throws InputError if its region is too large.
 std::vector<Layer> zoom_layers(const Recipe& zoom, const TracedHalo& halo);
 
 }  // namespace parallax::ic

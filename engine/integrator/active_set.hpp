@@ -14,10 +14,10 @@ namespace parallax::run {
 /// active, so each is picked from a shallower one that is still right, not from all particles.
 class ActiveSet {
  public:
-  /// Lasts until the next call.
+  /// The particles in bin `level` or deeper. The result is valid until the next call.
   Selection at(const Particles& particles, int level);
 
-  /// Lets a GPU start on the next call, so that its count comes along with the next wait.
+  /// Starts the next `at` early, so that its count arrives with the next wait for the GPU.
   void prepare(const Particles& particles, int level);
 
   /// For when the particles have been reordered.

@@ -11,7 +11,7 @@ namespace {
 /// building in proportion to the active particles.
 constexpr double kUpdatesPerBuild = 0.75;
 
-/// Likewise while something waits for a sort, as new stars do.
+/// The limit is lower while something waits for a sort, as new stars do.
 constexpr double kUpdatesPerAwaitedBuild = 0.25;
 
 /// Without a tree, the order matters only to the cache.

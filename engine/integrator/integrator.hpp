@@ -22,8 +22,8 @@ class Integrator {
   void build_or_refit();
   void closing_kick();
 
-  /// Whether there are steps to choose. At the end there are, for a restart, unless the run has
-  /// only evaluated forces.
+  /// Whether time bins must be chosen. They are even at the end of a run, since a restart needs
+  /// them, unless the run has only evaluated forces.
   [[nodiscard]] bool chooses_bins() const {
     return step_.number > 0 || !step_.time_line.finished();
   }
@@ -39,7 +39,7 @@ class Integrator {
   void sort_into_domains();
   void build();
 
-  /// Of all that the modules do not count, on this rank.
+  /// This rank's work in this step, apart from what the modules count.
   [[nodiscard]] double work() const;
 
   void exchange(Archive& archive);
@@ -51,10 +51,10 @@ class Integrator {
   Options options_;
   bool open_ = false;     ///< Whether the particles have had their opening kick.
   int sorts_ = 0;         ///< In this longest step.
-  int sorts_before_ = 0;  ///< In the last.
+  int sorts_before_ = 0;  ///< In the previous longest step.
   Index updates_on_tree_ = 0;
   exec::Buffer<LocalIndex> kicked_;
-  std::optional<exec::Scratch<tree::Key>> keys_;  ///< From the sort to the build.
+  std::optional<exec::Scratch<tree::Key>> keys_;  ///< Kept from the sort until the build.
 };
 
 }  // namespace parallax::run

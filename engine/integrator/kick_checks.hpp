@@ -24,10 +24,10 @@ class KickChecks {
   }
   void add_drift(const exec::Pending<exec::Max<float>>& speed2) { drifted_speed2_ = speed2; }
 
-  /// Takes in all that has been added. It is cheapest just after a wait for the device.
+  /// Checks all results that have been added. It is cheapest just after a wait for the device.
   void check();
 
-  /// For a result of all ranks that is known already.
+  /// Checks a result that has already been merged over all ranks.
   void check(const KickResult& result, Stages stages);
 
   /// Throws RunError if there is an offender.

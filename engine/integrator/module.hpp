@@ -16,7 +16,7 @@ struct HalfKick {
     return static_cast<float>((step.time_line.*interval)(bin, force));
   }
 
-  /// For the bins that are active.
+  /// The kick factors of the active bins; the others are zero.
   [[nodiscard]] KickFactors factors(Force force) const {
     KickFactors factors{};
     for (int bin = step.time_line.level(); bin <= step.deepest_bin; ++bin)

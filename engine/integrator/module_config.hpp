@@ -20,7 +20,7 @@ struct InitialState {
 
   // What a module tells those that follow it.
   double gamma = 0;                                 ///< Of the gas.
-  std::array<bool, kParticleTypes> new_types = {};  ///< Into which gas may turn.
+  std::array<bool, kParticleTypes> new_types = {};  ///< The types that gas may turn into.
 };
 
 /// The part of a physics module that is needed before there are particles on a device: its keys,

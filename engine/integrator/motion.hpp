@@ -20,7 +20,7 @@ PARALLAX_KERNEL int bin_for(float excess) {
   return bin;
 }
 
-/// For each bin.
+/// A kick factor for each time bin.
 using KickFactors = std::array<float, kBins>;
 
 /// Kicks `chosen`, when the drift factor since the last drift is `drifted`. The result is of this

@@ -26,7 +26,7 @@ struct StepPlan {
   bool drift = false;
   bool sort = false;
   bool build = false;
-  bool awaits_sort = false;  ///< Whether something waits for the next sort, which brings it closer.
+  bool awaits_sort = false;  ///< Whether something waits for a sort, which then comes sooner.
   bool touched = false;      ///< Whether any rank has `Step::touched` particles.
   std::optional<double> potential_energy{};  ///< Summed up on this rank, if it holds a value.
 };
@@ -40,7 +40,7 @@ struct Step {
   Count initial;  ///< As in the IC.
 
   std::int64_t number = 0;          ///< Step 0 evaluates the first forces.
-  std::int64_t number_in_sync = 0;  ///< Of the steps at which all particles were active.
+  std::int64_t number_in_sync = 0;  ///< Counts the steps at which all particles were active.
   StepPlan plan{};
   std::vector<Module*> modules{};
 
@@ -62,7 +62,7 @@ struct Step {
   tree::Tree tree{};
   bool tree_valid = false;
 
-  /// The tree's next refit takes in these sleepers, and these that subgrid physics has changed.
+  /// Inactive particles for the next tree refit: those woken, and those changed by subgrid physics.
   exec::Buffer<LocalIndex> woken{}, touched{};
 
   [[nodiscard]] double scale_factor() const {
@@ -77,7 +77,7 @@ struct Step {
     return static_cast<float>(time_line.longest_interval() / (a * a * particles.frame.length));
   }
 
-  /// Without the distant ones.
+  /// The particles on all ranks, without the distant ones.
   [[nodiscard]] Count count() const {
     return {initial.particles + gained.particles - set_aside.particles,
             initial.gas + gained.gas - set_aside.gas};

@@ -26,9 +26,9 @@ class TimeLine {
   /// Moves on to the end of the current step of `bin`.
   void advance(int bin);
 
-  /// The bins from this one on are active. It is 0 when all are.
+  /// The shallowest active bin: all deeper ones are active too. It is 0 when all bins are.
   [[nodiscard]] int level() const;
-  [[nodiscard]] int level_after(int bin) const;  ///< As after `advance(bin)`.
+  [[nodiscard]] int level_after(int bin) const;  ///< What `level` would be after `advance(bin)`.
 
   /// The scale factor, or the time.
   [[nodiscard]] double time() const;
@@ -53,7 +53,7 @@ class TimeLine {
   /// The drift factor since the start of the step that is under way, or ends now.
   [[nodiscard]] double drift_in_step(int bin) const { return drift_since(step_begin(bin)); }
 
-  /// Where the steps that are under way have all ended: at a stop, or else at a longest step.
+  /// The time by which all steps under way have ended: the next stop, or the end of a longest step.
   struct Horizon {
     double time;
     bool at_stop;

@@ -22,14 +22,14 @@ Rows = list[list[str]]
 class Build:
     name: str
     results: dict[str, Results]  # By their folder within the build's; "" is that folder itself.
-    tests: tuple[int, int] | None  # Passed, of all.
+    tests: tuple[int, int] | None  # The number that passed, and the total.
     benchmarks: list[Record]
     troubles: list[str]  # Programs that failed, and may have left no file.
     not_run: list[str]
 
     @property
     def status_so_far(self) -> str:
-        """Of what has run."""
+        """The status of the parts that have run."""
         statuses = [results.status for results in self.results.values()]
         if self.tests:
             statuses.append("pass" if 0 < self.tests[0] == self.tests[1] else "fail")
@@ -45,7 +45,7 @@ class Build:
 
     @property
     def suites(self) -> dict[str, Suite]:
-        """Named with their size, since a build may have run one at two."""
+        """The suites by name and size, since a build may have run one suite at two sizes."""
         return {
             f"{suite.name}, {results.size}" if results.size else suite.name: suite
             for results in self.results.values()
@@ -86,7 +86,7 @@ def read_build(folder: Path) -> Build:
 
 
 def side_by_side(corner: str, columns: dict[str, dict[str, str]]) -> Rows:
-    """Nothing if no column has an entry."""
+    """A table of the columns that have entries, or no rows if none has."""
     columns = {name: column for name, column in columns.items() if column}
     keys = dict.fromkeys(key for column in columns.values() for key in column)
     rows = [[key, *(column.get(key, tables.ABSENT) for column in columns.values())] for key in keys]
@@ -119,7 +119,7 @@ def speedups(build: Build) -> dict[str, str]:
 
 
 def stage_times(build: Build) -> dict[str, str]:
-    """Only of a build that has passed all that it ran, and never of a virtual device."""
+    """Times are shown only for a build that passed all that it ran, and not on a virtual device."""
     if build.status_so_far != "pass":
         return {}
     return {

@@ -1,4 +1,4 @@
-"""Results from before a suite had notes, which call an outside code's declared device a GPU."""
+"""Updates older results, which have no notes and call an outside code's declared device a GPU."""
 
 from __future__ import annotations
 

@@ -20,7 +20,7 @@ MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|#&!~$]|(?<![^\W_])_|_(?![^\W_])")
 
 
 def escape_markdown(value: object) -> Markup:
-    """Marks its result as safe, and lets through what is so marked: the output of a macro."""
+    """Escapes Markdown syntax, except in values marked as safe, such as the output of a macro."""
     if isinstance(value, Markup):
         return value
     return Markup(MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split())))

@@ -32,7 +32,7 @@ def megabytes(count: float | None) -> str:
 
 
 def efficiency(interval: Record | None) -> str:
-    """That of the baseline is 1 by definition, and has no interval."""
+    """The baseline's efficiency is 1 by definition, and has no interval."""
     if interval and interval["low"] == interval["high"]:
         return number(interval["value"])
     return speedup(interval)

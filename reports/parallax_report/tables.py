@@ -53,7 +53,7 @@ def timing_rows(performance: Record) -> list[list[str]]:
 
 
 def device_name(name: str, kind: str) -> str:
-    """Only a device that the engine has found goes by its name alone."""
+    """A device's name, with a caveat unless the engine itself has found it to be a GPU."""
     others = {"gpu": name, "declared": f"{name}, only declared", "unnamed": "device not named"}
     return others.get(kind, f"{kind} device, not a GPU")
 

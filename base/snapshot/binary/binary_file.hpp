@@ -8,7 +8,7 @@
 // format 2 has a record with a label before each.
 namespace parallax::snapshot {
 
-/// Whether a file starts as those formats do.
+/// Whether a file starts like one of format 1 or 2.
 bool is_binary(std::istream& stream);
 
 Attributes read_binary_header(std::istream& stream);

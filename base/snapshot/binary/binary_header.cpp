@@ -48,7 +48,7 @@ Attributes decode(RecordFile& records, const Record& header, const HeaderLayout&
   return attributes;
 }
 
-/// Headers of one size differ in where their counts lie, and only the right places add up.
+/// Whether a header's counts agree with its totals, which tells apart layouts of the same size.
 bool adds_up(const Attributes& header) {
   const auto values = [&](const char* name) { return header.all.at(name).numbers; };
   const std::vector<double> counts = values("Header/NumPart_ThisFile");

@@ -5,7 +5,7 @@
 
 namespace parallax::snapshot {
 
-/// Whether the header of any code is so long.
+/// Whether any known code writes a header of this size.
 bool is_header_size(std::uint64_t bytes);
 
 /// The fields of a header, under their names in HDF5.

@@ -8,7 +8,7 @@
 namespace parallax::snapshot {
 namespace {
 
-/// Of a block's values, enough to tell what it is.
+/// How many of a block's values are read to tell what it holds.
 constexpr std::uint64_t kSampled = 256;
 
 class BlockLister {
@@ -110,8 +110,8 @@ class BlockLister {
     return found != file_.attributes.all.end() && found->second.numbers[0] != 0;
   }
 
-  /// GIZMO follows the IDs with child numbers and generations, each below 2^generation. No masses
-  /// look like that.
+  /// GIZMO follows the IDs with a block of child numbers and one of generations. Each child number
+  /// is below 2^generation, which tells these blocks from masses.
   bool child_numbers_follow() {
     const Array ids = file_.arrays.back();
     const std::uint64_t rows = rows_of(layouts_of("ID").front());
@@ -130,7 +130,7 @@ class BlockLister {
     return rows_of(layouts_of("MASS").front()) == rows;
   }
 
-  /// Where all masses are in the table, a block of them shows by its first value.
+  /// Whether the next block repeats the masses of the header's table, judged by its first value.
   bool repeated_masses_follow() {
     if (rest_.empty()) return false;
     const std::optional<Layout> layout = first_that_fits(layouts_of("MASS"), rest_.front());
@@ -143,7 +143,7 @@ class BlockLister {
     return std::abs(first / table - 1) < 1e-6;
   }
 
-  /// What follows this depends on the options that the code was built with.
+  /// Adds the blocks that have a fixed order. Later ones depend on the code's build options.
   void add_fixed_part() {
     for (const char* label : {"POS", "VEL", "ID"}) add_next(label);
     if (rest_.empty()) return;

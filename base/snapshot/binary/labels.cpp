@@ -14,7 +14,7 @@ struct Label {
   Number::Kind kind = Number::kReal;
 };
 
-/// Those on which all writers that use them agree.
+/// The labels that mean the same in all codes that use them.
 const std::map<std::string, Label>& labels() {
   static const std::map<std::string, Label> known{
       {"POS", {kCoordinates, kAll, 3}},
@@ -63,7 +63,7 @@ std::vector<std::set<int>> types_of(Owners owners, const File& file) {
     case kAll:
       return {all};
     case kOwnMass:
-      return {own_mass, all};  // Some writers repeat the table.
+      return {own_mass, all};  // Some writers repeat the mass table in the block.
     case kGas:
       return {{0}};
     case kStars:

@@ -13,7 +13,7 @@
 namespace parallax::snapshot {
 
 struct Record {
-  std::uint64_t offset, bytes;  ///< Of its contents.
+  std::uint64_t offset, bytes;  ///< These exclude the length markers.
   std::string label{};
 };
 
@@ -53,7 +53,7 @@ class RecordFile {
     return value;
   }
 
-  /// Without the spaces or zeros that pad it.
+  /// Reads a text of fixed length, and drops the spaces or zeros that pad it.
   std::string read_word(std::uint64_t offset, std::size_t length) {
     std::string word(length, ' ');
     read_as<char>(offset, length, word.data());

@@ -16,8 +16,8 @@ bool is_arepo(const File& file) {
 void amend_arepo(File& file) {
   Attributes& attributes = file.attributes;
   Header& header = file.header;
-  header.entropy = false;  // It never converts.
-  // Comoving, Gaussian, and in the code's units.
+  header.entropy = false;  // AREPO never converts entropies to energies.
+  // The field is comoving, Gaussian, and in the code's units.
   for_each_array(file, kMagneticField, [&](Array& array) {
     array.unit = header.unit(-2, -1.5, 0.5, 1);
     if (array.attributes.has("to_cgs")) array.unit.reset();
@@ -33,7 +33,7 @@ void amend_arepo(File& file) {
 
 }  // namespace
 
-// With seven or eight types it keeps to 256 bytes, and with six it is GADGET-3's.
+// With seven or eight types the header is padded to 256 bytes, and with six it is GADGET-3's.
 std::vector<HeaderLayout> arepo_headers() {
   std::vector<HeaderLayout> layouts;
   for (int types = 1; types <= kMostBinaryTypes; ++types) {

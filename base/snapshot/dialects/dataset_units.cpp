@@ -51,7 +51,7 @@ void adopt_unit(const StatedUnit& stated, const Header& header, Array& array) {
         powers.velocity != unit.velocity)
       unit = powers;
   }
-  // Without expansion, writers put 0 for both, although their units still have h.
+  // Without expansion, writers put 0 for the powers of a and h, although their units still have h.
   if (header.expands != false) unit.a = a.value_or(unit.a);
   if (header.expands != false) unit.h = h.value_or(unit.h);
   if (scaled) {

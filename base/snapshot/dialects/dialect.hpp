@@ -12,13 +12,13 @@ struct HeaderField {
   int count = 1;
 };
 
-/// GADGET-4 and AREPO can be built for any number.
+/// GADGET-4 and AREPO can be built for any number of particle types.
 inline constexpr int kMostBinaryTypes = 16;
 
 struct HeaderLayout {
   std::vector<HeaderField> fields;
   std::uint64_t padded_bytes = 0;
-  bool needs_proof = false;  ///< It is taken only if its counts add up.
+  bool needs_proof = false;  ///< The layout is accepted only if its counts add up.
 };
 
 inline constexpr Number kInt32{Number::kSigned, 4}, kUint32{Number::kUnsigned, 4},
@@ -28,7 +28,7 @@ inline constexpr Number kInt32{Number::kSigned, 4}, kUint32{Number::kUnsigned, 4
 struct Dialect {
   const char* name;
   bool (*recognises)(const File&);
-  void (*amend)(File&);  ///< The header, and the arrays' units.
+  void (*amend)(File&);  ///< Corrects the header and the arrays' units.
 };
 
 extern const Dialect kParallax, kSwift, kMusic, kMonofonic, kSwiftIc, kGizmo, kArepo, kGadget4,
@@ -37,32 +37,32 @@ extern const Dialect kParallax, kSwift, kMusic, kMonofonic, kSwiftIc, kGizmo, kA
 /// Gives a listed file its header, and its arrays their usual names and their units.
 void interpret(File& file);
 
-/// Those of all codes, the most specific first.
+/// The binary header layouts of all codes, the most specific first.
 const std::vector<HeaderLayout>& header_layouts();
 
-// The parts of those, and what dialects share.
+// The parts of `header_layouts`, and helpers that the dialects share.
 
-/// For `types` types, in arrays of `counters` integers.
+/// GADGET-2's header for `types` particle types, with `counters` integers in each array of counts.
 std::vector<HeaderField> gadget2_header(int types, int counters);
 std::vector<HeaderLayout> gadget4_headers();
 std::vector<HeaderLayout> arepo_headers();
 
-/// The particles of each type in the file and in its set.
+/// Reads the number of particles of each type, in the file and in its set.
 void read_counts(File& file);
 
-/// All that GADGET-2's header has, and the attributes that several of its heirs have added.
+/// Reads GADGET-2's header, and the attributes that several of its descendants have added.
 void read_gadget2(File& file);
 
-/// From the flag that says whether the run expands, if there is one.
+/// Sets the time and whether the run expands. `flag` is the file's expansion flag, if any.
 void read_epoch(File& file, std::optional<double> time, std::optional<bool> flag);
 
-/// G in the file's units.
+/// `value` is G in the file's units.
 void set_gravity_constant(Header& header, double value);
 
-/// What GADGET-4 and AREPO record under /Config and /Parameters alike.
+/// Reads what both GADGET-4 and AREPO record under /Config and /Parameters.
 void read_build_options(File& file);
 
-/// The group /Units, which also says that the file follows SWIFT's conventions.
+/// Reads the group /Units, whose presence also means that the file follows SWIFT's conventions.
 void read_swift_units(File& file);
 
 /// What a dataset says of its own unit.
@@ -70,13 +70,13 @@ struct StatedUnit {
   std::optional<double> a, h, length, mass, velocity, to_cgs;
 };
 
-/// Takes the rest from the conventions.
+/// Gives `array` the stated unit, and takes what is not stated from the header's conventions.
 void adopt_unit(const StatedUnit& stated, const Header& header, Array& array);
 
-/// In the attributes of GADGET-4 and AREPO, or else of EAGLE.
+/// Reads the datasets' units from the attributes of GADGET-4 and AREPO, or else of EAGLE.
 void read_dataset_units(File& file);
 
-/// Calls visit(array) for that field of each type.
+/// Calls visit(array) for each type's array of the field `name`.
 template <class Visit>
 void for_each_array(File& file, const std::string& name, const Visit& visit) {
   for (Array& array : file.arrays) {

@@ -20,7 +20,8 @@ std::vector<std::uint64_t> counts_named(Attributes& attributes, const std::strin
   return counts;
 }
 
-/// Where two groups disagree, the topic is in doubt; without one, the file is bad.
+/// Reads an attribute from whichever group has it. If two groups disagree, `topic` is marked as in
+/// doubt; without a topic, that throws InputError.
 std::vector<double> in_any_group(File& file, const std::string& name, std::optional<Topic> topic) {
   std::vector<double> first;
   std::string first_path;
@@ -131,7 +132,7 @@ void read_counts(File& file) {
   std::vector<std::uint64_t> high_words = counts_named(attributes, "NumPart_Total_HighWord");
   high_words.resize(file.totals.size());
   for (std::size_t type = 0; type < file.totals.size(); ++type) {
-    // A binary file holds under 2^32 particles, so a greater word is junk.
+    // A binary file holds under 2^32 particles, so a high word must be below the number of files.
     const bool junk =
         file.binary && (high_words[type] >= static_cast<std::uint64_t>(file.files_in_set) ||
                         file.totals[type] == 0);
@@ -158,7 +159,7 @@ void read_epoch(File& file, std::optional<double> time, std::optional<bool> flag
   if (header.expands != true || !header.redshift) return;
   const double a = 1 / (1 + *header.redshift);
   if (header.time == 0 && a > 0 && std::isfinite(a)) header.time = a;
-  // As much as SWIFT allows, for numbers that were typed.
+  // The tolerance is SWIFT's, and allows for numbers that were typed by hand.
   if (!(std::abs(header.time / a - 1) < 1e-3)) {
     header.doubts[Topic::kEpoch] =
         fmt::format("its epoch is in doubt, as its scale factor is {}, but its Redshift is {}",
@@ -167,7 +168,7 @@ void read_epoch(File& file, std::optional<double> time, std::optional<bool> flag
 }
 
 void set_gravity_constant(Header& header, double value) {
-  // The codes' values differ by up to 3.5e-4.
+  // The codes' values of G differ by up to 3.5e-4.
   const bool natural =
       std::abs(value / natural_gravity(header.units.value_or(kEngineUnits)) - 1) < 1e-3;
   header.gravity_constant = natural && value != 1 ? 0 : value;

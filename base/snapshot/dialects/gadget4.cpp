@@ -14,7 +14,7 @@ bool is_gadget4(const File& file) {
          attributes.has("Header/Ntrees_Total") || file.groups.contains("Config");
 }
 
-/// Of an option that was typed as an expression of C, such as (7.0/5).
+/// Evaluates a build option that was typed as a C number or fraction, such as (7.0/5).
 std::optional<double> value_of_fraction(std::string typed) {
   std::erase_if(typed, [](char c) { return c == '(' || c == ')'; });
   std::istringstream text(typed);
@@ -88,13 +88,13 @@ void read_build_options(File& file) {
         fmt::format("its GAMMA is \"{}\", which is no number or fraction", typed);
   }
   header.end_time = attributes.number("Parameters/TimeMax");
-  // Both writers divide by a^2, and then say that this is still to be done.
+  // Both codes divide accelerations by a^2, yet their a_scaling says that this is still to be done.
   for_each_array(file, "Acceleration",
                  [](Array& array) { array.attributes.all.erase("a_scaling"); });
 }
 
 std::vector<HeaderLayout> gadget4_headers() {
-  // With GADGET2_HEADER, it has Hubble in the place of two flags, and long totals at the end.
+  // With GADGET2_HEADER, the header has Hubble in place of two flags, and 64-bit totals at the end.
   HeaderLayout old{gadget2_header(6, 6), 256, true};
   old.fields.resize(13);
   old.fields.insert(old.fields.end(),

@@ -18,7 +18,7 @@ void amend_gizmo(File& file) {
   attributes.ignore({"Header/GIZMO_version"});
   header.entropy = false;
   header.total_metallicity_first = true;
-  // It has divided these two by h already.
+  // GIZMO has already divided its units of length and mass by h.
   if (const auto length = attributes.positive("Header/UnitLength_In_CGS")) {
     const double h = header.h.value_or(1);
     const auto mass = attributes.positive("Header/UnitMass_In_CGS");
@@ -35,7 +35,7 @@ void amend_gizmo(File& file) {
                        attributes.number("Header/Omega_Radiation").value_or(0)};
   }
   header.universe.w0 = attributes.number("Header/DarkEnergyConstantW").value_or(-1);
-  // Its unit is the parameter UnitMagneticField_in_gauss, which no file records.
+  // The field's unit is the parameter UnitMagneticField_in_gauss, which no file records.
   for_each_array(file, kMagneticField, [](Array& array) { array.unit_unknown = true; });
 }
 

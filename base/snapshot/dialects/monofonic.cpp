@@ -6,7 +6,7 @@
 namespace parallax::snapshot {
 namespace {
 
-// Of the two codes that suggest a mesh, MUSIC has been ruled out.
+// MUSIC also writes suggested_pmgrid, but its dialect is tried first.
 bool is_monofonic(const File& file) {
   return file.attributes.text("ICs_parameters/Code").find("monofonIC") != std::string::npos ||
          file.attributes.has("Header/suggested_pmgrid");
@@ -16,7 +16,7 @@ void amend_monofonic(File& file) {
   Header& header = file.header;
   header.periodic = true;
   if (kSwiftIc.recognises(file)) return read_swift_units(file);
-  // It records no units, and has no others.
+  // monofonIC records no units here, but always uses Mpc/h, 1e10 Msun/h and km/s.
   if (!header.units) {
     header.units = kEngineUnits;
     header.units->length_cm *= kKpcPerMpc;

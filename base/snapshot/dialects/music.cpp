@@ -11,7 +11,7 @@ void amend_music(File& file) {
   if (!kSwiftIc.recognises(file)) return;
   read_swift_units(file);
   Attributes& attributes = file.attributes;
-  // Its Scale-factor holds the redshift.
+  // MUSIC's Scale-factor attribute holds the redshift.
   attributes.ignore({"Header/Scale-factor", "Header/TimeBase_dloga", "Header/TimeBase_dt"});
   if (const auto h = attributes.positive("Cosmology/h")) file.header.h = h;
   if (const auto dark = attributes.positive("Cosmology/Omega_cdm")) {

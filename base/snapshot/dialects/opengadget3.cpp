@@ -8,7 +8,7 @@ namespace {
 
 bool is_half(const Array& array) { return array.number == Number{Number::kReal, 2}; }
 
-// It always writes its viscosity, and only its INFO block knows half precision.
+// OpenGadget3 always writes its viscosity, and no other code's INFO block has half precision.
 bool is_opengadget3(const File& file) {
   return kGadget3.recognises(file) && std::ranges::any_of(file.arrays, [&](const Array& array) {
            return array.name == "ArtificialViscosity" ||

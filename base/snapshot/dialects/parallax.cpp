@@ -20,7 +20,7 @@ void amend_parallax(File& file) {
   header.softening = attributes.numbers("Parameters/ParallaxSoftening");
   if (!header.h) header.h = attributes.positive("Parameters/ParallaxUnitH");
   header.gamma = attributes.positive("Parameters/ParallaxGamma");
-  // The first snapshots gave this rate no unit.
+  // Older Parallax snapshots give the star formation rate no unit.
   for_each_array(file, "StarFormationRate", [](Array& array) {
     if (array.attributes.number("to_cgs") == 1) array.attributes = {};
   });

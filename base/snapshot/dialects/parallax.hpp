@@ -2,7 +2,7 @@
 
 namespace parallax::snapshot {
 
-/// Of Parallax's own snapshots. Attributes that an older reader can do without do not change it.
+/// The version of Parallax's snapshot format. Attributes that readers can ignore do not raise it.
 inline constexpr int kFormatVersion = 1;
 
 }  // namespace parallax::snapshot

@@ -15,7 +15,7 @@ bool is_swift(const File& file) {
          file.attributes.has("Cosmology/Cosmological run");
 }
 
-/// Of a constant in the internal units, in the snapshot's.
+/// Converts a constant from SWIFT's internal units to the snapshot's.
 double in_snapshot_units(Attributes& attributes, double value,
                          const std::array<double, 4>& powers) {
   for (const double* power = powers.data();
@@ -94,7 +94,7 @@ void read_swift_dataset_unit(const Header& header, bool old, Array& array) {
   adopt_unit(stated, header, array);
 }
 
-/// Its field has the pressure B^2 / (2 mu0), and a run may choose mu0.
+/// SWIFT's magnetic pressure is B^2 / (2 mu0), and a run may choose mu0.
 void read_magnetic_unit(File& file, Array& array) {
   constexpr double kNaturalMu0 = 4e-2 * std::numbers::pi;  // In g cm / (s A)^2.
   Attributes& attributes = file.attributes;
@@ -131,7 +131,7 @@ void amend_swift(File& file) {
   if (attributes.text("Header/OutputType") == "SubSampled")
     header.distortion = "it is SubSampled: it holds only some particles, with their own masses";
 
-  // It is a float, of a fraction such as 5/3.
+  // SWIFT stores gamma as a float, so a fraction such as 5/3 is restored to full precision.
   if (const auto gamma = attributes.positive("HydroScheme/Adiabatic index")) {
     const double fraction = std::round(*gamma * 15) / 15;
     header.gamma = std::abs(fraction - *gamma) < 1e-6 ? fraction : *gamma;

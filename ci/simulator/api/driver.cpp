@@ -120,7 +120,7 @@ CUresult cuModuleGetGlobal(CUdeviceptr* address, size_t* bytes, CUmodule module,
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute attribute, CUfunction function) {
   const LockedDevice device;
   const Entry& entry = entry_of(function);
-  // libomptarget asks this of every kernel, so it must not take a decoding.
+  // libomptarget asks this of every kernel, so it is answered without decoding the kernel.
   if (attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)
     return give(value, device->module(*entry.image).max_threads(entry.name));
   if (attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)
@@ -212,6 +212,6 @@ CUresult cuMemGetInfo(size_t* free, size_t* total) {
   return give(total, Memory::kCapacity);
 }
 
-// libomptarget looks this one up by its first name, which the header maps to the second version.
+// libomptarget looks up cuEventDestroy by that name, which the header maps to cuEventDestroy_v2.
 #undef cuEventDestroy
 extern "C" CUresult cuEventDestroy(CUevent event) { return cuEventDestroy_v2(event); }

@@ -41,7 +41,7 @@ void** __cudaRegisterFatBinary(void* fatbin) {
 void __cudaRegisterFatBinaryEnd(void**) {}
 void __cudaUnregisterFatBinary(void**) {}
 char __cudaInitModule(void**) { return 1; }
-// A module places its own variables, and the host has no call here to reach them.
+// Nothing to do: a module allocates its own variables, and no call here lets the host reach them.
 void __cudaRegisterVar(void**, char*, char*, const char*, int, size_t, int, int) {}
 
 void __cudaRegisterFunction(void** image, const char* stub, char*, const char* name, int, uint3*,

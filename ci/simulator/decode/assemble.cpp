@@ -45,7 +45,7 @@ class Assembler {
       builder_.scopes.back()[parameter.name] = builder_.place_parameter(parameter);
     add_body(function.body);
     builder_.start_statement("the kernel's end", false);
-    // The counts look one instruction ahead.
+    // There are two exits because the instruction counts look one instruction ahead.
     builder_.emit({.flow = Flow::kExit});
     builder_.emit({.flow = Flow::kExit});
     return std::move(builder_.kernel);

@@ -30,8 +30,7 @@ std::vector<Life> find_lives(Kernel& kernel) {
   u32 block = 0;
   for (u32 pc = 0; pc < kernel.code.size(); ++pc) {
     Instruction& instruction = kernel.code[pc];
-    // A branch leaves the registers of the lanes that stay as they are, so only labels start
-    // blocks.
+    // Only labels start blocks: a branch does not touch the registers of lanes that fall through.
     if (instruction.flow == Flow::kLabel) ++block;
     for_each_register(instruction, [&](Operand operand, bool written) {
       if (operand.row() >= lives.size()) lives.resize(operand.row() + 1);

@@ -17,7 +17,7 @@ struct Symbol {
   enum class Kind { kRegister, kNumberedRegisters, kVariable, kLabel };
 
   Kind kind = Kind::kRegister;
-  Operand operand;  ///< Numbered registers have only its flags.
+  Operand operand;  ///< For numbered registers, only the flags are set.
   Space space = Space::kGlobal;
   u64 value = 0;  ///< A variable's address in its space, or a label's number.
 };

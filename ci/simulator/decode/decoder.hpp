@@ -21,7 +21,7 @@ class Decoder {
   std::string_view opcode;
 
   bool take(std::string_view modifier);
-  /// Returns the one that was there, or an empty string.
+  /// Takes whichever of `modifiers` is present and returns it, or returns an empty string.
   std::string_view take_any(std::initializer_list<std::string_view> modifiers);
   Type take_type();
   Space take_space();

@@ -7,8 +7,8 @@
 namespace simulator {
 namespace {
 
-/// Stands in for an approximation: of the two floats around `exact`, it takes the odd one. That is
-/// within an ulp and has no bias, and it is not the nearest one half of the time.
+/// Imitates an approximate instruction: of the two floats around `exact`, it takes the odd one.
+/// That is within an ulp and has no bias, but half of the time it is not the nearest.
 float round_to_odd(double exact) {
   constexpr u64 kDropped = (u64{1} << 29) - 1;
   const auto bits = std::bit_cast<u64>(exact);
@@ -21,7 +21,7 @@ double upper_word(double exact) {
   return std::bit_cast<double>(std::bit_cast<u64>(exact) >> 32 << 32);
 }
 
-// These pass over a NaN, and put -0 below +0.
+// `minimum` and `maximum` ignore a NaN operand, and put -0 below +0.
 template <class T>
 T minimum(T a, T b) {
   if (a == b) return from_word<T>(to_word(a) | to_word(b));

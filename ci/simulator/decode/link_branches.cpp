@@ -66,7 +66,7 @@ struct FlowGraph {
         if (instruction.flow == Flow::kExit) early_exits.push_back(pc);
       }
     }
-    // A loop that has no other way out keeps its last one.
+    // A loop whose only ways out are early exits keeps the edge of the last one.
     std::vector<bool> reaches_end(end + 1);
     std::vector<u32> unused;
     search(predecessors, end, reaches_end, unused);

@@ -72,7 +72,7 @@ void load(Warp& warp, const Instruction& instruction) {
   });
 }
 
-/// A store of what is there already does not race, so all lanes may store one value.
+/// Storing the value that is already there is not a race, so all lanes may store one value.
 template <class T>
 void check_writes(Warp& warp, const Instruction& instruction, const Access& access, int elements) {
   for_each_lane(access.lanes, [&](int lane) {

@@ -66,7 +66,7 @@ Handler by_any_integer_type(Type type, F choose) {
   return type.bytes == 1 ? by_sign<s8, u8>(type, choose) : by_integer_type(type, choose);
 }
 
-/// Out of range, a conversion gives the nearest integer that there is.
+/// A value out of range converts to the nearest integer that the type can hold.
 template <class To, class From>
 To saturate(From a) {
   using Limits = std::numeric_limits<To>;

@@ -124,8 +124,8 @@ Status Device::record(Event& event) {
   return kSuccess;
 }
 
-/// Work is never done when first asked for. A host that asks again with nothing queued in between
-/// is spinning, which is a wait.
+/// The first query of queued work always reports that it is not ready. A host that asks again with
+/// nothing queued in between is spinning, which counts as a wait.
 Status Device::query(Event& event) {
   if (queue_.is_complete(event.work.value_or(0))) return kSuccess;
   return std::exchange(event.asked_at, queue_.queued()) == queue_.queued() ? wait(event)

@@ -50,12 +50,12 @@ struct Entry {
 };
 
 struct Event {
-  std::optional<u64> work;  ///< The last before it was recorded.
+  std::optional<u64> work;  ///< The last work queued before the event was recorded.
   std::chrono::steady_clock::time_point time;
   std::optional<u64> asked_at;
 };
 
-/// All pretended devices are this one, with one memory.
+/// Every simulated device is this one object, with one memory.
 class Device {
  public:
   Device();
@@ -84,7 +84,7 @@ class Device {
   Status release(u64 address);
   Status allocate_pinned(void*& host, std::size_t bytes);
   Status release_pinned(void* host);
-  /// The addresses tell the direction.
+  /// The direction of the copy is inferred from the addresses.
   Status copy(u64 to, u64 from, std::size_t bytes, bool asynchronous);
   Status fill(u64 to, u8 value, std::size_t bytes);
 

@@ -19,9 +19,9 @@ class Module {
   int architecture() const { return architecture_; }
   bool has_kernel(std::string_view name) const { return globals_.functions.contains(name); }
   unsigned max_threads(std::string_view name) const;
-  /// Decodes it on first use.
+  /// Decodes the kernel on first use.
   Kernel& kernel(const std::string& name);
-  /// Returns zero if there is none.
+  /// The address of a variable, or zero if there is none of that name.
   u64 variable(std::string_view name) const;
 
  private:

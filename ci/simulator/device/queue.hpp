@@ -16,15 +16,14 @@ class Queue {
   u64 queued() const { return queued_; }
   bool is_complete(u64 work) const { return work <= completed_; }
 
-  /// The last work is a download. `to` gets the bytes when the host waits, and wrong ones till
-  /// then.
+  /// Makes the last work a download. `to` holds wrong bytes until the host waits for it.
   void defer_download(u8* to, std::vector<u8> bytes);
   /// The last work is an upload from pinned memory, which must not change until the host waits.
   void watch_upload(u8* from, std::size_t bytes);
   /// What the device would find at `from` after the downloads that are queued.
   std::vector<u8> read_host(const u8* from, std::size_t bytes) const;
 
-  /// These return whether the host had to wait. The first leaves the host's memory as it is.
+  /// Both return whether the host had to wait. Only `complete` delivers the pending downloads.
   bool block();
   bool complete(u64 work);
 

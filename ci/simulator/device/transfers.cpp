@@ -57,7 +57,7 @@ void Device::download(u8* to, const Region& from, bool asynchronous) {
   std::vector<u8> bytes(from.data, from.data + from.bytes);
   if (!std::all_of(from.written, from.written + from.bytes, [](u8 bits) { return bits == 0xff; })) {
     refuse_unwritten(from);
-    // What is left varies with the seed, so a host that uses it gives itself away.
+    // Unwritten bits get noise that varies with the seed, which exposes a host that uses them.
     for (std::size_t i = 0; i < bytes.size(); ++i) {
       if (from.written[i] != 0xff) bytes[i] ^= random_() & ~from.written[i];
     }

@@ -50,7 +50,7 @@ Region region_of(Warp& warp, u64 address) {
 
 __m256i load(const void* from) { return _mm256_loadu_si256(static_cast<const __m256i*>(from)); }
 
-/// Compares each key with all before it. No key may be all ones.
+/// Counts distinct keys by comparing each with all before it. No key may be all ones.
 int count_distinct(const Row& keys) {
   alignas(32) std::array<u32, 8 + kLanes> padded;
   std::fill_n(padded.begin(), 8, kAllLanes);
@@ -130,8 +130,8 @@ bool all_equal(const Warp& warp, Operand addresses, int first) {
   return _mm256_testz_si256(differences, differences) != 0;
 }
 
-/// Takes the lanes that are aligned and at most at `last`. The others are refused when they come
-/// first, unless they are in another region.
+/// Takes the lanes whose offsets are aligned and at most `last`. The rest are left to a later call
+/// of `locate`, which finds them in another region or reports the fault.
 void take_lanes(const Row& offsets, u32 lanes, u32 first, u32 last, u32 bytes, Access& access) {
   const Row wanted = expand(lanes);
   Row taken;

@@ -10,7 +10,7 @@ struct Access {
   u8* data;
   u8* written;
   u32 lanes;
-  u32 shared_offset;  ///< Of `data`, in the block's shared memory.
+  u32 shared_offset;  ///< Where `data` starts in the block's shared memory.
   Space space;
   bool uniform;  ///< Whether all lanes have one address.
 };

@@ -10,7 +10,7 @@ namespace simulator {
 namespace {
 
 constexpr u64 kResidentWarps = 16;
-// So many polls without a change to memory mean that the resident blocks wait for others.
+// After this many polls without a change to memory, resident blocks are taken to wait for others.
 constexpr u64 kPollsBeforeNextBlock = 1 << 14;
 constexpr u64 kPollsBeforeDeadlock = 1 << 24;
 
@@ -113,7 +113,7 @@ class Scheduler {
           "deadlock: warps poll memory that none changes");
   }
 
-  /// Takes a warp that has ended or has reached a barrier.
+  /// Handles a warp that has ended or has reached a barrier.
   void set_aside(Warp& warp) {
     Block& block = *warp.block;
     if (warp.state == Warp::State::kDone) {
@@ -145,7 +145,7 @@ class Scheduler {
     }
   }
 
-  /// Leaves bar.red the number of true predicates and of threads.
+  /// Releases the warps at a barrier. bar.red gets the numbers of true predicates and of threads.
   void release(Block& block) {
     block.races.pass_block_barrier();
     u32 votes = 0, threads = 0;

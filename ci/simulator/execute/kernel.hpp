@@ -71,7 +71,7 @@ enum class Poison : u8 {
   kSpread,  ///< Any poisoned bit poisons all of the result.
   kMove,    ///< Bits move with the data. Inputs from `data_inputs` on say where to.
   kCarry,   ///< Poison spreads towards the high bits.
-  kSum,     ///< The same, but no farther than a carry can get.
+  kSum,     ///< Like kCarry, but no farther than a carry can get.
   kProduct,
   kAnd,
   kOr,
@@ -99,12 +99,12 @@ struct Instruction {
   u8 data_inputs = 1;
   Space space = Space::kGeneric;
   bool guard_negated = false;
-  bool synchronising = false;  ///< A volatile or atomic access, which does not race with its like.
+  bool synchronising = false;  ///< A volatile or atomic access. Two of these do not race.
   u16 float_mode = 0;          ///< Bits of MXCSR.
   std::array<Operand, 4> out{};
   std::array<Operand, 5> in{};  ///< A collective instruction has its member mask last.
   Operand guard;
-  s32 offset = 0;       ///< Of an address; or a branch's target, or a phase's number.
+  s32 offset = 0;       ///< An address's offset, a branch's target, or a phase's number.
   u32 join = kNowhere;  ///< Where the lanes that part at this branch meet again.
   u32 ordinal = 0;      ///< The number of PTX instructions before this one.
   u32 statement = 0;    ///< An index into Kernel::statements.

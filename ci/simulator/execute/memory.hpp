@@ -1,4 +1,4 @@
-// The device's address space. Every bit of memory has a twin that says whether it was written.
+// The device's address space. Every bit of memory has a shadow bit that says if it was written.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +23,7 @@ struct Region {
 inline constexpr int kWindowShift = 36;
 inline constexpr u64 kFirstWindow = u64{1} << 12;
 
-/// What turns an address in `space` into a generic one.
+/// The offset that turns an address in `space` into a generic one.
 constexpr u64 generic_base(Space space) {
   return space <= Space::kGlobal ? 0 : (kFirstWindow + static_cast<u64>(space)) << kWindowShift;
 }
@@ -43,14 +43,14 @@ class Memory {
 
   static bool on_device(u64 address) { return address >> kWindowShift >= kFirstWindow; }
 
-  /// The allocation in whose window, or the pinned memory in which, the address lies; or null.
+  /// The allocation whose window holds the address, or the pinned memory that does; or null.
   const Region* find(u64 address) const {
     const u64 index = (address >> kWindowShift) - kFirstAllocation;
     if (index >= allocations_.size()) return find_pinned(address);
     return allocations_[index].data == nullptr ? nullptr : &allocations_[index];
   }
 
-  /// A part of one region. Stops the program, which was to do `action`, if there is none.
+  /// Bytes that lie within one region. If they do not, it stops the program and names `action`.
   Region range(u64 address, std::size_t bytes, const char* action) const;
 
  private:

@@ -103,7 +103,7 @@ void move_poison(Warp& warp, const Instruction& instruction) {
   twin.run(warp, twin);
   set_outputs(warp, instruction, misdirected);
   for (std::size_t i = 0; i < twin.out.size() && twin.out[i]; ++i) {
-    if (twin.out[i].is_predicate()) continue;  // A shuffle's, which tells nothing of the data.
+    if (twin.out[i].is_predicate()) continue;  // A shuffle's predicate does not depend on the data.
     for_each_lane(warp.mask & ~misdirected, [&](int lane) {
       const u64 bits = value_bits(warp, twin.out[i], lane);
       if (bits != 0) set_poisoned_bits(warp, instruction.out[i], lane, bits);

@@ -7,7 +7,7 @@
 namespace simulator {
 
 void RaceDetector::start_block(std::size_t shared_bytes) {
-  // Old visits need no clearing, since they lie before this barrier.
+  // The accesses of earlier blocks need no clearing, since they lie before this barrier.
   pass_block_barrier();
   cell_shift_ = 2;
   cells_.resize(shared_bytes / 4 + 1);

@@ -10,10 +10,10 @@
 namespace simulator {
 namespace {
 
-// A warp gives way before one store in so many, so that others get between its load and its store.
+// A warp yields before one in this many stores, so others can run between its load and its store.
 constexpr u32 kStoresPerTurn = 4;
 constexpr u32 kLongestTurn = 16384;
-// After so many polls in a row, the lanes that the polling ones may be waiting for get their turn.
+// After this many polls in a row, a warp runs its other lanes, which the pollers may be awaiting.
 constexpr u32 kPollsPerPath = 1024;
 
 u32 guarded_lanes(const Warp& warp, const Instruction& instruction) {
@@ -101,7 +101,7 @@ u32 members_of(const Warp& warp, const Instruction& instruction) {
   return members & warp.live;
 }
 
-/// The top path lacks members of its synchronising instruction, so they have to get there first.
+/// Parks the top path at a synchronising instruction until the other `members` get there.
 void gather(Warp& warp, const Instruction& instruction, u32 members) {
   const Path top = warp.paths.back();
   const Instruction* code = warp.launch->kernel.code.data();

@@ -70,7 +70,7 @@ struct Warp {
 
   std::vector<Row> registers;
   std::vector<u32> poisoned_lanes;  ///< For each row.
-  std::vector<Row> poisoned_bits;   ///< Valid in those lanes only.
+  std::vector<Row> poisoned_bits;   ///< Valid only in a row's `poisoned_lanes`.
   const Instruction* last_unwritten_load = nullptr;
   std::vector<u8> local, local_written;
   std::array<u64, kLanes> synchronised{};  ///< The time of each lane's last bar.warp.sync.

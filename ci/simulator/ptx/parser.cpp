@@ -162,7 +162,7 @@ void parse_statement(Lexer& lexer, std::vector<Statement>& body) {
   }
 }
 
-/// Takes the function at the start of `text` off it. Braces alone are matched, which is fast.
+/// Removes the first function from `text`, and returns it. For speed it only matches braces.
 std::string_view take_function(std::string_view& text) {
   std::size_t end = text.find_first_of("{;");
   if (end == std::string_view::npos) stop("a function in the PTX has no body");

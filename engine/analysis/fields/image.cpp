@@ -58,7 +58,7 @@ Strip strip_with_the_mass(const Particles& particles, int axis) {
   return {axis, low, static_cast<double>(high - low), 0};
 }
 
-/// Columns, then rows.
+/// The strips of the image's columns and of its rows, in that order.
 std::array<Strip, 2> choose_strips(const Particles& particles, int axis, int pixels) {
   const Frame& frame = particles.frame;
   const auto along = [&](int side) {
@@ -70,7 +70,7 @@ std::array<Strip, 2> choose_strips(const Particles& particles, int axis, int pix
   for (Strip& strip : strips) {
     strip.pixels = static_cast<int>(std::ceil(pixels * strip.quanta / longer * (1 - 1e-6)));
     if (frame.periodic) continue;
-    // Square pixels, and no mere line for a flat system.
+    // Pixels are square, and a minimum width keeps a flat system from becoming a line.
     strip.pixels = std::max(strip.pixels, pixels / 4);
     const double wider = kMargin * longer * strip.pixels / pixels;
     strip.first -= static_cast<std::int64_t>((wider - strip.quanta) / 2);

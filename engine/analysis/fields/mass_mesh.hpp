@@ -9,7 +9,7 @@ namespace parallax::fields {
 /// The mass at each point of this rank's slab, from gravity's triangular-shaped clouds.
 struct MassMesh {
   domain::Slab slab;
-  exec::Buffer<float> values;  ///< With room for their modes.
+  exec::Buffer<float> values;  ///< Large enough to be transformed in place.
   double unit;                 ///< The mass of a value of one.
 };
 

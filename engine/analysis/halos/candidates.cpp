@@ -17,7 +17,7 @@ class Regions {
 
   [[nodiscard]] LocalIndex head(LocalIndex point) const { return head_[point]; }
   [[nodiscard]] LocalIndex next(LocalIndex point) const { return next_[point]; }
-  /// Of a head's region; for one that has been appended, as it was then.
+  /// The length of the region that `point` heads, or that it headed until that was merged.
   [[nodiscard]] LocalIndex length(LocalIndex point) const { return length_[point]; }
 
   /// Appends the shorter region to the longer, so every region stays one run of its list.

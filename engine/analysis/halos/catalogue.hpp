@@ -49,8 +49,8 @@ struct Catalogue {
   std::vector<Group> groups;            ///< Longest first, then by label.
   std::vector<Subhalo> subhalos;        ///< Group by group, longest first; on rank 0 alone.
   std::vector<Shell> shells;            ///< kShells for each of the first groups.
-  std::vector<std::size_t> own_groups;  ///< Those whose members this rank has.
-  /// Of those groups: each subhalo from its most bound particle on, then the rest by ID.
+  std::vector<std::size_t> own_groups;  ///< Indices of the groups whose members this rank has.
+  /// Members of `own_groups`: each subhalo from its most bound particle on, then the rest by ID.
   std::vector<std::uint64_t> member_ids;
   double linking_seconds = 0;  ///< From the sort to the list of groups.
 };

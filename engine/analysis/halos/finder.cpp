@@ -12,7 +12,7 @@
 namespace parallax::halos {
 namespace {
 
-/// The groups' members, in the catalogue's order, and placed about the first of each.
+/// The groups' members in the catalogue's order, as offsets from each group's first member.
 struct Membership {
   PointSets sets;
   std::vector<Vec3f> velocity;  ///< Peculiar.
@@ -113,7 +113,7 @@ void add_subhalos(const Membership& membership, const Frame& frame, const Dynami
   }
 }
 
-/// Gives every rank the groups of all, and rank 0 their subhalos.
+/// Gives every rank the groups of all ranks, and rank 0 their subhalos.
 void pool_groups(Catalogue& catalogue) {
   const auto order = [](const Group& group) { return std::pair(-group.length, group.label); };
   const std::vector<Group> own =

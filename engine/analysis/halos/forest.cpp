@@ -60,7 +60,7 @@ struct DepthSum {
     const exec::Floats d2 = norm2(nodes.centre);
     const exec::Floats b2 = norm2(max(Vec3s{} - nodes.low, nodes.high));
     const std::uint32_t present = span.meets(block);
-    // So small a set is one leaf, unless it is alone in the tree. That must not change its depths.
+    // A set this small is summed directly, so its depths do not depend on what else is in the tree.
     if (span.end - span.begin <= tree::kLeafSize) return present;
     const std::uint32_t far = present & span.holds(block) & ~tree::Span{own, own + 1}.meets(block) &
                               exec::bits(b2 < kDepthAngle * kDepthAngle * d2);
@@ -102,7 +102,7 @@ struct SumDepths {
   }
 };
 
-/// Shrinks its sphere to the kNeighbours nearest.
+/// A visitor that shrinks its search radius until it holds only the kNeighbours nearest points.
 struct NearestFew {
   float radius2;
   int count = 0;
@@ -118,7 +118,7 @@ struct NearestFew {
   }
 };
 
-/// With Epanechnikov's kernel, the least noisy for its support.
+/// Sums mass with Epanechnikov's kernel, which is the least noisy for its support.
 struct KernelMass {
   exec::View<const float> mass;
   float radius2;

@@ -7,7 +7,7 @@
 
 namespace parallax::halos {
 
-/// Sets of point masses that know nothing of each other, each about an origin of its own.
+/// Independent sets of point masses, each with offsets from an origin of its own.
 struct PointSets {
   std::vector<Vec3f> offset;
   std::vector<float> mass;
@@ -30,7 +30,7 @@ class Forest {
   /// The sum of m / sqrt(r^2 + softening^2) over the other points of each point's set.
   [[nodiscard]] std::vector<float> depths(double softening) const;
 
-  /// Densities compare only within a set.
+  /// The densities are comparable only within one set.
   [[nodiscard]] std::vector<Slope> slopes() const;
 
   /// A set, which has been scaled to fill the frame.

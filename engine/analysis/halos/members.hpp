@@ -17,9 +17,9 @@ struct Member {
   std::uint8_t type;
 };
 
-/// The particles of the friends-of-friends groups that fall to this rank, each group whole, by
-/// label and then by ID. Some groups may be shorter than `min_members`. `particles` are with their
-/// owners.
+/// The members of the friends-of-friends groups that are assigned to this rank, each group whole,
+/// sorted by label and then by ID. Some groups may be shorter than `min_members`. Each of
+/// `particles` must be on the rank that owns its position.
 std::vector<Member> find_members(const Particles& particles, const domain::Owners& owners,
                                  const fof::Linking& linking);
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kUnitBall = 4 * std::numbers::pi / 3;
 constexpr double kProfileRange = 100;   // The outermost radius over the innermost.
-constexpr double kMassRounding = 1e-6;  // Of the tree's nodes.
+constexpr double kMassRounding = 1e-6;  // The relative error of a tree node's mass.
 constexpr int kMostPasses = 1000;       // Ends a cycle that rounding might make.
 
 struct Ball {
@@ -149,9 +149,9 @@ std::array<double, kOverdensities> overdensities(const Cosmology& cosmology, dou
   return {200 * mean, 200 * critical, 500 * critical, virial * critical};
 }
 
-// Each sphere takes the radius that its last mass would fill at the wanted density. From the
-// group's own mass, that moves one way only, and ends at the nearest radius where the mean density
-// falls through the wanted one.
+// A fixed-point iteration: each sphere takes the radius that its last mass would fill at the wanted
+// density. Starting from the group's mass, the radius moves one way only, and ends at the nearest
+// one where the mean density falls through the wanted value.
 void measure_overdensities(const Particles& particles, const tree::Tree& tree,
                            const std::array<double, kOverdensities>& densities,
                            std::vector<Group>& groups) {

@@ -8,8 +8,8 @@
 #include "engine/analysis/halos/catalogue.hpp"
 #include "engine/tree/tree.hpp"
 
-// What all particles, members or not, make of the spheres about a group's centre. Every rank
-// has all groups, and adds what its own particles give.
+// Measurements in spheres about each group's centre, over all particles, members or not. Every rank
+// has all groups, and adds what its own particles contribute.
 namespace parallax::halos {
 
 /// The comoving densities of kOverdensityNames.

@@ -61,7 +61,7 @@ class Unbinding {
     set.subhalo.velocity = momentum * (set.subhalo.mass > 0 ? 1 / set.subhalo.mass : 0);
   }
 
-  /// Removes at most a quarter, since the fastest points also spoil the mean velocity.
+  /// Removes at most a quarter of the points, since the fastest also bias the mean velocity.
   bool trim(BoundSet& set, std::span<const float> depths) const {
     const std::size_t count = set.points.size();
     const auto deepest = std::ranges::max_element(depths.first(count)) - depths.begin();

@@ -14,7 +14,7 @@
 namespace parallax::run {
 namespace {
 
-/// In radians of a circular orbit.
+/// The longest step of a distant particle, in radians of a circular orbit.
 constexpr double kOrbitPerStep = 0.02;
 
 struct PullDistant {
@@ -34,7 +34,7 @@ struct PullDistant {
     const Vec3d place = frame.to_space(position[i]);
     const Vec3d apart = place - bulk.place;
     const bool returns = norm2(apart) < return_radius * return_radius;
-    // The floor is for one that has just been taken from beside a heavy outlier.
+    // The floor limits the pull on a particle that was just set aside next to a heavy outlier.
     const double per_distance = 1 / exec::max(exec::sqrt(norm2(apart)), return_radius / 2);
     const double per_volume = per_distance * per_distance * per_distance;
     const Vec3d pull = apart * (-gravity.constant * bulk.mass * per_volume);
@@ -89,7 +89,7 @@ bool DistantParticles::take_from(Particles& near, double finest, const Outlook& 
   return true;
 }
 
-// Drift, kick, drift: no step of theirs is ever left open.
+// The scheme is drift-kick-drift, so distant particles are never left in the middle of a step.
 void DistantParticles::advance(Particles& near, double drift_factor, double kick_factor) {
   if (count() == 0) return;
   Bulk bulk = bulk_of(near);
@@ -105,7 +105,7 @@ void DistantParticles::advance(Particles& near, double drift_factor, double kick
   pull_towards(bulk, 0);
 
   exec::launch(near.size(), Recoil{recoil.as<float>(), near.velocity.view()});
-  // The rest will drift with the recoil all the way, and has it only from the middle on.
+  // `near` will drift with the recoil for the whole step, but should only for its second half.
   near.frame.origin += recoil * (-drift_factor / 2);
 }
 

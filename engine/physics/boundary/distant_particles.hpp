@@ -10,28 +10,28 @@ namespace parallax::run {
 /// masses, and they feel nothing else. All ranks make each call together.
 class DistantParticles {
  public:
-  /// Of the comoving acceleration g, in du/dt = g / a.
+  /// The parameters of the comoving acceleration g, in du/dt = g / a.
   struct Gravity {
     double constant;    ///< Zero in a run without gravity.
-    double background;  ///< As in `add_background`, as is the next.
+    double background;  ///< With `centre`, the arguments of `add_background`.
     Vec3d centre;
   };
 
   DistantParticles(Particles& particles, const Gravity& gravity)
       : gravity_(gravity), particles_(particles) {}
 
-  /// On all ranks, as is the next.
+  /// Both counts are totals over all ranks.
   [[nodiscard]] Index count() const { return tally_.particles; }
   [[nodiscard]] Index gas() const { return tally_.gas; }
 
-  /// As `split_off`. Returns whether the frame of `near` has changed.
+  /// Takes the outliers of `near` by `split_off`. Returns whether the frame of `near` has changed.
   bool take_from(Particles& near, double finest, const Outlook& outlook);
 
-  /// Drifts and kicks them, and kicks `near` in return, just before that makes the same drift.
+  /// Drifts and kicks the distant particles, and gives `near` the recoil just before it drifts.
   void advance(Particles& near, double drift_factor, double kick_factor);
 
-  /// Hands back those that have come near, in `bin`; with an `outlook`, all of them if they are no
-  /// longer isolated. Returns whether there were any.
+  /// Moves the distant particles that have come close back to `near`, in `bin`. With an `outlook`,
+  /// all go back if they are no longer isolated. Returns whether any moved.
   bool give_back(Particles& near, int bin, const std::optional<Outlook>& outlook);
 
   /// Their comoving potential energy, as of the last change.

@@ -18,11 +18,11 @@ constexpr double kMostTideOnBulk = 0.002;
 /// longer.
 constexpr double kDurationMargin = 10;
 
-/// A body is tried with those next in the list, which follows the curve, and a sample of all.
+/// Each body is tested against the next ones along the space-filling curve, and a sample of all.
 constexpr Index kNextBodies = 16;
 constexpr Index kSampledBodies = 256;
 
-/// So many close partners make a clump.
+/// A body with this many close partners is part of a clump.
 constexpr int kClumpPartners = 4;
 
 struct CopyBodies {
@@ -52,11 +52,11 @@ struct FindInteraction {
   exec::View<const Body> bodies;  ///< The distant ones come first.
   Index distant;
   Bulk bulk;
-  double bulk_tide;  ///< G M / r^3 at its median radius.
+  double bulk_tide;  ///< G M / r^3 at the bulk's median radius.
   Outlook outlook;
 
-  /// The square of the time for which a force acts: until the run ends, or what has these squared
-  /// rates changes the configuration.
+  /// The squared time for which a force acts: until the run ends, or until the bodies have
+  /// rearranged. `rates2` is the sum of the squared rates at which they do so.
   [[nodiscard]] PARALLAX_KERNEL double time2(double rates2) const {
     const double left = kDurationMargin * outlook.duration;
     return left * left / (1 + left * left * rates2);
@@ -67,7 +67,7 @@ struct FindInteraction {
     return outlook.gravity > 0 ? outlook.gravity * mass / (softened2 * exec::sqrt(softened2)) : 0;
   }
 
-  /// On straight courses.
+  /// The squared distance of closest approach, if both bodies move in straight lines.
   [[nodiscard]] PARALLAX_KERNEL double closest2(const Vec3d& apart, const Vec3d& faster) const {
     const double closing = -dot(apart, faster);
     if (closing <= 0) return norm2(apart);
@@ -75,9 +75,9 @@ struct FindInteraction {
   }
 
   struct Partners {
-    double disturbance = 0;  ///< By the gravity of all.
+    double disturbance = 0;  ///< Summed over the gravity of all partners.
     int close = 0;
-    bool strong = false;  ///< Whether one alone is too much.
+    bool strong = false;  ///< Whether a single partner disturbs the body too much.
   };
 
   /// `other` stands for `weight` bodies.
@@ -103,7 +103,7 @@ struct FindInteraction {
       partners.strong |= nearest2 < apart2 / 4 ||
                          (own.signal2 + other.signal2) / apart2 * lasting2 > kMostDisturbance;
     }
-    // A run that takes no time is made for its forces.
+    // A run of zero duration is made only to evaluate forces, so those must be accurate.
     const bool for_forces = outlook.first_step && outlook.duration == 0 && outlook.gravity > 0;
     if (apart2 < outlook.linking_length * outlook.linking_length ||
         (for_forces && other.mass * radius2 > bulk.mass * apart2)) {

@@ -5,7 +5,7 @@
 namespace parallax::run {
 namespace {
 
-/// Gas that positions cannot tell apart takes a search of all its pairs.
+/// Gas particles that positions cannot tell apart need a search of all pairs, so they are limited.
 constexpr Index kMostCrowdedGas = 20'000;
 
 }  // namespace
@@ -78,7 +78,7 @@ bool Boundary::set_outliers_aside() {
 }
 
 // Gas can only be set aside once it has a density. A frame that is too wide for the core still
-// resolves the outskirts, so they find theirs in it, and the rest starts afresh in a narrower one.
+// resolves the outskirts, which get their densities in it. The rest starts again in a narrower one.
 void Boundary::resolve_new_gas(Blur found) {
   while (found.gas_at_risk || found.gravity.found) {
     if (found.crowded_gas > kMostCrowdedGas) {

@@ -11,11 +11,11 @@ namespace parallax::run {
 /// outliers aside as `DistantParticles`; where that cannot help, it stops the run.
 class Boundary : public Module {
  public:
-  /// `end` is that of the run.
+  /// `end` is the time at which the run ends.
   Boundary(Step& step, Integrator& integrator, const gravity::Module& gravity, sph::Module& gas,
            double end);
 
-  // Its parts of the stages: before the drift, after it, and after the sort.
+  // These are called before the drift, after the drift, and after the sort, respectively.
   void advance_distant();
   void take_back_distant();
   void require_resolution();

@@ -13,16 +13,16 @@ namespace parallax::run {
 namespace {
 
 /// Particles are distant beyond a radius. A frame of `kFramePerRadius` times that resolves the
-/// softening, or the gas, even when it has doubled. The radius is never so small that the rest is
-/// no point mass from there. "Median" is the median distance from the centre.
+/// softening, or the gas, even when it has doubled. The radius is always large enough for the rest
+/// to look like a point mass from there. "Median" is the median distance from the centre.
 constexpr double kRadiusPerSoftening = 0x1p18;
 constexpr double kRadiusPerSupport = 0x1p16;
-constexpr double kRadiusPerMedianWithNewGas = 1024;  ///< Which has no supports yet.
+constexpr double kRadiusPerMedianWithNewGas = 1024;  ///< New gas has no supports yet.
 constexpr double kLeastRadiusPerMedian = 64;
 constexpr double kFramePerRadius = 2.5;
 
-/// More than so many particles at once, that outweigh the rest or are over this share of all, are
-/// no fringe.
+/// Up to `kMostStragglers` particles always count as a fringe. More do only if they do not outweigh
+/// the rest, and are at most `kMostDistantShare` of all particles.
 constexpr double kMostStragglers = 8;
 constexpr double kMostDistantShare = 1.0 / 8;
 
@@ -44,7 +44,7 @@ struct Core {
   double median_distance;
 };
 
-/// From medians, on which no outlier has a hold.
+/// The centre and the size come from medians, which outliers cannot shift.
 Core find_core(const Particles& particles) {
   const Index all = domain::total(particles.size());
   exec::Buffer<Vec3d> own(
@@ -176,7 +176,7 @@ struct ChangeFrame {
   }
 };
 
-/// Those before `first` must be in the new frame already.
+/// Converts the positions from `first` on. Earlier particles must be in the new frame already.
 void change_frame(Particles& particles, Index first, const Frame& from, const Frame& to) {
   const Index count = particles.size() - first;
   exec::launch(count, ChangeFrame{from, to, particles.position.view().part(first, count)});
@@ -193,7 +193,7 @@ void make_room(Particles& particles, const Vec3d& centre, double half_side) {
     change_frame(particles, 0, before, Frame::open_cube(own_centre, length));
 }
 
-/// `to` must have room for them.
+/// The frame of `to` must be wide enough for the particles that move.
 void move_between(Particles& from, const exec::Buffer<LocalIndex>& leaving,
                   const exec::Buffer<LocalIndex>& staying, Particles& to) {
   const Index first = to.size();
@@ -254,7 +254,7 @@ void rejoin(Particles& far, const Vec3d& centre, double radius, Particles& near)
 }
 
 Particles without_distant(Particles particles, double linking_length) {
-  // As for a softening: a link is then right to 0.2%, or at the very least to 2%.
+  // At 512 quanta a link is right to 0.2%, as for a softening. The least accepted, 50, gives 2%.
   const auto quanta = [&] { return linking_length / (particles.frame.length * kNarrowQuantum); };
   if (particles.frame.periodic || linking_length == 0 || quanta() >= 512) return particles;
   Particles far;

@@ -8,7 +8,7 @@
 namespace parallax::run {
 namespace {
 
-// Of the frame's length.
+// Gas with a support below this fraction of the frame's length is at risk of being unresolved.
 constexpr double kSafeSupport = 4 * kResolvedShare;
 
 struct FindBlurredPair {

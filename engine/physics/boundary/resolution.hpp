@@ -5,16 +5,16 @@
 
 namespace parallax::run {
 
-/// Of the frame's length: the least softening, or support of gas, with forces right to about 0.2%.
+/// The least softening or gas support, over the frame's length, with forces right to about 0.2%.
 inline constexpr double kResolvedShare = 512 * kNarrowQuantum;
 
 /// Narrow positions spoil a pair's force by about a quantum over the larger of its separation and
 /// its softening, or for gas over its support.
 struct Blur {
-  Offender gravity;  ///< Of a pair where that exceeds 0.2%, as is the next.
+  Offender gravity;  ///< A particle whose gravity errs by over 0.2%; `gas` is the same for SPH.
   Offender gas;
-  bool gas_at_risk = false;  ///< Whether gas is as close, with a support not known to be far wider.
-  Index crowded_gas = 0;     ///< Within two quanta of the next particle.
+  bool gas_at_risk = false;  ///< Whether gas in a close pair has a small or unknown support.
+  Index crowded_gas = 0;     ///< Gas particles within two quanta of the next particle.
 
   PARALLAX_KERNEL void merge(const Blur& other) {
     gravity.merge(other.gravity);
@@ -24,7 +24,7 @@ struct Blur {
   }
 };
 
-/// Of all ranks. The particles must be in curve order.
+/// Searches the particles of all ranks, which must be in curve order.
 Blur find_blur(const Particles& particles, const gravity::Softening& softening, bool of_gas);
 
 /// Throws RunError if gravity or gas is blurred.

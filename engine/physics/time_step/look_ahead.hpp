@@ -19,13 +19,13 @@ struct Course {
   int bin;
 };
 
-/// The rules, which need no tree.
+/// The part of the look-ahead that needs no tree.
 struct Courses {
   float longest_step;  ///< As a drift factor, per frame length.
   float per_length;
   float travel_per_support;      ///< What the Courant criterion allows a signal.
   gravity::Softening softening;  ///< As in `Course`.
-  float softening_per_length;    ///< Gives that from a Plummer length.
+  float softening_per_length;    ///< Turns a Plummer length into `Course::softening`.
   double quanta_per_velocity;    ///< Since the last drift.
   exec::View<const Position> position;
   exec::View<const Vec3f> velocity;
@@ -63,14 +63,14 @@ struct Courses {
 
 /// Follows a course through this rank's tree, which must have its motion.
 struct LookAhead {
-  /// Within it, the nearest images of a periodic frame suffice.
+  /// The longest travel, in box sides, for which the nearest periodic images suffice.
   static constexpr float kLongestTravelInSides = 0.25F;
 
   Courses courses;
   tree::TreeView tree;
   tree::Images images;
   exec::View<const float> node_support;  ///< Empty if no gas looks ahead.
-  float least_mass;                      ///< Of a node or a particle that is looked for.
+  float least_mass;                      ///< Lighter nodes and particles are not looked for.
   float strayed;                         ///< How far a particle may have moved since the build.
 
   /// The bin that the course needs, which is kBins if none is deep enough.
@@ -88,7 +88,7 @@ struct LookAhead {
 
     [[nodiscard]] PARALLAX_KERNEL float step() const { return all.courses.step(own.bin); }
 
-    /// Until something of this speed travels no farther.
+    /// Deepens the bin until something at `speed` covers at most `travel` in a step.
     PARALLAX_KERNEL void shorten(float speed, float travel, int deepest = kBins) {
       while (own.bin < deepest && speed * step() > travel) ++own.bin;
     }
@@ -170,14 +170,14 @@ struct LookAhead {
       }
     }
 
-    /// What is too fast for the deepest bin is hardly deflected, and need not end the run.
+    /// Stops at the deepest bin: a faster particle is hardly deflected, and need not end the run.
     PARALLAX_KERNEL void pass_mass(const Vec3f& apart, const Vec3f& faster, float radius) {
       shorten(exec::sqrt(norm2(faster)),
               kTravelPerDistance * exec::max(exec::sqrt(norm2(apart)), radius), kBins - 1);
     }
 
-    /// A step ends before two particles become neighbours, or else is as short as if their closing
-    /// speed were a signal. Between neighbours it is one already.
+    /// A step ends before two particles become neighbours, or else obeys the Courant criterion for
+    /// their closing speed. For neighbours, the signal speed includes that speed already.
     PARALLAX_KERNEL void meet_gas(const Vec3f& apart, const Vec3f& faster, float support) {
       const float distance = exec::sqrt(norm2(apart));
       if (distance <= support) return;

@@ -3,8 +3,8 @@
 namespace parallax::run {
 namespace {
 
-/// Particles look ahead for masses of this share of all. So that they do not slow down for each
-/// other, the share is that of a number of them, unless there are few.
+/// Particles look ahead only for masses above a share of the total. So that they do not slow down
+/// for each other, it is the share of 32 particles, kept between 1/512 and 1/32.
 constexpr double kLeastSharePassed = 1.0 / 512;
 constexpr double kLeastParticlesPassed = 32;
 
@@ -27,7 +27,7 @@ StepRules TimeStep::rules() const {
            particles.view<GasState>(), particles.member("gas.wind_time")}};
 }
 
-// A new tree does not know its motion yet, which is found only if the speeds call for it.
+// A new tree has no bounds on its nodes' velocities. They are found only if the speeds need them.
 BinResult TimeStep::find_bins() {
   const StepRules rules = this->rules();
   const StepPlan& plan = step_.plan;

@@ -8,7 +8,7 @@ namespace parallax::run {
 
 struct BinResult {
   int deepest = 0;
-  float exposure = 0;  ///< The greatest: see `Courses`.
+  float exposure = 0;  ///< The greatest `Courses::exposure`.
   Offender too_deep{};
 
   PARALLAX_KERNEL void merge(const BinResult& other) {
@@ -34,12 +34,12 @@ struct StepRules {
 /// Gives each active particle its next bin, from its own state.
 BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules);
 
-/// Likewise, and from what lies ahead of it on this rank.
+/// Gives each active particle its next bin, from its own state and what lies ahead on this rank.
 BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules,
                       const LookAhead& look_ahead);
 
-/// Deepens those bins for what lies ahead on other ranks. No particle is faster than `speed`, and
-/// no support wider than `widest`.
+/// Deepens the active particles' bins for what lies ahead on other ranks. No particle is faster
+/// than `speed`, and no support wider than `widest`.
 BinResult look_across_ranks(Particles& particles, Selection active, const LookAhead& look_ahead,
                             const domain::Owners& owners, double speed, float widest);
 

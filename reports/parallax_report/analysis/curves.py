@@ -30,7 +30,7 @@ def series_of(snapshots: list[Snapshot], name: str) -> Series:
 
 
 def style_in_sequence(index: int, count: int, label: str) -> dict[str, Any]:
-    """From light to dark. Of a long sequence, only some are named."""
+    """Colours a sequence from light to dark, and labels only some curves of a long one."""
     from_end = count - 1 - index
     named = from_end % -(-count // MOST_IN_LEGEND) == 0
     colour = matplotlib.colormaps["viridis"](0.9 * from_end / max(count - 1, 1))
@@ -38,7 +38,7 @@ def style_in_sequence(index: int, count: int, label: str) -> dict[str, Any]:
 
 
 def positive(values: Array) -> Array:
-    """Leaves a gap where a logarithmic axis has no place."""
+    """Replaces values that a logarithmic axis cannot show with NaN, which leaves a gap."""
     return np.where(values > 0, values, np.nan)
 
 

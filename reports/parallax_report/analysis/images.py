@@ -22,7 +22,7 @@ OUTLINE = [patheffects.withStroke(linewidth=2.5, foreground="black")]
 
 @dataclass(frozen=True)
 class Plane:
-    """Values in rows and columns, with the axes and lengths of the columns first."""
+    """A 2D array of values. `size` and `axes` give the horizontal direction first."""
 
     values: Array
     size: tuple[float, float]

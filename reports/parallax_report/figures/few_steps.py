@@ -17,7 +17,7 @@ FIELDS = {
     "star_formation": "rate of star formation",
     "accretion": "rate of accretion",
 }
-ROUNDING = 2.0**-25  # Where equal values are drawn.
+ROUNDING = 2.0**-25  # A difference of zero is drawn at this value.
 
 
 def differences(arrays: dict[str, Array]) -> Picture:

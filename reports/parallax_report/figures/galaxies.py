@@ -48,7 +48,7 @@ FLOWS = {
 
 
 def positive(values: Array) -> Array:
-    """With gaps where a logarithmic axis has no place."""
+    """Replaces values that a logarithmic axis cannot show with NaN, which leaves a gap."""
     return np.where(values > 0, values, np.nan)
 
 

@@ -92,7 +92,7 @@ def legend_above(figure: Figure, panel: Any, columns: int = 2) -> None:
 
 
 def key_to_lines(panel: Any) -> None:
-    """A vector figure goes into a proposal without its caption."""
+    """Adds a legend of line styles, since a vector figure may be used without its caption."""
     styles = {"all stages": "-", "short range": "--", "ideal": ":"}
     lines = [Line2D([], [], ls=style, **THEORY) for style in styles.values()]
     panel.legend(lines, list(styles), loc="best", fontsize="small")
