@@ -29,9 +29,11 @@ std::vector<double> in_any_group(File& file, const std::string& name, std::optio
     const std::vector<double> values = file.attributes.numbers(group + name);
     if (values.empty()) continue;
     if (first.empty()) std::tie(first, first_path) = std::pair(values, group + name);
-    if (std::abs(values[0] - first[0]) <= 1e-6 * std::abs(first[0])) continue;
+    const auto [one, other] = std::ranges::mismatch(
+        first, values, [](double a, double b) { return std::abs(b - a) <= 1e-6 * std::abs(a); });
+    if (one == first.end() || other == values.end()) continue;
     const std::string words =
-        fmt::format("{} is {}, but {}{} is {}", first_path, first[0], group, name, values[0]);
+        fmt::format("{} is {}, but {}{} is {}", first_path, *one, group, name, *other);
     if (!topic) throw InputError("{}", words);
     file.header.doubts[*topic] =
         fmt::format("its {} is in doubt, as {}", topic == Topic::kBox ? "box" : "cosmology", words);

@@ -197,6 +197,13 @@ def test_a_run_without_expansion_keeps_the_size_of_its_box(gas, settings, h):
         assert (stated["ParallaxUnitH"], stated["BoxSize"] / h) == pytest.approx((h, 6000 / H))
 
 
+def test_two_boxes_that_differ_in_their_last_side_are_in_doubt(engine):
+    with engine.edit_ic() as ic:
+        ic["Header"].attrs["BoxSize"] = [6000.0, 6000.0, 6000.0]
+        ic["Parameters"].attrs["BoxSize"] = [6000.0, 6000.0, 7000.0]
+    assert "Parameters/BoxSize is 7000" in engine.refusal()
+
+
 def test_a_snapshot_states_its_gamma(gas):
     gas.run(AT_THE_START, "hydro.kernel=cubic", "hydro.gamma=1.4")
     (gas.folder / "out/snapshot_000.hdf5").replace(gas.ic)

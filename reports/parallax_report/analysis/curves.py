@@ -9,8 +9,7 @@ import numpy as np
 
 from parallax_report.analysis.index import Snapshot, Table
 from parallax_report.analysis.units import unit_of
-from parallax_report.figures.canvas import Picture, finish, new_figure, set_log_x
-from parallax_report.results import Array
+from parallax_report.figures.canvas import Picture, finish, new_figure, positive, set_log_x
 
 MOST_IN_LEGEND = 12
 MOST_PROFILES = 8
@@ -35,11 +34,6 @@ def style_in_sequence(index: int, count: int, label: str) -> dict[str, Any]:
     named = from_end % -(-count // MOST_IN_LEGEND) == 0
     colour = matplotlib.colormaps["viridis"](0.9 * from_end / max(count - 1, 1))
     return {"color": colour, "label": label if named else None}
-
-
-def positive(values: Array) -> Array:
-    """Replaces values that a logarithmic axis cannot show with NaN, which leaves a gap."""
-    return np.where(values > 0, values, np.nan)
 
 
 def legend_beside(panel: Any) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter
 
@@ -85,3 +86,8 @@ def each_build(arrays: dict[str, Array], pattern: str) -> Iterator[tuple[Array, 
     for build, line in (("cpu", {"linewidth": 2.5}), ("gpu", {"linestyle": "--"})):
         if (path := pattern.format(build)) in arrays:
             yield arrays[path], {"color": COLOURS[build], "label": BUILD_NAMES[build], **line}
+
+
+def positive(values: Array) -> Array:
+    """Replaces values that a logarithmic axis cannot show with NaN, which leaves a gap."""
+    return np.where(values > 0, values, np.nan)

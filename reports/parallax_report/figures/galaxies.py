@@ -18,6 +18,7 @@ from parallax_report.figures.canvas import (
     label_plainly,
     legend_on_top,
     new_figure,
+    positive,
     set_log_x,
 )
 from parallax_report.figures.cluster import NOISE
@@ -45,11 +46,6 @@ FLOWS = {
     "black_holes": "black holes",
     "sinks": "sinks",
 }
-
-
-def positive(values: Array) -> Array:
-    """Replaces values that a logarithmic axis cannot show with NaN, which leaves a gap."""
-    return np.where(values > 0, values, np.nan)
 
 
 def phases(arrays: dict[str, Array]) -> Picture:
