@@ -25,6 +25,7 @@ void Key::read(const Settings& settings) const {
     if (required_ && (!table_used_ || table_used_())) throw InputError("{} is required", name_);
     return;
   }
+  const Range range = narrower_ ? narrower_() : range_;
   Values values;
   if (kind_ == Kind::kFlag) {
     values = {std::int64_t{*settings.flag(name_)}};
@@ -37,10 +38,10 @@ void Key::read(const Settings& settings) const {
                                                   : settings.choices(name_, choices_))
       values.emplace_back(std::string(choices_[choice]));
   } else if (shape_ == Shape::kOne) {
-    values = {kind_ == Kind::kInteger ? Value(*settings.integer(name_, range_))
-                                      : Value(*settings.number(name_, range_))};
+    values = {kind_ == Kind::kInteger ? Value(*settings.integer(name_, range))
+                                      : Value(*settings.number(name_, range))};
   } else {
-    for (const double number : settings.numbers(name_, range_)) {
+    for (const double number : settings.numbers(name_, range)) {
       if (kind_ == Kind::kInteger && number != std::floor(number))
         throw InputError("{} must be whole numbers, not {}", name_, number);
       values.push_back(kind_ == Kind::kInteger ? Value(static_cast<std::int64_t>(number)) : number);

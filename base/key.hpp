@@ -32,6 +32,9 @@ class Key {
   /// For a key that has no effect under some settings. Records then leave it out.
   Key& used_if(std::function<bool()> condition) { return set(used_, std::move(condition)); }
 
+  /// For a range that depends on keys that were declared earlier. The manual shows the widest.
+  Key& within(std::function<Range()> range) { return set(narrower_, std::move(range)); }
+
   /// For a value in the units of the input file.
   Key& is_length() { return set(dimension_, Dimension::kLength); }
   Key& is_time() { return set(dimension_, Dimension::kTime); }
@@ -63,6 +66,7 @@ class Key {
   Shape shape_ = Shape::kOne;
   Dimension dimension_ = Dimension::kNone;
   Range range_;
+  std::function<Range()> narrower_;
   std::vector<std::string_view> choices_;
   bool required_ = false, fixed_ = true;
   Values default_;

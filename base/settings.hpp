@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <vector>
 
 #include "base/errors.hpp"
@@ -44,11 +43,6 @@ class Settings {
 
   /// A list; a single number counts as a list of one. Empty if absent.
   [[nodiscard]] std::vector<double> numbers(std::string_view key, Range range = {}) const;
-
-  /// Checks a key against a range that depends on other keys.
-  void require_within(std::string_view key, Range range) const {
-    std::ignore = numbers(key, range);
-  }
 
   /// The position of the value in `options`.
   [[nodiscard]] std::optional<int> choice(std::string_view key,

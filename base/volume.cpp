@@ -27,11 +27,9 @@ void declare_cosmology(Keys& keys, std::optional<CosmologicalParameters>& cosmol
       "The universe is flat, without radiation. A run without this table does not expand.");
   table.add("omega_m", given.omega_m, {0, 1, true}, "The density of all matter today.").required();
   table.add("omega_b", given.omega_b, {0, 1}, "That of baryons, which is at most `omega_m`.")
-      .required();
+      .required()
+      .within([&omega_m = given.omega_m] { return Range{0, omega_m}; });
   table.add("h", given.h, {0, 2, true}, "The Hubble constant over 100 km/s/Mpc.").required();
-  keys.after_reading([&cosmology](const Settings& settings) {
-    if (cosmology) settings.require_within("cosmology.omega_b", {0, cosmology->omega_m});
-  });
 }
 
 }  // namespace parallax

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
 #include "engine/app/energy.hpp"
 #include "engine/app/trace.hpp"
+#include "engine/integrator/module.hpp"
 
 namespace parallax::run {
 
@@ -17,9 +15,7 @@ class Observer {
   virtual void snapshot(const Particles& particles, const Particles& distant, double time,
                         double a) = 0;
   virtual void energy(const EnergyRecord& record) = 0;
-
-  /// A row for the log of each module that has one, in their order.
-  virtual void logs(const std::vector<std::string>& /*rows*/) {}
+  virtual void log(const LogRow& /*row*/) {}
 
   /// After each stage of every step.
   virtual void stage(const StageState& /*state*/) {}

@@ -11,12 +11,9 @@ void Output::write() {
                                      potential, step_.energy_added);
   step_.kicks.check();
   if (record) observer_.energy(*record);
-
-  std::vector<std::string> rows;
   for (const Module* module : step_.modules) {
-    if (std::string row = module->log_row(); !row.empty()) rows.push_back(std::move(row));
+    if (const auto row = module->log_row()) observer_.log(*row);
   }
-  observer_.logs(rows);
   for (const double time : step_.outputs_due())
     observer_.snapshot(step_.particles, step_.distant, time, a);
 }

@@ -17,8 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum LogNumber : std::uint8_t { kOfEnergy, kOfSteps, kOfFirstModule };
-
 std::string analysis_name(std::size_t index) { return fmt::format("analysis_{:03}.hdf5", index); }
 
 std::vector<fs::path> paths_in(const FileRecord& record) {
@@ -64,29 +62,29 @@ OutputFolder::OutputFolder(const Problem& problem, Archive* checkpoint)
               .periodic = problem.config.periodic,
               .gamma = problem.config.hydro.gamma,
               .unit_h = problem.unit_h},
-      analysis_(problem.analysis),
-      logs_(logs_of(problem.config)) {
+      analysis_(problem.analysis) {
+  lay_out_logs(problem.config);
   if (checkpoint != nullptr) exchange(*checkpoint);
   if (domain::leads()) take_over(problem, checkpoint != nullptr);
 }
 
-std::vector<OutputFolder::Log> OutputFolder::logs_of(RunConfig config) {
+void OutputFolder::lay_out_logs(RunConfig config) {
   std::string steps =
       "step,time,active,seconds,launches,bytes_to_device,bytes_from_device,interactions,"
       "wrote_output";
-  for (const ModuleConfig* module : config.modules()) steps += module->step_columns();
+  for (const ModuleConfig* module : config.modules())
+    std::ranges::copy(module->step_columns(), std::back_inserter(module_columns_));
+  for (const std::string& name : module_columns_) steps += "," + name;
   for (const Stage& stage : stages()) steps += fmt::format(",{}_seconds", stage.name);
-  std::vector<Log> logs;
-  logs.push_back({{kEnergyLog,
-                   "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,"
-                   "momentum_scale,thermal,magnetic"},
-                  "output.energy_bytes"});
-  logs.push_back({{kStepLog, steps}, "output.step_bytes"});
+  logs_.push_back({{kEnergyLog,
+                    "time,kinetic,potential,imbalance,momentum_x,momentum_y,momentum_z,"
+                    "momentum_scale,thermal,magnetic"},
+                   "output.energy_bytes"});
+  logs_.push_back({{kStepLog, steps}, "output.step_bytes"});
   for (const ModuleConfig* module : config.modules()) {
     if (const auto log = module->log())
-      logs.push_back({*log, fmt::format("output.{}_bytes", fs::path(log->file).stem().string())});
+      logs_.push_back({*log, fmt::format("output.{}_bytes", fs::path(log->file).stem().string())});
   }
-  return logs;
 }
 
 FileRecord::Names OutputFolder::log_names() const {
@@ -214,21 +212,19 @@ void OutputFolder::snapshot(const Particles& particles, const Particles& distant
   snapshot_times_.push_back(time);
 }
 
-void OutputFolder::add_row(std::size_t log, const std::string& row) {
+void OutputFolder::log(const LogRow& row) {
   if (!domain::leads()) return;
   replace_earlier_run();
-  logs_[log].file->add(row);
+  std::ranges::find(logs_, row.file, [](const Log& log) {
+    return log.layout.file;
+  })->file->add(row.text);
 }
 
 void OutputFolder::energy(const EnergyRecord& record) {
-  add_row(kOfEnergy,
-          fmt::format("{},{},{},{},{},{},{},{},{},{}", record.time, record.kinetic,
-                      record.potential, record.imbalance, record.momentum.x, record.momentum.y,
-                      record.momentum.z, record.momentum_scale, record.thermal, record.magnetic));
-}
-
-void OutputFolder::logs(const std::vector<std::string>& rows) {
-  for (std::size_t i = 0; i < rows.size(); ++i) add_row(kOfFirstModule + i, rows[i]);
+  log({kEnergyLog,
+       fmt::format("{},{},{},{},{},{},{},{},{},{}", record.time, record.kinetic, record.potential,
+                   record.imbalance, record.momentum.x, record.momentum.y, record.momentum.z,
+                   record.momentum_scale, record.thermal, record.magnetic)});
 }
 
 void OutputFolder::stage(const StageState& state) {
@@ -245,19 +241,19 @@ void OutputFolder::stage(const StageState& state) {
 
 void OutputFolder::step(const StepSummary& summary) {
   double seconds = 0;
-  std::string stage_columns;
+  std::string columns;
+  for (const std::string& name : module_columns_) columns += "," + summary.module_columns.at(name);
   for (const double of_stage : summary.stage_seconds) {
     seconds += of_stage;
-    stage_columns += fmt::format(",{:.4g}", of_stage);
+    columns += fmt::format(",{:.4g}", of_stage);
   }
   const exec::Counters now = exec::counters();
   const exec::Counters before = std::exchange(last_counters_, now);
-  add_row(kOfSteps,
-          fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}{}", summary.step, summary.time,
-                      summary.active, seconds, now.launches - before.launches,
-                      now.bytes_to_device - before.bytes_to_device,
-                      now.bytes_from_device - before.bytes_from_device, summary.interactions,
-                      summary.wrote_output, summary.module_columns, stage_columns));
+  log({kStepLog, fmt::format("{},{},{},{:.6g},{},{},{},{},{:d}{}", summary.step, summary.time,
+                             summary.active, seconds, now.launches - before.launches,
+                             now.bytes_to_device - before.bytes_to_device,
+                             now.bytes_from_device - before.bytes_from_device, summary.interactions,
+                             summary.wrote_output, columns)});
 }
 
 void OutputFolder::write_record(const nlohmann::ordered_json& record) {

@@ -34,7 +34,7 @@ class OutputFolder : public Observer {
   void snapshot(const Particles& particles, const Particles& distant, double time,
                 double a) override;
   void energy(const EnergyRecord& record) override;
-  void logs(const std::vector<std::string>& rows) override;
+  void log(const LogRow& row) override;
   void stage(const StageState& state) override;
 
   /// Logs a step, with what the counters have gained since the last call.
@@ -59,8 +59,7 @@ class OutputFolder : public Observer {
     std::optional<io::CsvLog> file{};
   };
 
-  static std::vector<Log> logs_of(RunConfig config);
-  void add_row(std::size_t log, const std::string& row);
+  void lay_out_logs(RunConfig config);
   [[nodiscard]] FileRecord::Names log_names() const;
   [[nodiscard]] FileRecord::Names output_names(std::size_t index) const;
   void take_over(const Problem& problem, bool restart);
@@ -79,7 +78,8 @@ class OutputFolder : public Observer {
   io::SnapshotHeader header_;
   analysis::Plan analysis_;
   Trace trace_{run_};
-  std::vector<Log> logs_;  ///< The energy log, the step log, and then the modules' logs.
+  std::vector<Log> logs_;
+  std::vector<std::string> module_columns_;  ///< The columns that modules add to steps.csv.
   std::vector<double> snapshot_times_;
   exec::Counters last_counters_;
 };

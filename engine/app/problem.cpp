@@ -77,11 +77,8 @@ void resolve_outputs(RunConfig& config) {
   if (outputs.empty() || outputs.back() < time.end) outputs.push_back(time.end);
 }
 
-void complete(Problem& problem) {
+void plan_analysis(Problem& problem) {
   const RunConfig& config = problem.config;
-  for (const Keys::Fixed& key : config.fixed) {
-    if (key.file) problem.inputs.push_back(*key.file);
-  }
   problem.analysis =
       analysis::make_plan(config.analysis, config, config.gravity, problem.frame, problem.census);
 }
@@ -97,8 +94,11 @@ Problem resolve(RunConfig config, io::ParticleSet& ic) {
 
   Problem problem{std::move(config), census, frame, given_units, ic.files};
   problem.inputs.insert(problem.inputs.begin(), problem.config.file);
+  for (const Keys::Fixed& key : problem.config.fixed) {
+    if (key.file) problem.inputs.push_back(*key.file);
+  }
   if (!problem.config.cosmology) problem.unit_h = ic.header.unit_h;
-  complete(problem);
+  plan_analysis(problem);
   return problem;
 }
 

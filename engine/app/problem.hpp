@@ -32,8 +32,6 @@ Frame resolve_frame(RunConfig& config, const io::SnapshotHeader& header, const i
 
 /// Checks the output times, and adds the end to them.
 void resolve_outputs(RunConfig& config);
-
-/// Plans the analysis, and adds the files that keys name to the problem's inputs.
-void complete(Problem& problem);
+void plan_analysis(Problem& problem);
 
 }  // namespace parallax::run

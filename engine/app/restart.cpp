@@ -96,7 +96,7 @@ Problem restore_problem(Archive& archive, RunConfig config) {
   }
   std::erase_if(time.pauses, [&](double pause) { return pause > committed.now; });
   if (horizon.at_stop && horizon.time > now) time.pauses.push_back(horizon.time);
-  complete(problem);
+  plan_analysis(problem);
   return problem;
 }
 

@@ -19,14 +19,18 @@ void declare_hash(Keys& keys, const std::string& name, std::optional<std::string
   });
 }
 
-void declare_time(Keys& keys, TimeConfig& time, const Volume& volume) {
+void declare_time(Keys& keys, TimeConfig& time, const std::function<Range()>& times) {
   const Keys::Table table =
       keys.table("time", "Times are scale factors in a run that expands, from 1e-6 to 1e6.");
-  table.add("start", time.start, "The time of the IC.").is_time().by_default("the IC's");
+  table.add("start", time.start, "The time of the IC.")
+      .is_time()
+      .by_default("the IC's")
+      .within(times);
   table
       .add("end", time.end,
            "The end. If it equals the start, the run evaluates the forces and writes a snapshot.")
       .is_time()
+      .within(times)
       .required()
       .may_change_on_restart();
   table
@@ -36,20 +40,17 @@ void declare_time(Keys& keys, TimeConfig& time, const Volume& volume) {
       .by_default("0.025 in ln a, or 1/128 of the run");
   table.add("accuracy", time.accuracy, kPositive, "η in dt = sqrt(2 η softening / acceleration).");
   table.add("global_step", time.global_step, "Whether all particles take the shortest step.");
-  keys.after_reading([&volume](const Settings& settings) {
-    for (const char* key : {"time.start", "time.end", "output.times"})
-      settings.require_within(key, volume.cosmology ? Range{1e-6, 1e6} : Range{});
-  });
 }
 
-void declare_output(Keys& keys, OutputConfig& output) {
+void declare_output(Keys& keys, OutputConfig& output, const std::function<Range()>& range) {
   const Keys::Table table = keys.table("output").may_change_on_restart();
   table.add("dir", output.dir, "The folder for snapshots, logs and checkpoints.");
   table
       .add("times", output.times,
            "The increasing times of snapshots, at most 100,000. The end is always written too.")
       .is_time()
-      .by_default("the end");
+      .by_default("the end")
+      .within(range);
   table.add_choice("extra_fields", output.extra_fields, RunConfig().fields().optional_datasets(),
                    "Further datasets of each snapshot.");
   table.add("energy_every", output.energy_every, {1, 1e9},
@@ -131,8 +132,9 @@ Keys RunConfig::keys() {
   declare_hash(keys, "expected_sha256", ic_pins.sha256, "The hash that the IC's bytes must have.");
   declare_hash(keys, "expected_state", ic_pins.state, "The hash that its particles must have.");
   declare_volume(keys, *this);
-  declare_time(keys, time, *this);
-  declare_output(keys, output);
+  const auto times = [this] { return cosmology ? Range{1e-6, 1e6} : Range{}; };
+  declare_time(keys, time, times);
+  declare_output(keys, output, times);
   declare_run(keys, *this);
   for (ModuleConfig* module : modules()) module->declare_keys(keys, *this);
   analysis.declare(keys);
@@ -174,7 +176,8 @@ std::string keys_manual() {
          "a TOML file,\nor as `--set table.key=value`. Paths are relative to that file's folder, "
          "and "
          "lengths are in `units.length`.\n\n"
-         "## A run\n\nA restart may change the keys that are marked †, and no others.\n" +
+         "## A run\n\nA restart may change the keys that are marked †, and no others that have an "
+         "effect on the run.\n" +
          config.keys().manual(true) +
          "\n## Initial conditions\n\nThese are the keys of a recipe for `--make-ic`.\n" +
          ic::recipe_manual() +

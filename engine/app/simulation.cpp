@@ -110,7 +110,7 @@ StepSummary Simulation::step() {
     seconds[i] -= before[i];
     if (!first) effort_.stages[i].seconds += seconds[i];
   }
-  StepCost cost{0, modules_->integrator().work(), ""};
+  StepCost cost{0, modules_->integrator().work()};
   for (const Module* module : step_.modules) module->summarise(cost);
   if (!first) effort_.work += cost.work;
   return {step_.number++,

@@ -11,8 +11,8 @@ struct StepSummary {
   Index active;
   std::int64_t interactions;
   bool wrote_output;
-  std::string module_columns;         ///< See `StepCost`.
-  std::vector<double> stage_seconds;  ///< On this rank.
+  std::map<std::string, std::string> module_columns;  ///< See `StepCost`.
+  std::vector<double> stage_seconds;                  ///< On this rank.
 };
 
 /// What one rank has spent on the steps after the first, since the program started.

@@ -6,7 +6,7 @@
 #include "engine/physics/gravity/module.hpp"
 #include "engine/physics/sph/module.hpp"
 #include "engine/physics/subgrid/module.hpp"
-#include "engine/physics/time_step/module.hpp"
+#include "engine/physics/time_step/time_step.hpp"
 
 namespace parallax::run {
 namespace {
@@ -87,7 +87,8 @@ std::span<const Stage> stages() {
       {"opening_kick",
        [](M& m) {
          if (m.integrator.chooses_bins()) {
-           m.integrator.choose_bins();
+           m.time_step.choose_bins();
+           m.integrator.limit_steps();
            m.gas.wake_neighbours();
          }
          m.integrator.opening_kick();

@@ -40,17 +40,17 @@ void declare_zoom(Keys& keys, Recipe& recipe) {
            "Each halves the spacing. The finest lattice may have 2730 particles per side.")
       .required();
   table.add("centre", zoom.centre, kNotNegative, "A point within the halo's R200m.")
-      .by_default("the most massive halo");
+      .by_default("the most massive halo")
+      .within([&recipe] { return Range{0, recipe.box}; });
   table.add("redshift", zoom.redshift, kNotNegative, "The redshift at which the halo is chosen.");
   table.add("radius", zoom.radius, {1, 100}, "The radius of the traced sphere, in R200c.");
   table
       .add("outer_per_side", zoom.outer_per_side, {4, kMaxParticlesPerSide},
            "The side of the coarsest lattice: the parent's over a power of 2.")
       .by_default("the parent's, halved while that leaves 24");
-  keys.after_reading([&recipe](const Settings& settings) {
+  keys.after_reading([&recipe](const Settings& /*settings*/) {
     if (recipe.zoom && recipe.zoom->redshift >= recipe.redshift)
       throw InputError("zoom.redshift ({}) must be below ic.redshift", recipe.zoom->redshift);
-    settings.require_within("zoom.centre", {0, recipe.box});
   });
 }
 

@@ -97,7 +97,7 @@ void Integrator::kick(double (TimeLine::*interval)(int, Force) const, const char
 
 void Integrator::closing_kick() { kick(&TimeLine::closing_kick, "closing_kick"); }
 
-void Integrator::choose_bins() {
+void Integrator::limit_steps() {
   for (Module* module : step_.modules) module->limit_step();
   if (!options_.global_step || !step_.uses_bins) return;
   step_.deepest_bin = step_.mesh_bin = std::max(step_.deepest_bin, step_.mesh_bin);

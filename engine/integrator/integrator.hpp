@@ -27,7 +27,9 @@ class Integrator {
   [[nodiscard]] bool chooses_bins() const {
     return step_.number > 0 || !step_.time_line.finished();
   }
-  void choose_bins();
+
+  /// Applies the modules' own limits, and the global step, to the bins that have been chosen.
+  void limit_steps();
   void opening_kick();
 
   /// For after a checkpoint is loaded. If that was at the end of a run, which gave no opening kick,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "engine/integrator/step.hpp"
@@ -28,8 +29,12 @@ struct HalfKick {
 /// What the modules have spent on one step, on this rank.
 struct StepCost {
   std::int64_t interactions = 0;
-  double work = 0;      ///< In gravity's pair interactions.
-  std::string columns;  ///< The values for each `ModuleConfig::step_columns`.
+  double work = 0;                               ///< In gravity's pair interactions.
+  std::map<std::string, std::string> columns{};  ///< For each of `ModuleConfig::step_columns`.
+};
+
+struct LogRow {
+  std::string file, text;
 };
 
 /// A part of the physics, with its state. Its stages are functions of its own, which
@@ -51,11 +56,12 @@ class Module {
   /// Kicks what is due, by its own forces.
   virtual void kick(const HalfKick& /*half*/) {}
 
-  /// Chooses or deepens the bins of the steps that begin now.
+  /// Sets or deepens bins for the steps that begin now. The particles have chosen theirs, and the
+  /// closing kick has been checked.
   virtual void limit_step() {}
 
   /// A row for its `ModuleConfig::log`, or nothing. All particles are in step.
-  [[nodiscard]] virtual std::string log_row() const { return ""; }
+  [[nodiscard]] virtual std::optional<LogRow> log_row() const { return {}; }
 
   /// At the end of each step.
   virtual void summarise(StepCost& /*cost*/) const {}

@@ -42,8 +42,8 @@ class ModuleConfig {
   /// the module. A restart does not call it.
   virtual void resolve(InitialState& /*state*/) {}
 
-  /// Its columns of steps.csv, each with a comma before it. See `run::Module::summarise`.
-  [[nodiscard]] virtual std::string step_columns() const { return ""; }
+  /// The names of its columns in steps.csv, which `run::Module::summarise` fills.
+  [[nodiscard]] virtual std::vector<std::string> step_columns() const { return {}; }
 
   /// A CSV file of its own, which gets a row whenever all particles are in step.
   struct Log {

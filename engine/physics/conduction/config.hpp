@@ -17,8 +17,8 @@ struct ConductionConfig : ModuleConfig {
   void declare_keys(Keys& keys, Volume& volume) override;
   [[nodiscard]] bool depends_on_h() const override { return spitzer_fraction > 0; }
   void resolve(InitialState& state) override;
-  [[nodiscard]] std::string step_columns() const override {
-    return ",conduction_iterations,conduction_residual";
+  [[nodiscard]] std::vector<std::string> step_columns() const override {
+    return {"conduction_iterations", "conduction_residual"};
   }
 };
 

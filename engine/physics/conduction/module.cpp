@@ -43,7 +43,8 @@ void Module::conduct() {
 }
 
 void Module::summarise(run::StepCost& cost) const {
-  cost.columns += fmt::format(",{},{:.3g}", outcome_.iterations, outcome_.residual);
+  cost.columns["conduction_iterations"] = std::to_string(outcome_.iterations);
+  cost.columns["conduction_residual"] = fmt::format("{:.3g}", outcome_.residual);
 }
 
 }  // namespace parallax::conduction

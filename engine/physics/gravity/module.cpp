@@ -87,7 +87,6 @@ void Module::kick(const run::HalfKick& half) {
 
 void Module::limit_step() {
   if (!step_.plan.mesh) return;
-  step_.kicks.check();  // The closing kick has found the greatest acceleration.
   step_.mesh_bin =
       std::max(step_.time_line.level(),
                step_limit().bin(mesh_acceleration_, static_cast<float>(mesh_->softening())));

@@ -8,6 +8,7 @@
 namespace parallax {
 
 void HydroConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
+  static constexpr double kMostNeighbours = 2000;
   std::array<std::string_view, kKernels.size()> kernels;
   std::ranges::transform(kKernels, kernels.begin(), &KernelFacts::name);
   const Keys::Table table =
@@ -16,10 +17,11 @@ void HydroConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
   table.add("mhd", mhd, "Whether the magnetic field evolves.");
   table.add_choice("kernel", kernel, kernels, "The smoothing kernel.");
   table
-      .add("neighbours", neighbours, {0, 2000, true},
+      .add("neighbours", neighbours, {0, kMostNeighbours, true},
            "The mean number within a kernel's support. It is at least twice a particle's own "
            "weight.")
-      .by_default("100, 200, 295, 48 or 113, for the kernels in that order");
+      .by_default("100, 200, 295, 48 or 113, for the kernels in that order")
+      .within([this] { return Range{std::ceil(2 * facts().own_neighbours()), kMostNeighbours}; });
   table.add("courant", courant, {0, 0.5, true}, "The Courant number.");
   table.add("viscosity", viscosity, {0, 4}, "The greatest α that the viscosity switch gives.");
   table.add("artificial_conduction", artificial_conduction, {0, 2},
@@ -36,7 +38,6 @@ void HydroConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
 
   keys.after_reading([this](const Settings& settings) {
     if (!settings.has("hydro.neighbours")) neighbours = facts().neighbours;
-    settings.require_within("hydro.neighbours", {std::ceil(2 * facts().own_neighbours())});
     if (initial_field && !mhd) throw InputError("hydro.initial_field needs hydro.mhd = true");
   });
 }

@@ -1,5 +1,6 @@
 #include "engine/physics/subgrid/module.hpp"
 
+#include "base/io/run_folder.hpp"
 #include "base/log.hpp"
 #include "engine/exec/reduce.hpp"
 #include "engine/particles/archive_buffer.hpp"
@@ -179,11 +180,12 @@ void Module::update_count() {
   step_.gained = {ledger_.events.particles_gained(), -ledger_.events.gas_lost()};
 }
 
-std::string Module::log_row() const {
-  if (!enabled()) return "";
+std::optional<run::LogRow> Module::log_row() const {
+  if (!enabled()) return {};
   Inventory inventory = Inventory::of(step_.particles);
   if (step_.set_aside.particles > 0) inventory.merge(Inventory::of(step_.distant));
-  return subgrid::log_row(step_.time_line.time(), inventory, ledger_, scales_);
+  return {
+      {run::kSubgridLog, subgrid::log_row(step_.time_line.time(), inventory, ledger_, scales_)}};
 }
 
 void Module::exchange(Archive& archive) {

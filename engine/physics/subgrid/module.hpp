@@ -28,7 +28,7 @@ class Module : public run::Module {
   void announce() const override;
   void plan() override;
   void limit_step() override;
-  [[nodiscard]] std::string log_row() const override;
+  [[nodiscard]] std::optional<run::LogRow> log_row() const override;
   void exchange(Archive& archive) override;
 
  private:

@@ -7,13 +7,13 @@
 namespace parallax::run {
 
 /// Gives each active particle its next time bin, from the limits of all modules and the look-ahead.
-class TimeStep : public Module {
+class TimeStep {
  public:
   /// `mass` is that of all particles.
   TimeStep(Step& step, const gravity::Module& gravity, sph::Module& gas, double mass)
-      : Module(step), gravity_(gravity), gas_(gas), mass_(mass) {}
+      : step_(step), gravity_(gravity), gas_(gas), mass_(mass) {}
 
-  void limit_step() override;
+  void choose_bins();
 
  private:
   /// Expansion keeps the steps short enough without looking ahead for masses.
@@ -23,6 +23,7 @@ class TimeStep : public Module {
   [[nodiscard]] StepRules rules() const;
   BinResult find_bins();
 
+  Step& step_;
   const gravity::Module& gravity_;
   sph::Module& gas_;
   double mass_;

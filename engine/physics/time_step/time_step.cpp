@@ -1,4 +1,4 @@
-#include "engine/physics/time_step/module.hpp"
+#include "engine/physics/time_step/time_step.hpp"
 
 namespace parallax::run {
 namespace {
@@ -62,7 +62,7 @@ BinResult TimeStep::find_bins() {
   return bins;
 }
 
-void TimeStep::limit_step() {
+void TimeStep::choose_bins() {
   const BinResult bins = step_.plan.tree ? find_bins() : BinResult{step_.deepest_bin};
   step_.kicks.check();
   step_.kicks.stop_at(bins.too_deep, "opening_kick", "needs a step below 2^-30 of time.max_step");
