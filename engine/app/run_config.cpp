@@ -143,10 +143,9 @@ Keys RunConfig::keys() {
 }
 
 Fields RunConfig::fields(bool has_gas) const {
-  Fields fields;
+  Fields fields(output.extra_fields);
   RunConfig copy = *this;
   for (const ModuleConfig* module : copy.modules()) module->declare_fields(fields, *this, has_gas);
-  for (const std::string& name : output.extra_fields) fields.request(name);
   return fields;
 }
 
@@ -155,7 +154,7 @@ RunConfig read_run_config(const std::filesystem::path& file,
   RunConfig config;
   const Keys keys = config.keys();
   keys.read(Settings(file, overrides, keys.names()));
-  std::ignore = config.fields();
+  config.fields().check_requests();
   config.file = std::filesystem::absolute(file);
   config.fixed = keys.fixed();
   return config;

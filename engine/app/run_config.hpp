@@ -79,7 +79,7 @@ struct RunConfig : Volume {
   /// The keys of a run, bound to this object's members.
   Keys keys();
 
-  /// Throws InputError if the run cannot have one of `output.extra_fields`.
+  /// The declarations of all modules.
   [[nodiscard]] Fields fields(bool has_gas = true) const;
 };
 

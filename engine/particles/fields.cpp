@@ -42,10 +42,13 @@ std::byte* HostParticle::bytes_of(RecordId id) const {
   return found->bytes + number * found->stride;
 }
 
-Fields::Fields() {
+Fields::Fields(std::vector<std::string> requested) : requested_(std::move(requested)) {
   const auto add_common = [&](const io::Field& field, const char* description, unsigned flags) {
-    datasets_.push_back(
-        {{field.name, field.units, description, flags}, {}, kOfAllTypes, field.columns});
+    datasets_.push_back({{field.name, field.units, description, flags},
+                         {},
+                         kOfAllTypes,
+                         field.columns,
+                         is_requested(field.name)});
   };
   const auto& [coordinates, velocities, masses, ids, acceleration] = io::kCommonFields;
   add_common(coordinates, "The position, as float64", kInSnapshots | kFromIcs);
@@ -54,6 +57,10 @@ Fields::Fields() {
   add_common(ids, "A unique number, as uint64", kInSnapshots | kFromIcs);
   add_common(acceleration, "The physical peculiar acceleration of gravity, mesh plus tree",
              kOnRequest);
+}
+
+bool Fields::is_requested(std::string_view name) const {
+  return std::ranges::count(requested_, name) > 0;
 }
 
 void Fields::add(Record record) {
@@ -76,7 +83,8 @@ void Fields::add(Record record) {
 }
 
 void Fields::add_dataset(const Record& record, const FieldDeclaration& field) {
-  FileField added{field.dataset, field.conversion, record.types, field.columns};
+  FileField added{field.dataset, field.conversion, record.types, field.columns,
+                  is_requested(field.dataset.name)};
   added.when = {record.when.holds && added.when.holds,
                 *added.when.words != 0 ? added.when.words : record.when.words};
   const auto place = [id = record.id, offset = field.offset,
@@ -108,17 +116,11 @@ std::vector<std::string_view> Fields::optional_datasets() const {
   return names;
 }
 
-void Fields::request(std::string_view name) {
-  const auto found = std::ranges::find_if(datasets_, [&](const FileField& dataset) {
-    return (dataset.flags & kOnRequest) != 0 && name == dataset.name;
-  });
-  if (found == datasets_.end()) {
-    throw InputError("output.extra_fields: {} is none of {}", name,
-                     fmt::format("{}", fmt::join(optional_datasets(), ", ")));
+void Fields::check_requests() const {
+  for (const std::string& name : requested_) {
+    const When& when = std::ranges::find(datasets_, name, &FileField::name)->when;
+    if (!when.holds) throw InputError("output.extra_fields: {} needs {}", name, when.words);
   }
-  if (!found->when.holds)
-    throw InputError("output.extra_fields: {} needs {}", name, found->when.words);
-  found->flags |= kInSnapshots;
 }
 
 std::vector<io::TypedField> Fields::read_from_ics() const {

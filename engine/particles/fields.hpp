@@ -154,14 +154,21 @@ class Fields {
   struct FileField : Dataset, Conversion {
     TypeSet types;
     std::size_t columns;
+    bool requested;
 
     [[nodiscard]] bool is_read() const { return when.holds && (flags & kFromIcs) != 0; }
-    [[nodiscard]] bool is_written() const { return when.holds && (flags & kInSnapshots) != 0; }
+    [[nodiscard]] bool is_written() const {
+      return when.holds && (requested || (flags & kInSnapshots) != 0);
+    }
     [[nodiscard]] io::Field field() const { return {name, columns, units}; }
   };
 
-  /// Starts with the datasets that all particles have.
-  Fields();
+  /// Starts with the datasets that all particles have. `requested` names the optional datasets that
+  /// the snapshots are to have.
+  explicit Fields(std::vector<std::string> requested = {});
+
+  /// For a record that a run needs only if its dataset is requested.
+  [[nodiscard]] bool is_requested(std::string_view name) const;
 
   /// Throws std::logic_error unless the members cover each byte of the record once, so that none
   /// can be missing from a dump, and no padding can enter a hash.
@@ -171,11 +178,11 @@ class Fields {
     add({std::move(record), record_id<R>(), sizeof(R) / 4, {fields.begin(), fields.end()}});
   }
 
-  /// The names that `request` knows.
-  [[nodiscard]] std::vector<std::string_view> optional_datasets() const;
+  /// The names that can be requested.
+  [[nodiscard]] std::vector<std::string> optional_datasets() const;
 
-  /// Adds an optional dataset to the snapshots. Throws InputError if this run cannot have it.
-  void request(std::string_view name);
+  /// Throws InputError for a requested dataset that is not declared, or that this run cannot have.
+  void check_requests() const;
 
   // Those of this run.
   [[nodiscard]] const std::vector<Record>& records() const { return records_; }
@@ -194,6 +201,7 @@ class Fields {
   void add(Record record);
   void add_dataset(const Record& record, const FieldDeclaration& field);
 
+  std::vector<std::string> requested_;
   std::vector<Record> records_;
   std::vector<Entry> entries_;
   std::vector<FileField> datasets_;

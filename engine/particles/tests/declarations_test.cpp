@@ -23,8 +23,8 @@ struct PaddedDust {
   float size;
 };
 
-Fields with_dust(bool enabled) {
-  Fields fields;
+Fields with_dust(bool enabled, const std::vector<std::string>& requested = {}) {
+  Fields fields(requested);
   fields.add<Dust>({"dust", kOfGas | kOfStars, {enabled, "dust.enabled = true"}},
                    {{"dust.size",
                      &Dust::size,
@@ -60,13 +60,12 @@ TEST(Declarations, GiveARecordToItsTypesAlone) {
 }
 
 TEST(Declarations, WriteAnOptionalDatasetOnlyOnRequest) {
-  Fields fields = with_dust(true);
-  EXPECT_FALSE(fields.writes("GrainSize"));
-  fields.request("GrainSize");
-  EXPECT_TRUE(fields.writes("GrainSize"));
-  EXPECT_THAT([&] { fields.request("Masses"); },
+  EXPECT_FALSE(with_dust(true).writes("GrainSize"));
+  EXPECT_TRUE(with_dust(true, {"GrainSize"}).writes("GrainSize"));
+  EXPECT_NO_THROW(with_dust(true, {"GrainSize"}).check_requests());
+  EXPECT_THAT([] { with_dust(true, {"Masses"}).check_requests(); },
               ThrowsMessage<InputError>(HasSubstr("none of Acceleration, GrainSize")));
-  EXPECT_THAT([] { with_dust(false).request("GrainSize"); },
+  EXPECT_THAT([] { with_dust(false, {"GrainSize"}).check_requests(); },
               ThrowsMessage<InputError>(HasSubstr("GrainSize needs dust.enabled = true")));
 }
 
