@@ -4,7 +4,7 @@
 
 namespace parallax {
 
-Instant Timers::Boundary::passed() const {
+TimePoint Timers::Boundary::passed() const {
   return device == nullptr ? host : std::max(host, device->value_or(host));
 }
 

@@ -11,10 +11,10 @@
 
 namespace parallax {
 
-using Instant = std::chrono::steady_clock::time_point;
+using TimePoint = std::chrono::steady_clock::time_point;
 
 /// A place in the device's queue. The next wait for the device fills in when it was reached.
-using QueueMark = std::optional<Instant>;
+using QueueMark = std::optional<TimePoint>;
 
 /// What a back end that queues its work adds to every measurement of time.
 struct TimerHooks {
@@ -37,7 +37,7 @@ class HostStopwatch {
   }
 
  private:
-  Instant start_ = std::chrono::steady_clock::now();
+  TimePoint start_ = std::chrono::steady_clock::now();
 };
 
 /// Waits for the device before it reads the clock. Inside a step, use a `Timers::Scope`.
@@ -57,12 +57,12 @@ class Stopwatch {
 /// counts unless it is hidden behind the device's.
 class Timers {
   struct Boundary {
-    Instant host = std::chrono::steady_clock::now();
+    TimePoint host = std::chrono::steady_clock::now();
     std::shared_ptr<const QueueMark> device =
         timer_hooks().mark != nullptr ? timer_hooks().mark() : nullptr;
 
     [[nodiscard]] bool is_known() const { return device == nullptr || device->has_value(); }
-    [[nodiscard]] Instant passed() const;
+    [[nodiscard]] TimePoint passed() const;
   };
 
  public:

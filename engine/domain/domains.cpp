@@ -146,15 +146,15 @@ void Domains::divide(const std::vector<Sample>& own) {
 
 // At first nearly all particles move, so the arrivals replace the arrays instead of joining them.
 void Domains::deal_out(Particles& particles) const {
-  const Shipment all = Shipment::by_rank(
+  const SendList all = SendList::by_rank(
       particles.size(), FindOwner{particles.position.view(), owners(particles.frame)});
   migrate(particles, all, particles, 0);
 }
 
-Shipment Domains::take_in_migrants(Particles& particles) const {
+SendList Domains::take_in_migrants(Particles& particles) const {
   const Index before = particles.size();
-  Shipment leaving =
-      Shipment::by_rank(before, FindNewOwner{particles.position.view(), owners(particles.frame)});
+  SendList leaving =
+      SendList::by_rank(before, FindNewOwner{particles.position.view(), owners(particles.frame)});
   migrate(particles, leaving, particles, before);
   return leaving;
 }

@@ -11,7 +11,7 @@ PARALLAX_KERNEL Index plane_of(int rows, Index row) {
   return rows == 0 ? 0 : rows * row + exec::MeshLayout::kPlanePadding;
 }
 
-/// Copies between a rank's planes and their parcels. A parcel has the very layout of its part of
+/// Copies between a rank's planes and their messages. A message has the very layout of its part of
 /// the receiver's modes, so that side needs no copy.
 template <bool kPacking>
 struct CutPlanes {
@@ -19,7 +19,7 @@ struct CutPlanes {
   static constexpr Index kWork = 32;
   exec::MeshLayout layout;
   PlaneShares rows;
-  exec::View<exec::FourCells> planes, parcels;
+  exec::View<exec::FourCells> planes, messages;
 
   PARALLAX_KERNEL void operator()(Index item) const {
     const exec::Strip strip = exec::strip_of(item);
@@ -28,10 +28,10 @@ struct CutPlanes {
     const int first = rows.first(owner);
     const Index before =
         first * layout.row + exec::min(owner, first) * exec::MeshLayout::kPlanePadding;
-    const Index in_parcels = layout.cells.x * before +
-                             at.x * plane_of(rows.count(owner), layout.row) +
-                             (at.y - first) * layout.row;
-    exec::FourCells* const packed = parcels.window(in_parcels / 4);
+    const Index in_messages = layout.cells.x * before +
+                              at.x * plane_of(rows.count(owner), layout.row) +
+                              (at.y - first) * layout.row;
+    exec::FourCells* const packed = messages.window(in_messages / 4);
     exec::FourCells* const row = planes.window(layout.cell(at.x, at.y, 0) / 4);
     const auto length = static_cast<int>(layout.row / 4);
     PARALLAX_ROLLED
@@ -46,19 +46,19 @@ struct CutPlanes {
 };
 
 template <bool kPacking>
-void cut_planes(const Slab& slab, exec::View<float> planes, exec::View<float> parcels) {
+void cut_planes(const Slab& slab, exec::View<float> planes, exec::View<float> messages) {
   const exec::MeshLayout& layout = slab.layout;
   exec::launch(exec::strips(layout.rows()), CutPlanes<kPacking>{layout,
                                                                 {slab.cells.y, ranks()},
                                                                 planes.as<exec::FourCells>(),
-                                                                parcels.as<exec::FourCells>()});
+                                                                messages.as<exec::FourCells>()});
 }
 
 Route transposition(const Slab& cells, const Slab& modes) {
   const PlaneShares along_x{cells.cells.x, ranks()};
   const PlaneShares along_y{cells.cells.y, ranks()};
   const Index row = cells.layout.row;
-  std::vector<Parcel> outgoing, incoming;
+  std::vector<SendCount> outgoing, incoming;
   for (int other = 0; other < ranks(); ++other) {
     outgoing.push_back({other, cells.layout.cells.x * plane_of(along_y.count(other), row)});
     incoming.push_back({other, along_x.count(other) * plane_of(modes.layout.cells.y, row)});
@@ -77,9 +77,9 @@ Fft::Fft(Vec3i cells)
 void Fft::forward(exec::View<float> mesh) {
   transforms_.planes(mesh, exec::Direction::kForward);
   if (!alone()) {
-    const exec::Scratch<float> parcels(to_columns_.leaving());
-    cut_planes<true>(cells_, mesh, parcels.view());
-    Delivery(to_columns_, parcels.view(), mesh).finish();
+    const exec::Scratch<float> messages(to_columns_.leaving());
+    cut_planes<true>(cells_, mesh, messages.view());
+    Delivery(to_columns_, messages.view(), mesh).finish();
   }
   transforms_.columns(mesh, exec::Direction::kForward);
 }
@@ -87,9 +87,9 @@ void Fft::forward(exec::View<float> mesh) {
 void Fft::inverse(exec::View<float> mesh) {
   transforms_.columns(mesh, exec::Direction::kInverse);
   if (!alone()) {
-    const exec::Scratch<float> parcels(to_columns_.leaving());
-    Delivery(to_columns_.reversed(), mesh, parcels.view()).finish();
-    cut_planes<false>(cells_, mesh, parcels.view());
+    const exec::Scratch<float> messages(to_columns_.leaving());
+    Delivery(to_columns_.reversed(), mesh, messages.view()).finish();
+    cut_planes<false>(cells_, mesh, messages.view());
   }
   transforms_.planes(mesh, exec::Direction::kInverse);
 }

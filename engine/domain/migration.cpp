@@ -46,26 +46,27 @@ struct CountRowsBefore {
 };
 
 /// Turns the numbers of particles, which lie from `first` on, into the numbers of their rows.
-std::vector<Parcel> rows_by_rank(std::vector<Parcel> parcels, const RowIndex& index, Index first) {
-  if (index.has_all() || parcels.empty()) return parcels;
+std::vector<SendCount> rows_by_rank(std::vector<SendCount> peers, const RowIndex& index,
+                                    Index first) {
+  if (index.has_all() || peers.empty()) return peers;
   std::vector<Index> places{first};
-  for (const Parcel& parcel : parcels) places.push_back(places.back() + parcel.count);
+  for (const SendCount& peer : peers) places.push_back(places.back() + peer.count);
   exec::Buffer<Index> on_device(places);
   exec::launch(on_device.size(), CountRowsBefore{index.map(), on_device.view()});
   places = exec::download(on_device.view());
-  for (std::size_t k = 0; k < parcels.size(); ++k) parcels[k].count = places[k + 1] - places[k];
-  return parcels;
+  for (std::size_t k = 0; k < peers.size(); ++k) peers[k].count = places[k + 1] - places[k];
+  return peers;
 }
 
-std::vector<Parcel> in_words(std::vector<Parcel> rows, int width) {
-  for (Parcel& parcel : rows) parcel.count *= width;
+std::vector<SendCount> in_words(std::vector<SendCount> rows, int width) {
+  for (SendCount& peer : rows) peer.count *= width;
   return rows;
 }
 
 }  // namespace
 
 // One array at a time, because at first nearly all particles move, and must not be held twice.
-void migrate(Particles& from, const Shipment& leaving, Particles& to, Index kept) {
+void migrate(Particles& from, const SendList& leaving, Particles& to, Index kept) {
   const Route& route = leaving.route();
   if (const Index count = kept + route.arriving(); count > kMostLocalParticles) {
     throw RunError("{} particles on one rank, and the limit is {}: use more ranks", count,
@@ -90,8 +91,8 @@ void migrate(Particles& from, const Shipment& leaving, Particles& to, Index kept
     const Index kept_rows = kept == 0 ? 0 : target.index.rows();
     target.index =
         RowIndex(to.type.view(), target.types, RowIndex::kUnknown, target.index.map(), kept);
-    const std::vector<Parcel> outgoing = rows_by_rank(route.outgoing(), leaving_rows[t], 0);
-    const std::vector<Parcel> incoming = rows_by_rank(route.incoming(), target.index, kept);
+    const std::vector<SendCount> outgoing = rows_by_rank(route.outgoing(), leaving_rows[t], 0);
+    const std::vector<SendCount> incoming = rows_by_rank(route.incoming(), target.index, kept);
     for (std::size_t k = 0; k < source.arrays.size(); ++k) {
       const int width = source.arrays[k].record->words;
       exec::Buffer<std::uint32_t> words(leaving_rows[t].rows() * width);
@@ -106,7 +107,7 @@ void hand_to_leader(Particles& from, const exec::Buffer<LocalIndex>& leaving,
                     exec::View<const LocalIndex> staying, Particles& to) {
   exec::Buffer<std::uint64_t> targets(leaving.size());
   exec::fill(targets.view(), 0);
-  migrate(from, Shipment(leaving.clone(), targets.view()), to, to.size());
+  migrate(from, SendList(leaving.clone(), targets.view()), to, to.size());
   from.reorder(staying);
 }
 

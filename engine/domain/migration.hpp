@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/domain/shipment.hpp"
+#include "engine/domain/send_list.hpp"
 #include "engine/particles/particles.hpp"
 
 // Moves whole particles between ranks. All ranks make each call together.
@@ -8,7 +8,7 @@ namespace parallax::domain {
 
 /// Sends copies of some particles of `from`. `to`, which may be `from`, keeps its first `kept`
 /// particles, which are all or none, and gets those that arrive behind them.
-void migrate(Particles& from, const Shipment& leaving, Particles& to, Index kept);
+void migrate(Particles& from, const SendList& leaving, Particles& to, Index kept);
 
 /// Appends the particles `leaving` of all ranks to `to` on rank 0, with their positions as they
 /// are, and keeps those `staying`.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/domain/shipment.hpp"
+#include "engine/domain/send_list.hpp"
 #include "engine/tree/groups.hpp"
 #include "engine/tree/hilbert.hpp"
 
@@ -134,7 +134,7 @@ struct ListNeighbours {
 
 /// Item i goes to every other rank that may hold a point of the box reach(i).
 template <exec::Kernel Reach>
-Shipment ship_to_neighbours(const Owners& owners, Index count, const Reach& reach) {
+SendList send_to_neighbours(const Owners& owners, Index count, const Reach& reach) {
   if (alone()) count = 0;
   const exec::Scratch<LocalIndex> offsets(count);
   exec::launch(count, detail::CountNeighbours<Reach>{owners, reach, offsets.view()});

@@ -5,41 +5,41 @@
 namespace parallax::domain {
 namespace {
 
-std::vector<Parcel> tidied(std::vector<Parcel> parcels) {
-  std::erase_if(parcels, [](const Parcel& parcel) { return parcel.count == 0; });
-  std::ranges::sort(parcels, {}, &Parcel::rank);
-  return parcels;
+std::vector<SendCount> tidied(std::vector<SendCount> peers) {
+  std::erase_if(peers, [](const SendCount& peer) { return peer.count == 0; });
+  std::ranges::sort(peers, {}, &SendCount::rank);
+  return peers;
 }
 
-std::int64_t count_of(const std::vector<Parcel>& parcels) {
-  return std::transform_reduce(parcels.begin(), parcels.end(), std::int64_t{0}, std::plus(),
-                               [](const Parcel& parcel) { return parcel.count; });
+std::int64_t count_of(const std::vector<SendCount>& peers) {
+  return std::transform_reduce(peers.begin(), peers.end(), std::int64_t{0}, std::plus(),
+                               [](const SendCount& peer) { return peer.count; });
 }
 
 }  // namespace
 
-Route::Route(std::vector<Parcel> outgoing) : outgoing_(tidied(std::move(outgoing))) {
-  std::vector<Parcel> to_others;
+Route::Route(std::vector<SendCount> outgoing) : outgoing_(tidied(std::move(outgoing))) {
+  std::vector<SendCount> to_others;
   std::ranges::partition_copy(outgoing_, std::back_inserter(incoming_),
                               std::back_inserter(to_others),
-                              [](const Parcel& parcel) { return parcel.rank == rank(); });
+                              [](const SendCount& peer) { return peer.rank == rank(); });
   if (alone()) return;
-  const Waiting waiting(to_others.size() * sizeof(Parcel::count));
+  const Waiting waiting(to_others.size() * sizeof(SendCount::count));
   std::ranges::copy(transport::announce(to_others), std::back_inserter(incoming_));
   incoming_ = tidied(incoming_);
 }
 
-Route::Route(std::vector<Parcel> outgoing, std::vector<Parcel> incoming)
+Route::Route(std::vector<SendCount> outgoing, std::vector<SendCount> incoming)
     : outgoing_(tidied(std::move(outgoing))), incoming_(tidied(std::move(incoming))) {}
 
-Route Route::answered(const std::vector<Parcel>& answers) const {
+Route Route::answered(const std::vector<SendCount>& answers) const {
   Route for_counts = reversed();
-  for (Parcel& parcel : for_counts.outgoing_) parcel.count = 1;
-  for (Parcel& parcel : for_counts.incoming_) parcel.count = 1;
+  for (SendCount& peer : for_counts.outgoing_) peer.count = 1;
+  for (SendCount& peer : for_counts.incoming_) peer.count = 1;
   std::vector<std::int64_t> counts(answers.size());
-  std::ranges::transform(answers, counts.begin(), &Parcel::count);
+  std::ranges::transform(answers, counts.begin(), &SendCount::count);
   counts = for_counts.deliver(counts);
-  std::vector<Parcel> expected = outgoing_;
+  std::vector<SendCount> expected = outgoing_;
   for (std::size_t i = 0; i < expected.size(); ++i) expected[i].count = counts[i];
   return {answers, expected};
 }

@@ -15,19 +15,19 @@ class Route {
   Route() = default;
 
   /// All ranks make theirs together, and so learn what they will receive.
-  explicit Route(std::vector<Parcel> outgoing);
+  explicit Route(std::vector<SendCount> outgoing);
 
   /// Needs no messages, since each rank already knows what it will receive.
-  Route(std::vector<Parcel> outgoing, std::vector<Parcel> incoming);
+  Route(std::vector<SendCount> outgoing, std::vector<SendCount> incoming);
 
   /// The way back: a record for each that arrived, to where it came from.
   [[nodiscard]] Route reversed() const { return {incoming_, outgoing_}; }
 
-  /// The way back, for answers whose number only their sender knows: a parcel for each that came.
-  [[nodiscard]] Route answered(const std::vector<Parcel>& answers) const;
+  /// The way back, for answers whose number only their sender knows: a count for each that came.
+  [[nodiscard]] Route answered(const std::vector<SendCount>& answers) const;
 
-  [[nodiscard]] const std::vector<Parcel>& outgoing() const { return outgoing_; }
-  [[nodiscard]] const std::vector<Parcel>& incoming() const { return incoming_; }
+  [[nodiscard]] const std::vector<SendCount>& outgoing() const { return outgoing_; }
+  [[nodiscard]] const std::vector<SendCount>& incoming() const { return incoming_; }
   [[nodiscard]] std::int64_t leaving() const;
   [[nodiscard]] std::int64_t arriving() const;
 
@@ -44,7 +44,7 @@ class Route {
   void deliver_bytes(std::span<const std::byte> from, std::span<std::byte> to,
                      std::size_t record_bytes) const;
 
-  std::vector<Parcel> outgoing_, incoming_;
+  std::vector<SendCount> outgoing_, incoming_;
 };
 
 /// The route on which every rank sends `count` records to rank 0.

@@ -24,7 +24,7 @@ struct Place {
   std::string library = "none";
 };
 
-struct Parcel {
+struct SendCount {
   int rank;
   std::int64_t count;
 };
@@ -47,7 +47,7 @@ void sum_before(std::span<std::uint64_t> values);
 void broadcast(std::span<std::byte> bytes);
 
 /// Tells other ranks what they will get, and returns what this one will, in any order.
-std::vector<Parcel> announce(const std::vector<Parcel>& outgoing);
+std::vector<SendCount> announce(const std::vector<SendCount>& outgoing);
 
 /// Messages of any size. Those between two ranks must be posted in the same order on both.
 class Messages {

@@ -193,7 +193,7 @@ void broadcast(std::span<std::byte> bytes) {
 
 // The non-blocking consensus of Hoefler, Siebert & Lumsdaine (2010): its cost follows the number of
 // neighbours, and the logarithm of the ranks.
-std::vector<Parcel> announce(const std::vector<Parcel>& outgoing) {
+std::vector<SendCount> announce(const std::vector<SendCount>& outgoing) {
   state.odd_round = !state.odd_round;
   const int tag = state.odd_round ? kOddAnnouncement : kEvenAnnouncement;
   std::vector<MPI_Request> sends(outgoing.size());
@@ -201,15 +201,15 @@ std::vector<Parcel> announce(const std::vector<Parcel>& outgoing) {
     MPI_Issend(&outgoing[i].count, 1, MPI_INT64_T, outgoing[i].rank, tag, MPI_COMM_WORLD,
                &sends[i]);
 
-  std::vector<Parcel> incoming;
+  std::vector<SendCount> incoming;
   MPI_Request barrier = MPI_REQUEST_NULL;
   for (int all_sent = 0, all_heard = 0; all_heard == 0; check_alarm()) {
     int arrived = 0;
     MPI_Status status;
     MPI_Iprobe(MPI_ANY_SOURCE, tag, MPI_COMM_WORLD, &arrived, &status);
     if (arrived != 0) {
-      Parcel& parcel = incoming.emplace_back(Parcel{status.MPI_SOURCE, 0});
-      MPI_Recv(&parcel.count, 1, MPI_INT64_T, parcel.rank, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+      SendCount& peer = incoming.emplace_back(SendCount{status.MPI_SOURCE, 0});
+      MPI_Recv(&peer.count, 1, MPI_INT64_T, peer.rank, tag, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
     } else if (all_sent != 0) {
       MPI_Test(&barrier, &all_heard, MPI_STATUS_IGNORE);
     } else {

@@ -18,7 +18,7 @@ void merge(void* /*value*/, std::size_t /*bytes*/, Merge /*merge*/) {}
 void sum(std::span<double> /*values*/) {}
 void sum_before(std::span<std::uint64_t> /*values*/) {}
 void broadcast(std::span<std::byte> /*bytes*/) {}
-std::vector<Parcel> announce(const std::vector<Parcel>& /*outgoing*/) { return {}; }
+std::vector<SendCount> announce(const std::vector<SendCount>& /*outgoing*/) { return {}; }
 
 struct Messages::Requests {};
 

@@ -32,7 +32,7 @@ struct ReachOfHost {
 };
 
 template <class T>
-void append_ghosts(const domain::Shipment& ghosts, exec::Buffer<T>& field) {
+void append_ghosts(const domain::SendList& ghosts, exec::Buffer<T>& field) {
   const exec::Buffer<T> arrived = ghosts.fetch<T>(field.view());
   const Index own = field.size();
   field.resize(own + arrived.size());
@@ -75,7 +75,7 @@ struct LowerLabels {
 };
 
 /// Each round carries a label across one more edge between ranks.
-void agree_on_labels(const domain::Shipment& ghosts, exec::View<const LocalIndex> of_host,
+void agree_on_labels(const domain::SendList& ghosts, exec::View<const LocalIndex> of_host,
                      Components& components) {
   const Index count = ghosts.route().arriving();
   const exec::View<const LocalIndex> of_ghost = of_host.part(of_host.size() - count, count);
@@ -143,7 +143,7 @@ Components find_components(const Particles& particles, const domain::Owners& own
   hosts.frame = particles.frame;
   hosts.position = exec::gathered<Position>(particles.position.view(), own.view());
   hosts.id = exec::gathered<std::uint64_t>(particles.id.view(), own.view());
-  const domain::Shipment ghosts = domain::ship_to_neighbours(
+  const domain::SendList ghosts = domain::send_to_neighbours(
       owners, own.size(), ReachOfHost{hosts.position.view(), 1.001F * reach});
   append_ghosts(ghosts, hosts.position);
   append_ghosts(ghosts, hosts.id);

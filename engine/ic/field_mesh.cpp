@@ -27,7 +27,7 @@ FieldMesh::FieldMesh(Vec3i cells, int highest)
       values_(fft_.floats()),
       on_mesh_(planes_on_mesh(domain::rank(), highest, cells.y)) {
   const Support kept = Support::kept_by(domain::rank(), highest);
-  std::vector<domain::Parcel> outgoing, incoming;
+  std::vector<domain::SendCount> outgoing, incoming;
   for (int other = 0; other < domain::ranks(); ++other) {
     outgoing.push_back({other, modes_in_both(kept, planes_on_mesh(other, highest, cells.y))});
     incoming.push_back({other, modes_in_both(Support::kept_by(other, highest), on_mesh_)});

@@ -13,12 +13,12 @@ std::optional<std::uint64_t> repeated_id_on_ranks(std::vector<std::uint64_t> ids
       return domain::rank_by_hash(id, ranks);
     };
     std::ranges::sort(ids, {}, judge);
-    std::vector<domain::Parcel> parcels;
+    std::vector<domain::SendCount> peers;
     for (const std::uint64_t id : ids) {
-      if (parcels.empty() || parcels.back().rank != judge(id)) parcels.push_back({judge(id), 0});
-      ++parcels.back().count;
+      if (peers.empty() || peers.back().rank != judge(id)) peers.push_back({judge(id), 0});
+      ++peers.back().count;
     }
-    ids = domain::Route(parcels).deliver(ids);
+    ids = domain::Route(peers).deliver(ids);
   }
   const std::optional<std::uint64_t> twin = repeated_id(std::move(ids));
   if (!domain::anywhere(twin.has_value())) return {};

@@ -179,9 +179,9 @@ class Fields {
   }
 
   /// The names that can be requested.
-  [[nodiscard]] std::vector<std::string> optional_datasets() const;
+  [[nodiscard]] std::vector<std::string_view> optional_datasets() const;
 
-  /// Throws InputError for a requested dataset that is not declared, or that this run cannot have.
+  /// Throws InputError for a requested dataset that this run cannot have.
   void check_requests() const;
 
   // Those of this run.

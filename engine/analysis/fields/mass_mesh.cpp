@@ -21,11 +21,11 @@ struct ShiftPoints {
 
 MassMesh mass_at_corners(const Particles& particles, const gravity::CloudScale& scale) {
   const auto slab = domain::Slab::of_cells(scale.cells);
-  const auto footprint = gravity::footprint_of(particles, scale);
+  const auto mesh_patch = gravity::mesh_patch_of(particles, scale);
   exec::Buffer<float> values(std::max({slab.floats(), domain::Slab::of_modes(scale.cells).floats(),
-                                       footprint ? footprint->size() : 0}));
+                                       mesh_patch ? mesh_patch->size() : 0}));
   const double unit =
-      gravity::Deposit(particles).assign(particles, scale, slab.layout, values.view(), footprint);
+      gravity::Deposit(particles).assign(particles, scale, slab.layout, values.view(), mesh_patch);
   return {slab, std::move(values), unit};
 }
 

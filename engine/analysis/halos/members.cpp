@@ -102,7 +102,7 @@ std::vector<Member> find_members(const Particles& particles, const domain::Owner
       own_members(particles, fof::find_components(particles, owners, linking), linking.min_members);
   if (!domain::alone()) {
     members =
-        domain::Shipment::by_rank(members.size(), FindGroupHome{members.view(), domain::ranks()})
+        domain::SendList::by_rank(members.size(), FindGroupHome{members.view(), domain::ranks()})
             .fetch<Member>(members.view());
   }
   sort_members(members.view());

@@ -48,8 +48,8 @@ TEST(Ranks, GhostsAreAllThatIsInReachAndFindTheirWayBack) {
       EXPECT_NEAR(particles.size(), 600.0 / ranks(), 0.05 * 600 / ranks());
     }
 
-    const Shipment ghosts =
-        ship_to_neighbours(domains.owners(frame), particles.size(),
+    const SendList ghosts =
+        send_to_neighbours(domains.owners(frame), particles.size(),
                            ReachOfParticle{particles.position.view(), static_cast<float>(reach)});
     const auto ghost_ids = ghosts.fetch<std::uint64_t>(particles.id.view());
     const std::vector<std::uint64_t> own = exec::download(particles.id.view());

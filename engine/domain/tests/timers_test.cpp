@@ -23,7 +23,7 @@ class SlowQueue : public ::testing::Test {
 
   static void wait() {
     ++waits;
-    const Instant start = std::chrono::steady_clock::now();
+    const TimePoint start = std::chrono::steady_clock::now();
     for (const auto& [reached, after] : std::exchange(marks, {}))
       *reached = start + std::chrono::hours(after);
   }

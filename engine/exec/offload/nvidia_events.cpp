@@ -35,11 +35,11 @@ cudaError_t synchronise() {
   if (open_marks.empty()) return cudaStreamSynchronize(nullptr);
   cudaEvent_t last = record_event(open_marks.size());
   cudaError_t status = cudaStreamSynchronize(nullptr);
-  const Instant now = std::chrono::steady_clock::now();
+  const TimePoint now = std::chrono::steady_clock::now();
   for (std::size_t i = 0; i < open_marks.size(); ++i) {
     float milliseconds = 0;
     if (status == cudaSuccess) status = cudaEventElapsedTime(&milliseconds, reused_events[i], last);
-    *open_marks[i] = now - std::chrono::duration_cast<Instant::duration>(
+    *open_marks[i] = now - std::chrono::duration_cast<TimePoint::duration>(
                                std::chrono::duration<double, std::milli>(milliseconds));
   }
   open_marks.clear();

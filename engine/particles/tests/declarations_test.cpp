@@ -63,8 +63,6 @@ TEST(Declarations, WriteAnOptionalDatasetOnlyOnRequest) {
   EXPECT_FALSE(with_dust(true).writes("GrainSize"));
   EXPECT_TRUE(with_dust(true, {"GrainSize"}).writes("GrainSize"));
   EXPECT_NO_THROW(with_dust(true, {"GrainSize"}).check_requests());
-  EXPECT_THAT([] { with_dust(true, {"Masses"}).check_requests(); },
-              ThrowsMessage<InputError>(HasSubstr("none of Acceleration, GrainSize")));
   EXPECT_THAT([] { with_dust(false, {"GrainSize"}).check_requests(); },
               ThrowsMessage<InputError>(HasSubstr("GrainSize needs dust.enabled = true")));
 }

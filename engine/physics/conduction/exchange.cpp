@@ -89,7 +89,7 @@ struct ExchangeTask {
 
 }  // namespace
 
-Exchange::Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
+Exchange::Exchange(sph::Passes& step, const sph::Search& search, const Conductivity& conductivity,
                    exec::View<const float> gradients, double interval)
     : step_(step), search_(search), conductors_(step.near.size()) {
   step.near.spread(SampleConductor{step.now, conductivity, gradients,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/physics/conduction/conductivity.hpp"
-#include "engine/physics/sph/step.hpp"
+#include "engine/physics/sph/passes.hpp"
 
 namespace parallax::conduction {
 
@@ -26,14 +26,14 @@ class Exchange {
  public:
   /// All gas must be active. `gradients` are the sizes of the energy's gradient, by row of the gas,
   /// and `interval` is the integral of a dt.
-  Exchange(sph::Step& step, const sph::Search& search, const Conductivity& conductivity,
+  Exchange(sph::Passes& step, const sph::Search& search, const Conductivity& conductivity,
            exec::View<const float> gradients, double interval);
 
   /// Sets the losses that these energies would cause. Both are by row of the gas.
   void apply(exec::View<const float> energies, exec::View<Loss<float>> losses);
 
  private:
-  sph::Step& step_;
+  sph::Passes& step_;
   sph::Search search_;
   exec::Scratch<Conductor<float>> conductors_;  ///< By slot.
 };

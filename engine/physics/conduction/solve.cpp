@@ -192,7 +192,7 @@ void iterate(const Vectors& vectors, Exchange& exchange, const ConductionConfig&
 
 }  // namespace
 
-Outcome solve(sph::Step& step, Exchange& exchange, const ConductionConfig& config) {
+Outcome solve(sph::Passes& step, Exchange& exchange, const ConductionConfig& config) {
   const exec::Scratch<Unknown> unknowns(step.now.gas.size());
   const exec::Scratch<float> direction(step.now.gas.size());
   const exec::Scratch<Loss<float>> losses(step.now.gas.size());
@@ -209,7 +209,7 @@ Outcome solve(sph::Step& step, Exchange& exchange, const ConductionConfig& confi
       break;
   }
   exec::launch(step.active.count, GiveEnergies{vectors, step.particles.view<GasState>().by_row,
-                                               1 / step.now.epoch.energy});
+                                               1 / step.now.comoving.energy});
   return outcome;
 }
 

@@ -13,6 +13,6 @@ struct Outcome {
 
 /// Gives the gas the energies of one backward Euler step, found by conjugate gradients with a
 /// diagonal preconditioner (Petkova & Springel 2009). All ranks call it together.
-Outcome solve(sph::Step& step, Exchange& exchange, const ConductionConfig& config);
+Outcome solve(sph::Passes& step, Exchange& exchange, const ConductionConfig& config);
 
 }  // namespace parallax::conduction

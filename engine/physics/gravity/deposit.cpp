@@ -153,7 +153,7 @@ Deposit::Deposit(const Particles& particles) {
 
 double Deposit::assign(const Particles& particles, const CloudScale& scale,
                        const exec::MeshLayout& layout, exec::View<float> mesh,
-                       const std::optional<Footprint>& footprint) {
+                       const std::optional<MeshPatch>& mesh_patch) {
   for (;; capacity_ *= 16) {
     const double unit = std::ldexp(1.0, std::ilogb(capacity_) - 29);  // Room to double.
     const exec::View<std::uint32_t> sums = mesh.as<std::uint32_t>();
@@ -164,9 +164,9 @@ double Deposit::assign(const Particles& particles, const CloudScale& scale,
           DepositClouds<Cells>{particles.position.view(), particles.mass.view(), scale, cells,
                                static_cast<float>(1 / unit), sums});
     };
-    if (footprint) {
-      deposit(footprint->cells(), footprint->size());
-      footprint->patch_to_slab(sums);
+    if (mesh_patch) {
+      deposit(mesh_patch->cells(), mesh_patch->size());
+      mesh_patch->patch_to_slab(sums);
     } else {
       deposit(DenseCells{layout}, layout.floats());
       exec::launch(layout.rows() * FoldRows::kItemsPerRow, FoldRows{layout, sums});

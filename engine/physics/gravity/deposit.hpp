@@ -4,7 +4,7 @@
 
 #include "base/archive.hpp"
 #include "engine/particles/particles.hpp"
-#include "engine/physics/gravity/footprint.hpp"
+#include "engine/physics/gravity/mesh_patch.hpp"
 
 namespace parallax::gravity {
 
@@ -14,11 +14,11 @@ class Deposit {
  public:
   explicit Deposit(const Particles& particles);
 
-  /// Fills `mesh` with the mass in each cell, in units of the returned mass. With a footprint, it
+  /// Fills `mesh` with the mass in each cell, in units of the returned mass. With a mesh patch, it
   /// becomes this rank's slab, with the mass of all ranks, and needs room for the patch too.
   /// Without one, it is a whole mesh with the mass of this rank alone, in a unit that all share.
   double assign(const Particles& particles, const CloudScale& scale, const exec::MeshLayout& layout,
-                exec::View<float> mesh, const std::optional<Footprint>& footprint);
+                exec::View<float> mesh, const std::optional<MeshPatch>& mesh_patch);
 
   /// The first two are of the first particles, whose masses subgrid physics changes.
   void exchange(Archive& archive) {

@@ -131,16 +131,16 @@ struct UnpackGhosts {
 
 void EssentialTrees::request(const domain::Owners& owners, const tree::TreeView& own_tree,
                              const WalkRules& rules, exec::View<const Viewpoint> groups) {
-  const domain::Shipment asking =
-      domain::ship_to_neighbours(owners, groups.size(), ReachOfGroup{groups, rules.reach()});
+  const domain::SendList asking =
+      domain::send_to_neighbours(owners, groups.size(), ReachOfGroup{groups, rules.reach()});
   const exec::Buffer<Viewpoint> visitors = asking.fetch(groups);
 
-  std::vector<domain::Parcel> answers = asking.route().incoming();
+  std::vector<domain::SendCount> answers = asking.route().incoming();
   const Index blocks = own_tree.blocks.size();
   std::vector<Index> visitor_starts{0};
   std::vector<LocalIndex> mark_starts{0};
-  for (const domain::Parcel& parcel : answers) {
-    visitor_starts.push_back(visitor_starts.back() + parcel.count);
+  for (const domain::SendCount& peer : answers) {
+    visitor_starts.push_back(visitor_starts.back() + peer.count);
     mark_starts.push_back(mark_starts.back() + static_cast<LocalIndex>(blocks));
   }
   const exec::Scratch<std::uint32_t> marks(mark_starts.back());

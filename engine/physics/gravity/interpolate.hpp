@@ -6,7 +6,7 @@
 #include "engine/exec/reduce.hpp"
 #include "engine/exec/row_window.hpp"
 #include "engine/exec/strips.hpp"
-#include "engine/physics/gravity/footprint.hpp"
+#include "engine/physics/gravity/mesh_patch.hpp"
 
 namespace parallax::gravity {
 

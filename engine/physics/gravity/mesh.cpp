@@ -75,12 +75,12 @@ double Mesh::softening() const {
 
 double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
   const exec::MeshLayout& layout = fft_.cells().layout;
-  const std::optional<Footprint> footprint = footprint_of(particles, scale_, &timers);
-  const exec::Scratch<float> mesh(std::max(fft_.floats(), footprint ? footprint->size() : 0));
+  const std::optional<MeshPatch> mesh_patch = mesh_patch_of(particles, scale_, &timers);
+  const exec::Scratch<float> mesh(std::max(fft_.floats(), mesh_patch ? mesh_patch->size() : 0));
   double mass_unit = 0;
   {
     const Timers::Scope scope(timers, "deposit");
-    mass_unit = deposit_.assign(particles, scale_, layout, mesh.view(), footprint);
+    mass_unit = deposit_.assign(particles, scale_, layout, mesh.view(), mesh_patch);
   }
   {
     const Timers::Scope scope(timers, "fft");
@@ -95,12 +95,12 @@ double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) 
     fft_.inverse(mesh.view());
   }
   const Timers::Scope scope(timers, "interpolate");
-  if (!footprint) {
+  if (!mesh_patch) {
     extend_rows(layout, mesh.view());
     return interpolate(particles, DenseCells{layout}, mesh.view(), with_energy);
   }
-  footprint->slab_to_patch(mesh.view());
-  return interpolate(particles, footprint->cells(), mesh.view(), with_energy);
+  mesh_patch->slab_to_patch(mesh.view());
+  return interpolate(particles, mesh_patch->cells(), mesh.view(), with_energy);
 }
 
 template <class Cells>

@@ -28,7 +28,7 @@ static_assert(Margin::kReach > 1 + 2 * kSupportTolerance, "one sweep must stay w
 struct Bracket {
   float low, high;
   float least;
-  float supplied;  ///< The widest support for which the neighbourhood is complete.
+  float covered;  ///< The widest support for which the neighbourhood is complete.
 };
 
 /// Guesses a support from the smallest node around a particle that holds enough others.
@@ -87,15 +87,15 @@ struct BeginSearch {
   }
 };
 
-struct NoteSupplied {
-  static constexpr const char* kName = "note supplied supports";
+struct NoteCovered {
+  static constexpr const char* kName = "note covered supports";
   Selection active;
   Records<const GasState> gas;
   exec::View<Bracket> brackets;
 
   PARALLAX_KERNEL void operator()(Index j) const {
     const LocalIndex row = gas.row(active[j]);
-    brackets[row].supplied = kSupportMargin * gas.by_row[row].support;
+    brackets[row].covered = kSupportMargin * gas.by_row[row].support;
   }
 };
 
@@ -214,7 +214,7 @@ struct CheckProgress {
     const GasState& own = gas.by_row[row];
     if (own.density != 0)
       return {0, 0, own.support == limits.widest ? 1 : 0, own.support == limits.least ? 1 : 0};
-    return {1, own.support > brackets[row].supplied ? 1 : 0, 0, 0};
+    return {1, own.support > brackets[row].covered ? 1 : 0, 0, 0};
   }
 };
 
@@ -224,7 +224,7 @@ double widest_support(const Frame& frame) {
   return frame.periodic ? smallest(frame.sides()) / 2 : frame.length;
 }
 
-Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
+Clamped find_densities(Passes& step, const LocalTree& where, float floor) {
   Particles& particles = step.particles;
   Neighbourhood& near = step.near;
   const KernelFacts& kernel = step.config.facts();
@@ -249,9 +249,8 @@ Clamped find_densities(Step& step, const Whereabouts& where, float floor) {
     if (progress.outgrown > 0) {
       const Timers::Scope scope(step.timers, "gather");
       near.gather(particles, where, step.active, step.now);
-      if (!near.supply().complete())
-        exec::launch(step.active.count,
-                     NoteSupplied{step.active, gas.read_only(), brackets.view()});
+      if (!near.ghost_finder().complete())
+        exec::launch(step.active.count, NoteCovered{step.active, gas.read_only(), brackets.view()});
     }
     const Search search = sweep == 0 ? near.search_for_active(step.now, own.searching)
                                      : near.search_for(IsSearching{gas.read_only()}, own.searching);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/physics/sph/step.hpp"
+#include "engine/physics/sph/passes.hpp"
 
 namespace parallax::sph {
 
@@ -14,6 +14,6 @@ struct Clamped {
 
 /// Gathers the neighbourhood, and finds the support and density of the active gas. With a `floor`
 /// for the supports, the gas is expected to collapse, and none counts as too narrow.
-Clamped find_densities(Step& step, const Whereabouts& where, float floor);
+Clamped find_densities(Passes& step, const LocalTree& where, float floor);
 
 }  // namespace parallax::sph

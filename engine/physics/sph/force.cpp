@@ -45,7 +45,7 @@ struct FluidTask {
   Search search;
   FluidPair forces;
   float gamma;
-  Epoch epoch;
+  ComovingFactors comoving;
   exec::View<const LocalIndex> origin;
   Records<GasState> gas;
   exec::View<const Fluid<float>> samples;
@@ -77,7 +77,7 @@ struct FluidTask {
       return;
     }
     state.acceleration = sum.acceleration;
-    state.heating = (sum.dissipation - (gamma - 1) * own.energy * sum.expansion) / epoch.energy;
+    state.heating = (sum.dissipation - (gamma - 1) * own.energy * sum.expansion) / comoving.energy;
     state.signal = exec::max(sum.signal, 2 * own.sound);
   }
 };
@@ -161,7 +161,7 @@ struct PlasmaTask {
 
     const float damping = speed * support_per_h / gas.support + sum.fluid.expansion / 2;
     const float cleaning_rate = -speed * sum.magnet.divergence - damping * now.cleaning(g);
-    const float to_stored = 1 / now.epoch.field;
+    const float to_stored = 1 / now.comoving.field;
     const float to_rate = now.in_wind(g) ? 0 : to_stored;
     magnetism[g.row].field_rate = sum.magnet.field * to_rate;
     magnetism[g.row].cleaning_rate = cleaning_rate * to_rate;
@@ -171,14 +171,14 @@ struct PlasmaTask {
 
 }  // namespace
 
-void find_forces(Step& step, const Search& search) {
+void find_forces(Passes& step, const Search& search) {
   const HydroConfig& config = step.config;
   const auto quantum = static_cast<float>(step.near.quantum());
   const SampleFluid sample{step.now, quantum, static_cast<float>(config.gamma)};
   FluidTask fluid{search,
-                  {step.now.epoch.hubble * quantum},
+                  {step.now.comoving.hubble * quantum},
                   sample.gamma,
-                  step.now.epoch,
+                  step.now.comoving,
                   step.near.origin(),
                   step.particles.view<GasState>(),
                   {}};

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/physics/sph/step.hpp"
+#include "engine/physics/sph/passes.hpp"
 
 namespace parallax::sph {
 
 /// Sets the acceleration of the active gas, and the rates of its energy and field.
-void find_forces(Step& step, const Search& search);
+void find_forces(Passes& step, const Search& search);
 
 }  // namespace parallax::sph

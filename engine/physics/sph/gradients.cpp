@@ -109,13 +109,13 @@ struct GradientTask {
     const Vec3f vx = solve * sum.vx;
     const Vec3f vy = solve * sum.vy;
     const Vec3f vz = solve * sum.vz;
-    const Flow flow{vx.x + vy.y + vz.z + 3 * now.epoch.hubble,
+    const Flow flow{vx.x + vy.y + vz.z + 3 * now.comoving.hubble,
                     exec::sqrt(norm2(Vec3f{vz.y - vy.z, vx.z - vz.x, vy.x - vx.y})),
                     samples[slot].energy, solve * sum.energy};
     if (energy_gradients.size() > 0)
       energy_gradients[row] = exec::sqrt(norm2(flow.energy_gradient));
     switch_viscosity(gas[row], flow, now.lags[now.bin[i]].elapsed, most_viscosity);
-    const Vec3f gravity = (now.short_acceleration[i] + now.mesh_acceleration[i]) * now.epoch.a;
+    const Vec3f gravity = (now.short_acceleration[i] + now.mesh_acceleration[i]) * now.comoving.a;
     gas[row].conduction =
         most_conduction * conduction_of(flow, gas[row].support, gravity * (1 / gamma));
   }
@@ -123,7 +123,7 @@ struct GradientTask {
 
 }  // namespace
 
-void find_gradients(Step& step, const Search& search, exec::View<float> energy_gradients) {
+void find_gradients(Passes& step, const Search& search, exec::View<float> energy_gradients) {
   const HydroConfig& config = step.config;
   const auto quantum = static_cast<float>(step.near.quantum());
   const exec::Scratch<FlowSample<float>> samples(step.near.size());

@@ -58,7 +58,7 @@ void turn_entropies_into_energies(Particles& particles, double gamma, double a) 
   }
 }
 
-Epoch epoch_at(const run::TimeLine& time_line, double gamma) {
+ComovingFactors comoving_factors(const run::TimeLine& time_line, double gamma) {
   const Expansion& expansion = time_line.expansion();
   const double a = expansion.scale_factor(time_line.time());
   const double hubble = expansion.comoving() ? a * a * expansion.line_rate(a) : 0;
@@ -98,7 +98,7 @@ void Module::pick_active(std::optional<Index> expected) {
 
 void Module::density() {
   if (!has_gas()) return;
-  if (step_.plan.build) near_.supply().note_new_tree();
+  if (step_.plan.build) near_.ghost_finder().note_new_tree();
   const bool all_gas_is_here =
       domain::alone() && options_.keeps_count && step_.plan.active.count == step_.particles.size();
   pick_active(all_gas_is_here ? std::optional(step_.count().gas) : std::nullopt);
@@ -115,7 +115,7 @@ void Module::density() {
 }
 
 void Module::estimate_densities() {
-  near_.supply().note_new_tree();
+  near_.ghost_finder().note_new_tree();
   pick_active();
   if (any_active_) update_densities();
 }
@@ -132,9 +132,9 @@ Clamped Module::update_densities() {
   exec::upload<Lag>(lags, lags_.view());
   const auto mesh_lag = static_cast<float>(time_line.closing_kick(step_.mesh_bin, Force::kGravity));
   const Prediction now = Prediction::of(step_.particles, lags_.view(), mesh_lag, time_line.level(),
-                                        epoch_at(time_line, config_.gamma));
+                                        comoving_factors(time_line, config_.gamma));
   passes_.emplace(
-      Step{config_, step_.particles, active(), now, near_, driver_, margin_, step_.timers});
+      Passes{config_, step_.particles, active(), now, near_, driver_, margin_, step_.timers});
   const Clamped clamped = find_densities(
       *passes_, {step_.tree, step_.age(), step_.owners()},
       static_cast<float>(options_.least_support) * gravity_.softening().of(kGasType));
@@ -229,7 +229,7 @@ void Module::summarise(run::StepCost& cost) const {
 }
 
 void Module::exchange(Archive& archive) {
-  if (has_gas() && step_.tree_valid) near_.supply().exchange(archive);
+  if (has_gas() && step_.tree_valid) near_.ghost_finder().exchange(archive);
 }
 
 }  // namespace parallax::sph

@@ -46,10 +46,10 @@ class Module : public run::Module {
   }
 
   /// For other passes over the active gas, after `density`.
-  [[nodiscard]] Step& passes() { return *passes_; }
+  [[nodiscard]] Passes& passes() { return *passes_; }
   [[nodiscard]] const Search& search() const { return search_; }
   const tree::NodeMaxima& node_supports() {
-    return near_.supply().node_supports(step_.particles, step_.tree);
+    return near_.ghost_finder().node_supports(step_.particles, step_.tree);
   }
 
   /// Finds the densities on a new tree, without judging the supports.
@@ -83,7 +83,7 @@ class Module : public run::Module {
   exec::Buffer<LocalIndex> active_;
   exec::Buffer<Lag> lags_;
   exec::Buffer<float> energy_gradients_;
-  std::optional<Step> passes_;
+  std::optional<Passes> passes_;
   Search search_{};  ///< For all active gas.
   bool any_active_ = false;
   bool wants_energy_gradients_ = false, has_energy_gradients_ = false;

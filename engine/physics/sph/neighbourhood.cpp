@@ -92,20 +92,20 @@ struct IsActive {
 
 }  // namespace
 
-void Neighbourhood::gather(const Particles& particles, const Whereabouts& where, Selection active,
+void Neighbourhood::gather(const Particles& particles, const LocalTree& where, Selection active,
                            const Prediction& now) {
-  supply_.note_supports(particles, where.tree, active);
-  supply_.find(particles, where, active, now.level == 0);
+  ghost_finder_.note_supports(particles, where.tree, active);
+  ghost_finder_.find(particles, where, active, now.level == 0);
   frame_ = particles.frame;
-  ghost_slots_.reset(supply_.exports() ? supply_.exports()->route().arriving() : 0);
-  const Index count = supply_.own().size() + ghost_slots_.size();
+  ghost_slots_.reset(ghost_finder_.exports() ? ghost_finder_.exports()->route().arriving() : 0);
+  const Index count = ghost_finder_.own().size() + ghost_slots_.size();
   origin_.reset(count);
   mass_.reset(count);
   support_.reset(count);
   point_masses_.reset(exec::kWarps ? count : 0);
   node_support_.forget();
   active_picked_ = false;
-  exec::launch(count, StartSlots{supply_.own(), origin_.view(), ghost_slots_.view()});
+  exec::launch(count, StartSlots{ghost_finder_.own(), origin_.view(), ghost_slots_.view()});
 
   const exec::Scratch<Point> points(count);
   spread(PredictPoint{{now, static_cast<float>(1 / quantum())},
@@ -115,14 +115,14 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
          points.view());
   const exec::Scratch<tree::Key> keys(count);
   // Straight after a sort of all particles, their gas is in order too.
-  const bool in_order = supply_.complete() && where.age.drift == 0;
+  const bool in_order = ghost_finder_.complete() && where.age.drift == 0;
   const exec::Scratch<LocalIndex> order(in_order ? 0 : count);
   exec::launch(count, KeysOfPoints{points.view(), curve_.table(), keys.view()});
   if (!in_order) exec::sort_keys(keys.view(), order.view());
   const exec::Scratch<Vec3i> at(count);
   exec::launch(count, FillSlots{points.view(),
                                 {order.view(), count},
-                                supply_.own(),
+                                ghost_finder_.own(),
                                 origin_.view(),
                                 ghost_slots_.view(),
                                 at.view(),
@@ -134,7 +134,7 @@ void Neighbourhood::gather(const Particles& particles, const Whereabouts& where,
 
 void Neighbourhood::update_supports(const Particles& particles, const tree::Tree& tree,
                                     Selection active, const Prediction& now) {
-  supply_.note_supports(particles, tree, active);
+  ghost_finder_.note_supports(particles, tree, active);
   spread(PredictSupport{now, static_cast<float>(1 / quantum())}, support_.view());
   node_support_.find(tree_, tree::StoredValue{support_.view()});
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/physics/sph/ghost_finder.hpp"
 #include "engine/physics/sph/prediction.hpp"
-#include "engine/physics/sph/supply.hpp"
 #include "engine/tree/curve_order.hpp"
 
 namespace parallax::sph {
@@ -13,7 +13,7 @@ class Neighbourhood {
   explicit Neighbourhood(KernelShape shape = kDefaultKernel) : shape_(shape) {}
 
   /// All ranks call this and the other functions that concern ghosts together.
-  void gather(const Particles& particles, const Whereabouts& where, Selection active,
+  void gather(const Particles& particles, const LocalTree& where, Selection active,
               const Prediction& now);
 
   /// Passes on the supports that the active particles have found, to slots, ghosts and nodes.
@@ -44,7 +44,7 @@ class Neighbourhood {
   [[nodiscard]] exec::View<const float> mass() const { return mass_.view(); }
   [[nodiscard]] exec::View<float> support() { return support_.view(); }  ///< In quanta.
   [[nodiscard]] const tree::Tree& tree() const { return tree_; }
-  [[nodiscard]] Supply& supply() { return supply_; }
+  [[nodiscard]] GhostFinder& ghost_finder() { return ghost_finder_; }
 
   // Kernels, which nvcc launches only if their types are public.
   template <class Wanted>
@@ -98,7 +98,7 @@ class Neighbourhood {
   [[nodiscard]] Search search_of(const tree::GroupsView& groups) const;
 
   KernelShape shape_;
-  Supply supply_;
+  GhostFinder ghost_finder_;
   Frame frame_{};
   tree::CurveOrder curve_;
   tree::Tree tree_;
@@ -113,7 +113,7 @@ class Neighbourhood {
 template <exec::Kernel Value, class T>
 void Neighbourhood::spread(const Value& value, exec::View<T> values) const {
   const Evaluate<Value, T> own{value, origin(), values};
-  const std::optional<domain::Shipment>& exports = supply_.exports();
+  const std::optional<domain::SendList>& exports = ghost_finder_.exports();
   if (!exports) return exec::launch(size(), own);
   const exec::Scratch<T> leaving(exports->items().size());
   const exec::Scratch<T> arriving(ghost_slots_.size());

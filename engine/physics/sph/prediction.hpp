@@ -15,7 +15,7 @@ struct Lag {
 };
 
 /// What depends on the scale factor. All are 1 without expansion, but `hubble` is 0.
-struct Epoch {
+struct ComovingFactors {
   float a;
   float energy;  ///< The supercomoving energy per stored one, a^(5 - 3 gamma).
   float field;   ///< Likewise, sqrt(a).
@@ -32,7 +32,7 @@ struct Prediction {
   exec::View<const Lag> lags;  ///< By bin.
   float mesh_lag;
   int level;  ///< The bins from this one on are active.
-  Epoch epoch;
+  ComovingFactors comoving;
   exec::View<const std::uint8_t> bin;
   exec::View<const float> mass;
   exec::View<const Vec3f> kicked_velocity, short_acceleration, mesh_acceleration;
@@ -42,11 +42,11 @@ struct Prediction {
   FloatMember wind_time;
 
   static Prediction of(const Particles& particles, exec::View<const Lag> lags, float mesh_lag,
-                       int level, Epoch epoch) {
+                       int level, ComovingFactors comoving) {
     return {lags,
             mesh_lag,
             level,
-            epoch,
+            comoving,
             particles.bin.view(),
             particles.mass.view(),
             particles.velocity.view(),
@@ -78,17 +78,17 @@ struct Prediction {
   }
 
   [[nodiscard]] PARALLAX_KERNEL float energy(GasIndex g) const {
-    return epoch.energy *
+    return comoving.energy *
            exec::max(exec::fma(gas[g.row].heating, lag(g).gas, gas[g.row].energy), 0.0F);
   }
 
   /// The field over the density.
   [[nodiscard]] PARALLAX_KERNEL Vec3f field(GasIndex g) const {
-    return fma(magnetism[g.row].field_rate, lag(g).gas, magnetism[g.row].field) * epoch.field;
+    return fma(magnetism[g.row].field_rate, lag(g).gas, magnetism[g.row].field) * comoving.field;
   }
 
   [[nodiscard]] PARALLAX_KERNEL float cleaning(GasIndex g) const {
-    return epoch.field *
+    return comoving.field *
            exec::fma(magnetism[g.row].cleaning_rate, lag(g).gas, magnetism[g.row].cleaning);
   }
 

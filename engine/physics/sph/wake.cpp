@@ -108,7 +108,7 @@ exec::View<const Call> Waker::find_calls(const Particles& particles, Neighbourho
 
   exec::View<const LocalIndex> exported;
   exec::Buffer<std::uint32_t> returned;
-  if (const auto& exports = near.supply().exports()) {
+  if (const auto& exports = near.ghost_finder().exports()) {
     exported = exports->items();
     returned = exports->give_back<std::uint32_t>(
         exec::gathered<std::uint32_t>(wanted.view(), near.ghost_slots()).view());

@@ -55,7 +55,7 @@ struct PickLiving {
 
   PARALLAX_KERNEL LocalIndex operator()(Index item) const {
     const auto i = static_cast<LocalIndex>(item);
-    return baryons.is_husk(i) ? exec::kNotChosen : i;
+    return baryons.is_swallowed(i) ? exec::kNotChosen : i;
   }
 };
 
@@ -75,7 +75,7 @@ struct JumpToCentres {
 
 }  // namespace
 
-Changes bear_stars(Particles& particles, const Instant& now, const Lineage& lineage) {
+Changes bear_stars(Particles& particles, const Clock& now, const Lineage& lineage) {
   const Index before = particles.size();
   exec::Buffer<LocalIndex> parents;
   exec::expand(before,
@@ -90,7 +90,7 @@ Changes bear_stars(Particles& particles, const Instant& now, const Lineage& line
                 lineage.stride, particles.id.view()}));
 }
 
-Changes remove_husks(Particles& particles, const Instant& now) {
+Changes remove_swallowed(Particles& particles, const Clock& now) {
   exec::Buffer<LocalIndex> living;
   exec::select(particles.size(), PickLiving{Baryons::of(particles, now, 0)}, living);
   Changes changes;

@@ -7,10 +7,10 @@
 namespace parallax::subgrid {
 
 /// Appends the stars that gas has conceived.
-Changes bear_stars(Particles& particles, const Instant& now, const Lineage& lineage);
+Changes bear_stars(Particles& particles, const Clock& now, const Lineage& lineage);
 
 /// Removes what black holes have swallowed.
-Changes remove_husks(Particles& particles, const Instant& now);
+Changes remove_swallowed(Particles& particles, const Clock& now);
 
 /// Moves black holes to the centres that they have found.
 void pin_black_holes(Particles& particles);

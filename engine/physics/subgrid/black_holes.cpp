@@ -42,14 +42,14 @@ struct IntroduceHoles {
   exec::View<const Sphere> spheres;
   exec::View<const Vec3f> short_acceleration, mesh_acceleration;
   float core;
-  exec::View<HoleGuest> guests;
+  exec::View<HoleQuery> queries;
 
   PARALLAX_KERNEL void operator()(Index h) const {
     const LocalIndex i = holes[h];
     const Probe& gas = spheres[h].probe;
-    guests[h] = {{gas.at, exec::max(gas.reach, core)},         gas.reach,
-                 HoleGuest::standing_of(baryons, i),           baryons.velocity(i),
-                 short_acceleration[i] + mesh_acceleration[i], baryons.holes[i].sound};
+    queries[h] = {{gas.at, exec::max(gas.reach, core)},         gas.reach,
+                  HoleQuery::standing_of(baryons, i),           baryons.velocity(i),
+                  short_acceleration[i] + mesh_acceleration[i], baryons.holes[i].sound};
   }
 };
 
@@ -64,17 +64,17 @@ struct PlanGrowth {
   Accretion accretion;
   double norm, frame_length;
   bool swallows, pins;
-  exec::View<HoleGuest> guests;
+  exec::View<HoleQuery> queries;
   exec::View<BlackHoleState> next;
 
   PARALLAX_KERNEL void operator()(Index h) const {
     const Survey& survey = surveys[h];
     if (survey.outranked != 0) return;
     const LocalIndex i = holes[h];
-    HoleGuest& guest = guests[h];
+    HoleQuery& query = queries[h];
     BlackHoleState hole = baryons.holes[i];
-    const double radius = guest.radius * frame_length;
-    guest.merges = swallows ? 1 : 0;
+    const double radius = query.radius * frame_length;
+    query.merges = swallows ? 1 : 0;
     hole.radius = static_cast<float>(radius);
     hole.rate = 0;
     if (pins) hole.jump = survey.to_lowest * static_cast<float>(frame_length);
@@ -88,9 +88,9 @@ struct PlanGrowth {
       hole.mass = growth.mass;
       hole.rate = static_cast<float>(growth.rate);
       hole.sound = exec::sqrt(sound2);
-      guest.heat = static_cast<float>(growth.heat / survey.gas);
+      query.heat = static_cast<float>(growth.heat / survey.gas);
       if (swallows)
-        guest.hunger = static_cast<float>(exec::max(hole.mass - baryons.mass[i], 0.0) / survey.gas);
+        query.hunger = static_cast<float>(exec::max(hole.mass - baryons.mass[i], 0.0) / survey.gas);
     }
     hole.updated = baryons.now.myr;
     hole.bin = 0;
@@ -151,29 +151,29 @@ std::optional<Changes> BlackHoles::update(Particles& particles, const Baryons& b
   exec::launch(holes.size(), StartHoleSpheres{vicinity, holes, baryons.holes, spheres.view()});
   find_radii(vicinity, owners, hydro.kernel, hydro.neighbours, kHoleNeighbourTolerance,
              spheres.view());
-  const exec::Scratch<HoleGuest> guests(holes.size());
+  const exec::Scratch<HoleQuery> queries(holes.size());
   exec::launch(holes.size(),
                IntroduceHoles{baryons, holes, spheres.view(), particles.short_acceleration.view(),
-                              particles.mesh_acceleration.view(), core, guests.view()});
+                              particles.mesh_acceleration.view(), core, queries.view()});
 
-  Visits<HoleGuest> visits(guests.view(), owners, vicinity.travel);
-  const exec::Scratch<Survey> surveys(visits.guests().size());
-  tree::launch_searches(visits.guests().size(),
+  RemoteSearch<HoleQuery> remote(queries.view(), owners, vicinity.travel);
+  const exec::Scratch<Survey> surveys(remote.queries().size());
+  tree::launch_searches(remote.queries().size(),
                         SurveyHoles{vicinity, baryons, particles.short_acceleration.view(),
                                     particles.mesh_acceleration.view(), particles.bin.view(),
-                                    hydro.kernel, core, visits.guests(), surveys.view()});
-  visits.collect(surveys.view());
+                                    hydro.kernel, core, remote.queries(), surveys.view()});
+  remote.collect(surveys.view());
   const exec::Scratch<BlackHoleState> next(holes.size());
   exec::launch(holes.size(), PlanGrowth{baryons, holes, surveys.view(),
                                         Accretion::of(config, Scales(config_.cosmology)),
                                         hydro.facts().norm, vicinity.frame_length, rules.swallows,
-                                        config.pinning, guests.view(), next.view()});
+                                        config.pinning, queries.view(), next.view()});
 
-  visits.renew();
-  const exec::Scratch<Meal> meals(visits.guests().size());
-  Changes changes = feed(baryons, vicinity, hydro, core, visits.guests(), contacts_, meals.view());
+  remote.renew();
+  const exec::Scratch<Meal> meals(remote.queries().size());
+  Changes changes = feed(baryons, vicinity, hydro, core, remote.queries(), contacts_, meals.view());
   contacts_.list_particles(touched);
-  visits.collect(meals.view());
+  remote.collect(meals.view());
   changes.merge(exec::reduce(holes.size(), Digest{baryons, holes, surveys.view(), meals.view(),
                                                   next.view(), config.pinning}));
   if (changes.events.swallowed > 0) particles.note_type_change(kGasType, kBlackHoleType);

@@ -2,7 +2,7 @@
 
 #include "engine/physics/subgrid/config.hpp"
 #include "engine/physics/subgrid/contacts.hpp"
-#include "engine/physics/subgrid/visits.hpp"
+#include "engine/physics/subgrid/remote_search.hpp"
 
 namespace parallax::subgrid {
 

@@ -4,26 +4,26 @@
 
 #include "engine/exec/scan.hpp"
 #include "engine/exec/sort.hpp"
-#include "engine/physics/subgrid/visits.hpp"
+#include "engine/physics/subgrid/remote_search.hpp"
 
 namespace parallax::subgrid {
 
-/// An interaction between a guest and one of this rank's particles.
+/// An interaction between a query and one of this rank's particles.
 struct alignas(16) Contact {
-  LocalIndex particle, guest;
+  LocalIndex particle, query;
   float weight;
-  std::int32_t claims;  ///< Not zero if the guest is to swallow the particle.
+  std::int32_t claims;  ///< Not zero if the query is to swallow the particle.
 
   PARALLAX_KERNEL static Contact none() { return {tree::kNone, 0, 0, 0}; }
 };
 
-/// Runs twice. First each guest searches, counts its contacts, and keeps them in a draft of the
+/// Runs twice. First each query searches, counts its contacts, and keeps them in a draft of the
 /// usual length. Then it moves them to their place, or searches again if they did not fit.
 template <class K>
 struct ListContacts {
   static constexpr const char* kName = K::kName;
   static constexpr Index kWork = K::kWork;
-  using Room = GuestRoom;
+  using Room = QueryRoom;
   Vicinity vicinity;
   K kernel;
   Index usual;
@@ -33,11 +33,11 @@ struct ListContacts {
 
   struct Lister {
     const K& kernel;
-    LocalIndex guest;
+    LocalIndex query;
     exec::TeamList<Contact> list;
 
     PARALLAX_KERNEL void operator()(const Neighbour& neighbour, bool exists) {
-      const Contact contact = exists ? kernel(guest, neighbour) : Contact::none();
+      const Contact contact = exists ? kernel(query, neighbour) : Contact::none();
       list.append(contact.particle != tree::kNone, contact);
     }
   };
@@ -53,7 +53,7 @@ struct ListContacts {
       return;
     }
     Lister lister{kernel, static_cast<LocalIndex>(g), {list}};
-    const Probe probe = kernel.probe(lister.guest);
+    const Probe probe = kernel.probe(lister.query);
     if (probe.reach > 0) vicinity.search(room, probe, K::kTypes, lister);
     if (!drafting || exec::Team::rank() != 0) return;
     starts[g] = lister.list.size;
@@ -61,30 +61,30 @@ struct ListContacts {
   }
 };
 
-/// All contacts of a pass, by guest and by particle. One item then serves each particle, in the
-/// order of its guests, so no sum depends on the schedule.
+/// All contacts of a pass, by query and by particle. One item then serves each particle, in the
+/// order of its queries, so no sum depends on the schedule.
 class Contacts {
  public:
-  /// From kernel(guest, neighbour), which may give none, for the particles of K::kTypes within
-  /// kernel.probe(guest). A guest's sphere holds about `neighbours`.
+  /// From kernel(query, neighbour), which may give none, for the particles of K::kTypes within
+  /// kernel.probe(query). A query's sphere holds about `neighbours`.
   template <exec::Kernel K>
-  void find(const Vicinity& vicinity, Index guests, double neighbours, const K& kernel) {
+  void find(const Vicinity& vicinity, Index queries, double neighbours, const K& kernel) {
     all_.reset(0);
-    if (guests > 0) {
-      const Index usual = std::min(static_cast<Index>(2 * neighbours), kMostDrafted / guests);
-      const exec::Scratch<Contact> drafts(guests * usual);
-      const exec::Scratch<LocalIndex> starts(guests + 1);
+    if (queries > 0) {
+      const Index usual = std::min(static_cast<Index>(2 * neighbours), kMostDrafted / queries);
+      const exec::Scratch<Contact> drafts(queries * usual);
+      const exec::Scratch<LocalIndex> starts(queries + 1);
       ListContacts<K> listing{vicinity, kernel, usual, drafts.view(), starts.view(), {}};
-      tree::launch_searches(guests, listing);
+      tree::launch_searches(queries, listing);
       all_.reset(exec::scan_to_last(starts.view()));
       listing.all = all_.view();
-      if (all_.size() > 0) tree::launch_searches(guests, listing);
+      if (all_.size() > 0) tree::launch_searches(queries, listing);
     }
     sort();
   }
 
   struct View {
-    exec::View<Contact> all;  ///< By guest.
+    exec::View<Contact> all;  ///< By query.
     exec::View<const LocalIndex> order, starts;
 
     [[nodiscard]] PARALLAX_KERNEL Index particles() const { return starts.size(); }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/particles/random.hpp"
-#include "engine/physics/subgrid/scene.hpp"
+#include "engine/physics/subgrid/baryons.hpp"
 
 namespace parallax::subgrid {
 
@@ -12,7 +12,7 @@ struct Draws {
 
   float values[4];
 
-  PARALLAX_KERNEL static Draws of(const Instant& now, std::uint64_t id, std::uint64_t topic) {
+  PARALLAX_KERNEL static Draws of(const Clock& now, std::uint64_t id, std::uint64_t topic) {
     using Word = std::uint32_t;
     const philox4x32_ctr_t words =
         random_words(now.key, {{static_cast<Word>(id), static_cast<Word>(id >> 32),
@@ -24,7 +24,7 @@ struct Draws {
 };
 
 /// Isotropic, by rejection (Marsaglia 1972).
-PARALLAX_KERNEL Vec3f random_direction(const Instant& now, std::uint64_t id) {
+PARALLAX_KERNEL Vec3f random_direction(const Clock& now, std::uint64_t id) {
   for (std::uint64_t topic = Draws::kFirstDirection;; ++topic) {
     const Draws draws = Draws::of(now, id, topic);
     const float x = 2 * draws.values[0] - 1;

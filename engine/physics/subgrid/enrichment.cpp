@@ -145,12 +145,12 @@ struct FindHeirs {
   KernelShape shape;
   exec::View<const Donor> donors;
 
-  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return donors[guest].probe; }
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex query) const { return donors[query].probe; }
 
-  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& gas) const {
-    const Donor& donor = donors[guest];
+  PARALLAX_KERNEL Contact operator()(LocalIndex query, const Neighbour& gas) const {
+    const Donor& donor = donors[query];
     const float weight = sph::kernel_at(shape, gas.distance() * (1 / donor.probe.reach)).weight;
-    return {gas.particle, guest, weight * donor.per_weight, 0};
+    return {gas.particle, query, weight * donor.per_weight, 0};
   }
 };
 
@@ -170,7 +170,7 @@ struct TakeEjecta {
     float heat = 0, twice_impact = 0;
     for (Index k = 0; k < contacts.count(p); ++k) {
       const Contact& contact = contacts.of(p, k);
-      const Donor& donor = donors[contact.guest];
+      const Donor& donor = donors[contact.query];
       const float mass = contact.weight * donor.ejecta.total();
       const Vec3f faster = donor.velocity - baryons.velocity(i);
       ejecta.add(donor.ejecta, contact.weight);
@@ -240,12 +240,12 @@ Enrichment::Outcome Enrichment::serve(const Baryons& baryons, const Vicinity& vi
                               static_cast<float>(config.snia_energy_erg / kSolarMass / kErgPerGram),
                               vicinity.frame_length,
                               donors.view()});
-  const Visits<Donor> visits(donors.view(), owners, vicinity.travel);
-  contacts_.find(vicinity, visits.guests().size(), config.neighbours,
-                 FindHeirs{shape, visits.guests()});
+  const RemoteSearch<Donor> remote(donors.view(), owners, vicinity.travel);
+  contacts_.find(vicinity, remote.queries().size(), config.neighbours,
+                 FindHeirs{shape, remote.queries()});
   const Contacts::View contacts = contacts_.view();
   outcome.changes.kicks =
-      exec::reduce(contacts.particles(), TakeEjecta{baryons, contacts, visits.guests()});
+      exec::reduce(contacts.particles(), TakeEjecta{baryons, contacts, remote.queries()});
   return outcome;
 }
 

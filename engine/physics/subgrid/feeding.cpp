@@ -13,19 +13,19 @@ struct FindPrey {
   Baryons baryons;
   KernelShape shape;
   float core;
-  exec::View<const HoleGuest> guests;
+  exec::View<const HoleQuery> queries;
 
-  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return guests[guest].probe; }
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex query) const { return queries[query].probe; }
 
-  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& neighbour) const {
-    const HoleGuest& hole = guests[guest];
+  PARALLAX_KERNEL Contact operator()(LocalIndex query, const Neighbour& neighbour) const {
+    const HoleQuery& hole = queries[query];
     const LocalIndex i = neighbour.particle;
     const float distance = neighbour.distance();
     if (baryons.type[i] == kBlackHoleType) {
       const bool merges = hole.merges != 0 && distance < core && baryons.is_hole(i) &&
                           hole.may_merge(baryons, i) &&
-                          hole.standing.beats(HoleGuest::standing_of(baryons, i));
-      return merges ? Contact{i, guest, 0, 1} : Contact::none();
+                          hole.standing.beats(HoleQuery::standing_of(baryons, i));
+      return merges ? Contact{i, query, 0, 1} : Contact::none();
     }
     if (distance >= hole.radius || (hole.heat == 0 && hole.hunger == 0)) return Contact::none();
     const float weight = sph::kernel_at(shape, distance / hole.radius).weight;
@@ -33,7 +33,7 @@ struct FindPrey {
     const bool claims =
         hole.hunger > 0 &&
         Draws::of(baryons.now, baryons.id(i), hole.standing.id).values[3] < hole.hunger * weight;
-    return {i, guest, weight, claims ? 1 : 0};
+    return {i, query, weight, claims ? 1 : 0};
   }
 };
 
@@ -43,7 +43,7 @@ struct HeatAndAward {
   static constexpr Index kWork = 8;
   Baryons baryons;
   Contacts::View contacts;
-  exec::View<const HoleGuest> guests;
+  exec::View<const HoleQuery> queries;
 
   PARALLAX_KERNEL Changes operator()(Index p) const {
     const LocalIndex i = contacts.of(p, 0).particle;
@@ -51,10 +51,10 @@ struct HeatAndAward {
     Index winner = -1;
     for (Index k = 0; k < contacts.count(p); ++k) {
       Contact& contact = contacts.of(p, k);
-      const HoleGuest& hole = guests[contact.guest];
+      const HoleQuery& hole = queries[contact.query];
       heat += contact.weight * hole.heat;
       if (contact.claims != 0 &&
-          (winner < 0 || hole.standing.beats(guests[contacts.of(p, winner).guest].standing)))
+          (winner < 0 || hole.standing.beats(queries[contacts.of(p, winner).query].standing)))
         winner = k;
       contact.claims = 0;
     }
@@ -72,14 +72,14 @@ struct Swallow {
   static constexpr Index kWork = 64;
   Baryons baryons;
   exec::View<const Contact> contacts;
-  exec::View<const HoleGuest> guests;
+  exec::View<const HoleQuery> queries;
   exec::View<Meal> meals;
 
-  [[nodiscard]] PARALLAX_KERNEL Index first_contact(Index guest) const {
+  [[nodiscard]] PARALLAX_KERNEL Index first_contact(Index query) const {
     Index low = 0;
     for (Index high = contacts.size(); low < high;) {
       const Index middle = (low + high) / 2;
-      if (contacts[middle].guest < guest) {
+      if (contacts[middle].query < query) {
         low = middle + 1;
       } else {
         high = middle;
@@ -91,12 +91,12 @@ struct Swallow {
   PARALLAX_KERNEL Changes operator()(Index g) const {
     Changes changes;
     Meal meal;
-    for (Index c = first_contact(g); c < contacts.size() && contacts[c].guest == g; ++c) {
+    for (Index c = first_contact(g); c < contacts.size() && contacts[c].query == g; ++c) {
       if (contacts[c].claims == 0) continue;
       const LocalIndex i = contacts[c].particle;
       const float mass = baryons.mass[i];
       meal.mass += mass;
-      meal.momentum += (baryons.velocity(i) - guests[g].velocity) * mass;
+      meal.momentum += (baryons.velocity(i) - queries[g].velocity) * mass;
       meal.elements.add(baryons.composition[i], mass);
       changes.energy.sinks -= 0.5 * mass * norm2(baryons.velocity(i)) * baryons.to_physical();
       if (baryons.type[i] == kGasType) {
@@ -118,12 +118,12 @@ struct Swallow {
 }  // namespace
 
 Changes feed(const Baryons& baryons, const Vicinity& vicinity, const HydroConfig& hydro, float core,
-             exec::View<const HoleGuest> guests, Contacts& contacts, exec::View<Meal> meals) {
-  contacts.find(vicinity, guests.size(), hydro.neighbours,
-                FindPrey{baryons, hydro.kernel, core, guests});
+             exec::View<const HoleQuery> queries, Contacts& contacts, exec::View<Meal> meals) {
+  contacts.find(vicinity, queries.size(), hydro.neighbours,
+                FindPrey{baryons, hydro.kernel, core, queries});
   const Contacts::View found = contacts.view();
-  Changes changes = exec::reduce(found.particles(), HeatAndAward{baryons, found, guests});
-  changes.merge(exec::reduce(guests.size(), Swallow{baryons, found.all, guests, meals}));
+  Changes changes = exec::reduce(found.particles(), HeatAndAward{baryons, found, queries});
+  changes.merge(exec::reduce(queries.size(), Swallow{baryons, found.all, queries, meals}));
   return changes;
 }
 

@@ -20,9 +20,9 @@ struct Meal {
   }
 };
 
-/// Heats this rank's gas, and takes from it and from its black holes what the guests swallow. The
+/// Heats this rank's gas, and takes from it and from its black holes what the queries swallow. The
 /// changes are this rank's.
 Changes feed(const Baryons& baryons, const Vicinity& vicinity, const HydroConfig& hydro, float core,
-             exec::View<const HoleGuest> guests, Contacts& contacts, exec::View<Meal> meals);
+             exec::View<const HoleQuery> queries, Contacts& contacts, exec::View<Meal> meals);
 
 }  // namespace parallax::subgrid

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/physics/sph/smoothing_kernel.hpp"
-#include "engine/physics/subgrid/visits.hpp"
+#include "engine/physics/subgrid/remote_search.hpp"
 
 // What a black hole sees around it. Lengths are in frame units, and velocities are stored ones.
 namespace parallax::subgrid {
@@ -17,7 +17,7 @@ struct Standing {
   }
 };
 
-struct HoleGuest {
+struct HoleQuery {
   Probe probe;   ///< Reaches the gas and the core.
   float radius;  ///< Of the gas.
   Standing standing;
@@ -74,19 +74,19 @@ struct Survey {
 struct SurveyHoles {
   static constexpr const char* kName = "survey black holes";
   static constexpr Index kWork = 2048;
-  using Room = GuestRoom;
+  using Room = QueryRoom;
   Vicinity vicinity;
   Baryons baryons;
   exec::View<const Vec3f> short_acceleration, mesh_acceleration;
   exec::View<const std::uint8_t> bin;
   KernelShape shape;
   float core;
-  exec::View<const HoleGuest> guests;
+  exec::View<const HoleQuery> queries;
   exec::View<Survey> surveys;
 
   struct Surveyor {
     const SurveyHoles& all;
-    const HoleGuest& hole;
+    const HoleQuery& hole;
 
     PARALLAX_KERNEL void operator()(const Neighbour& neighbour, Survey& found) const {
       const LocalIndex i = neighbour.particle;
@@ -104,7 +104,7 @@ struct SurveyHoles {
       if (distance >= all.core) return;
       if (baryons.type[i] == kBlackHoleType) {
         if (mass > 0 && hole.may_merge(baryons, i) &&
-            HoleGuest::standing_of(baryons, i).beats(hole.standing))
+            HoleQuery::standing_of(baryons, i).beats(hole.standing))
           found.outranked = 1;
         return;
       }
@@ -117,7 +117,7 @@ struct SurveyHoles {
   };
 
   PARALLAX_KERNEL void operator()(Index g, Room& room) const {
-    const HoleGuest& hole = guests[g];
+    const HoleQuery& hole = queries[g];
     const auto found = vicinity.sum<Survey>(room, hole.probe, ~0U, Surveyor{*this, hole});
     if (exec::Team::rank() == 0) surveys[g] = found;
   }

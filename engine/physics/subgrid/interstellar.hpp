@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/physics/subgrid/baryons.hpp"
 #include "engine/physics/subgrid/cooling.hpp"
-#include "engine/physics/subgrid/scene.hpp"
 
 namespace parallax::subgrid {
 

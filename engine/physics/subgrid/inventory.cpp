@@ -8,8 +8,8 @@
 namespace parallax::subgrid {
 namespace {
 
-struct TakeStock {
-  static constexpr const char* kName = "take stock of baryons";
+struct SumInventory {
+  static constexpr const char* kName = "sum up baryons";
   static constexpr Index kWork = 8;
   exec::View<const std::uint8_t> type;
   exec::View<const float> mass;
@@ -45,9 +45,9 @@ struct TakeStock {
 Inventory Inventory::of(const Particles& particles) {
   return domain::merged(
       exec::reduce(particles.size(),
-                   TakeStock{particles.type.view(), particles.mass.view(),
-                             particles.view<InterstellarState>(), particles.view<StarState>(),
-                             particles.view<BlackHoleState>(), particles.view<Composition>()}));
+                   SumInventory{particles.type.view(), particles.mass.view(),
+                                particles.view<InterstellarState>(), particles.view<StarState>(),
+                                particles.view<BlackHoleState>(), particles.view<Composition>()}));
 }
 
 }  // namespace parallax::subgrid

@@ -69,7 +69,7 @@ void Module::announce() const {
                 config_.subgrid.tables->multiphase->threshold);
 }
 
-Instant Module::now() const {
+Clock Module::now() const {
   constexpr std::uint64_t kSpreadSeeds = 0x9E3779B97F4A7C15;
   const run::TimeLine& time_line = step_.time_line;
   return {scales_.myr_at(time_line.time()), static_cast<float>(step_.scale_factor()),
@@ -92,7 +92,7 @@ void Module::births() {
   const bool removes = events.swallowed + events.merged > events.removed;
   if (black_holes_ && config_.subgrid.black_holes.pinning) pin_black_holes(step_.particles);
   if (bears) book(bear_stars(step_.particles, now(), lineage_));
-  if (removes) book(remove_husks(step_.particles, now()));
+  if (removes) book(remove_swallowed(step_.particles, now()));
   if (bears || removes) step_.recount_active();
 }
 

@@ -36,7 +36,7 @@ class Module : public run::Module {
   [[nodiscard]] bool expects_stars() const {
     return ledger_.events.conceived > ledger_.events.born;
   }
-  [[nodiscard]] Instant now() const;
+  [[nodiscard]] Clock now() const;
   [[nodiscard]] Baryons baryons() const {
     return Baryons::of(step_.particles, now(), step_.age().drift);
   }

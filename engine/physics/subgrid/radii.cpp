@@ -23,7 +23,7 @@ struct GasWeight {
     }
   };
 
-  PARALLAX_KERNEL exec::Sum<float> operator()(GuestRoom& room, const Probe& probe) const {
+  PARALLAX_KERNEL exec::Sum<float> operator()(QueryRoom& room, const Probe& probe) const {
     return vicinity.sum<exec::Sum<float>>(room, probe, 1U << kGasType,
                                           Pair{shape, 1 / probe.reach});
   }
@@ -55,9 +55,9 @@ struct RadiusStep {
 
 /// A rank that is alone has all the gas, so each team iterates to the end.
 struct SettleRadii {
-  static constexpr const char* kName = "settle radii of guests";
+  static constexpr const char* kName = "settle radii of queries";
   static constexpr Index kWork = 1024;
-  using Room = GuestRoom;
+  using Room = QueryRoom;
   GasWeight weigh;
   RadiusStep step;
   exec::View<Sphere> spheres;
@@ -71,15 +71,15 @@ struct SettleRadii {
 };
 
 struct WeighGas {
-  static constexpr const char* kName = "weigh gas around guests";
+  static constexpr const char* kName = "weigh gas around queries";
   static constexpr Index kWork = 512;
-  using Room = GuestRoom;
+  using Room = QueryRoom;
   GasWeight weigh;
-  exec::View<const Sphere> guests;
+  exec::View<const Sphere> queries;
   exec::View<exec::Sum<float>> weights;
 
   PARALLAX_KERNEL void operator()(Index g, Room& room) const {
-    const exec::Sum<float> weight = weigh(room, guests[g].probe);
+    const exec::Sum<float> weight = weigh(room, queries[g].probe);
     if (exec::Team::rank() == 0) weights[g] = weight;
   }
 };
@@ -122,10 +122,11 @@ void find_radii(const Vicinity& vicinity, const domain::Owners& owners, KernelSh
   for (int sweep = 0; sweep < kMostRadiusSweeps; ++sweep) {
     const Selection open =
         sweep == 0 ? Selection::all(spheres.size()) : Selection{list.view(), list.size()};
-    const Visits<Sphere> visits(sweep == 0 ? spheres : again.view(), owners, vicinity.travel);
-    const exec::Scratch<exec::Sum<float>> weights(visits.guests().size());
-    tree::launch_searches(visits.guests().size(), WeighGas{weigh, visits.guests(), weights.view()});
-    visits.collect(weights.view());
+    const RemoteSearch<Sphere> remote(sweep == 0 ? spheres : again.view(), owners, vicinity.travel);
+    const exec::Scratch<exec::Sum<float>> weights(remote.queries().size());
+    tree::launch_searches(remote.queries().size(),
+                          WeighGas{weigh, remote.queries(), weights.view()});
+    remote.collect(weights.view());
     exec::launch(open.count, AdjustRadii{open, weights.view(), step, sweep, spheres});
     exec::select(spheres.size(), PickOpenSpheres{spheres}, list);
     if (!domain::anywhere(list.size() > 0)) return;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/physics/sph/config.hpp"
-#include "engine/physics/subgrid/visits.hpp"
+#include "engine/physics/subgrid/remote_search.hpp"
 
 namespace parallax::subgrid {
 

@@ -172,7 +172,7 @@ struct PlantSeeds {
 
 }  // namespace
 
-Changes seed_black_holes(Particles& particles, const Instant& now, const domain::Owners& owners,
+Changes seed_black_holes(Particles& particles, const Clock& now, const domain::Owners& owners,
                          const SeedRules& rules) {
   const Baryons baryons = Baryons::of(particles, now, 0);
   const fof::Components components = fof::find_components(particles, owners, rules.linking);
@@ -185,7 +185,7 @@ Changes seed_black_holes(Particles& particles, const Instant& now, const domain:
                                             rules.linking.types, parts.view()});
   exec::launch(particles.size(), NameHosts{baryons, component, parts.view()});
 
-  const domain::Shipment sent = domain::Shipment::by_rank(
+  const domain::SendList sent = domain::SendList::by_rank(
       count, FindJudge{parts.view(), components.shared.view(), least, domain::ranks()});
   const exec::Buffer<GroupPart> arrived = sent.fetch<GroupPart>(parts.view());
   const exec::Scratch<std::uint64_t> labels(arrived.size());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/fof/components.hpp"
-#include "engine/physics/subgrid/scene.hpp"
+#include "engine/physics/subgrid/baryons.hpp"
 
 namespace parallax::subgrid {
 
@@ -13,7 +13,7 @@ struct SeedRules {
 /// In each friends-of-friends group that is heavy enough and has no black hole, the densest gas
 /// particle becomes one; of two as dense, the lower ID. All particles must be in step and with
 /// their owners. The changes are of all ranks.
-Changes seed_black_holes(Particles& particles, const Instant& now, const domain::Owners& owners,
+Changes seed_black_holes(Particles& particles, const Clock& now, const domain::Owners& owners,
                          const SeedRules& rules);
 
 }  // namespace parallax::subgrid

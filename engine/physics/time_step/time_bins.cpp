@@ -145,7 +145,7 @@ BinResult look_across_ranks(Particles& particles, Selection active, const LookAh
   exec::Buffer<Course> set(exposed.size());
   exec::launch(set.size(), SetCourses{exposed.view(), courses, particles.bin.view(), set.view()});
   const float margin = sph::kSupportMargin * widest * courses.per_length + look_ahead.strayed;
-  const domain::Shipment asking = domain::ship_to_neighbours(
+  const domain::SendList asking = domain::send_to_neighbours(
       owners, set.size(), AddressCourse{set.view(), courses, fastest, margin});
 
   const exec::Buffer<Course> asked = asking.fetch<Course>(set.view());

@@ -22,23 +22,23 @@ struct TouchEven {
   static constexpr std::uint32_t kTypes = 1U << kSoughtType;
   exec::View<const Probe> probes;
 
-  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex guest) const { return probes[guest]; }
+  [[nodiscard]] PARALLAX_KERNEL Probe probe(LocalIndex query) const { return probes[query]; }
 
-  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& neighbour) const {
+  PARALLAX_KERNEL Contact operator()(LocalIndex query, const Neighbour& neighbour) const {
     if (neighbour.particle % 2 != 0) return Contact::none();
-    return {neighbour.particle, guest, neighbour.distance(), 0};
+    return {neighbour.particle, query, neighbour.distance(), 0};
   }
 };
 
 struct TouchAll : TouchEven {
-  PARALLAX_KERNEL Contact operator()(LocalIndex guest, const Neighbour& neighbour) const {
-    return {neighbour.particle, guest, neighbour.distance(), 0};
+  PARALLAX_KERNEL Contact operator()(LocalIndex query, const Neighbour& neighbour) const {
+    return {neighbour.particle, query, neighbour.distance(), 0};
   }
 };
 
 struct SumDistances {
   static constexpr const char* kName = "sum distances";
-  using Room = GuestRoom;
+  using Room = QueryRoom;
   Vicinity vicinity;
   exec::View<const Probe> probes;
   exec::View<float> sums;
@@ -55,10 +55,10 @@ struct SumDistances {
   }
 };
 
-/// Guests in a clumpy box, with from none to hundreds of neighbours, some across its faces.
-class Guests : public ::testing::Test {
+/// Queries in a clumpy box, with from none to hundreds of neighbours, some across its faces.
+class Queries : public ::testing::Test {
  protected:
-  Guests() {
+  Queries() {
     io::ParticleSet system = testing::clumpy_box(900, splat(1.0), 3);
     for (std::size_t i = 0; i < system.particles.size(); i += 7) system.particles.types[i] = 4;
     particles_ = run::upload_particles(system.particles, Frame::periodic_box(splat(1.0)), 1);
@@ -73,15 +73,15 @@ class Guests : public ::testing::Test {
 
   [[nodiscard]] Vicinity vicinity() const { return Vicinity::of(particles_, {tree_, {}, {}}); }
 
-  /// By guest, in the order in which they were found.
+  /// By query, in the order in which they were found.
   template <class K>
   std::vector<std::vector<Contact>> contacts_of(const K& kernel, double neighbours) const {
     Contacts contacts;
     contacts.find(vicinity(), std::ssize(probes_), neighbours, kernel);
     const std::vector<Contact> all = exec::download(contacts.view().all);
-    EXPECT_TRUE(std::ranges::is_sorted(all, {}, &Contact::guest));
+    EXPECT_TRUE(std::ranges::is_sorted(all, {}, &Contact::query));
     std::vector<std::vector<Contact>> lists(probes_.size());
-    for (const Contact& contact : all) lists.at(contact.guest).push_back(contact);
+    for (const Contact& contact : all) lists.at(contact.query).push_back(contact);
     return lists;
   }
 
@@ -92,7 +92,7 @@ class Guests : public ::testing::Test {
   exec::Buffer<Probe> on_device_;
 };
 
-TEST_F(Guests, HaveTheContactsOfADirectSearchWhetherOrNotTheirDraftsFit) {
+TEST_F(Queries, HaveTheContactsOfADirectSearchWhetherOrNotTheirDraftsFit) {
   constexpr double kNeighbours = 25;
   const auto lists = contacts_of(TouchEven{on_device_.view()}, kNeighbours);
   const std::vector<std::uint8_t> type = exec::download(particles_.type.view());
@@ -106,14 +106,14 @@ TEST_F(Guests, HaveTheContactsOfADirectSearchWhetherOrNotTheirDraftsFit) {
     }
     for (const Contact& contact : lists[g]) found.push_back(contact.particle);
     std::ranges::sort(found);
-    EXPECT_EQ(found, expected) << "guest " << g;
+    EXPECT_EQ(found, expected) << "query " << g;
     if (!found.empty()) ++(std::ssize(found) > 2 * kNeighbours ? overflowing : fitting);
   }
   EXPECT_GT(fitting, 0);
   EXPECT_GT(overflowing, 0);
 }
 
-TEST_F(Guests, SumInTheOrderOfAWarp) {
+TEST_F(Queries, SumInTheOrderOfAWarp) {
   exec::Buffer<float> sums(on_device_.size());
   tree::launch_searches(sums.size(), SumDistances{vicinity(), on_device_.view(), sums.view()});
   const std::vector<float> found = exec::download(sums.view());
@@ -124,7 +124,7 @@ TEST_F(Guests, SumInTheOrderOfAWarp) {
     for (std::size_t left = lanes.size() / 2; left > 0; left /= 2) {
       for (std::size_t k = 0; k < left; ++k) lanes[k] = lanes[2 * k] + lanes[2 * k + 1];
     }
-    EXPECT_EQ(found[g], lanes[0]) << "guest " << g;
+    EXPECT_EQ(found[g], lanes[0]) << "query " << g;
   }
 }
 

@@ -12,7 +12,7 @@
 namespace parallax::sph {
 
 /// What the passes of one step share.
-struct Step {
+struct Passes {
   const HydroConfig& config;
   Particles& particles;
   Selection active;  ///< The gas among the active particles.

@@ -9,8 +9,8 @@
 
 namespace parallax::subgrid {
 
-/// The present.
-struct Instant {
+/// The current step, in the units of the models.
+struct Clock {
   double myr;
   float a;
   float longest_step;  ///< In Myr.
@@ -19,7 +19,7 @@ struct Instant {
 
 /// What the kernels of subgrid physics read and change of the particles.
 struct Baryons {
-  Instant now;
+  Clock now;
   Kicker kicker;
   exec::View<float> mass;
   exec::View<std::uint8_t> type;
@@ -30,7 +30,7 @@ struct Baryons {
   Records<BlackHoleState> holes;
   Records<Composition> composition;
 
-  static Baryons of(Particles& particles, const Instant& now, double drifted) {
+  static Baryons of(Particles& particles, const Clock& now, double drifted) {
     return {now,
             Kicker::of(particles, drifted),
             particles.mass.view(),
@@ -76,7 +76,7 @@ struct Baryons {
   [[nodiscard]] PARALLAX_KERNEL bool is_hole(LocalIndex i) const {
     return type[i] == kBlackHoleType && mass[i] > 0;
   }
-  [[nodiscard]] PARALLAX_KERNEL bool is_husk(LocalIndex i) const {
+  [[nodiscard]] PARALLAX_KERNEL bool is_swallowed(LocalIndex i) const {
     return type[i] == kBlackHoleType && mass[i] == 0;
   }
 };

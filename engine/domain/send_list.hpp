@@ -9,14 +9,14 @@ namespace parallax::domain {
 /// The items that this rank sends to others: ghosts, migrating particles or requests. An item may
 /// go to several ranks. The same list then sends any array of their values, and returns any
 /// results.
-class Shipment {
+class SendList {
  public:
   /// Item items[j] goes to rank targets[j]; `targets` is used up. All ranks make theirs together.
-  Shipment(exec::Buffer<LocalIndex> items, exec::View<std::uint64_t> targets);
+  SendList(exec::Buffer<LocalIndex> items, exec::View<std::uint64_t> targets);
 
   /// Item i goes to the rank target(i), unless that is exec::kNotChosen.
   template <exec::Kernel Target>
-  static Shipment by_rank(Index count, const Target& target);
+  static SendList by_rank(Index count, const Target& target);
 
   /// By rank, and in their given order for each.
   [[nodiscard]] exec::View<const LocalIndex> items() const { return items_.view(); }
@@ -43,7 +43,7 @@ class Shipment {
 namespace detail {
 
 template <class Target>
-struct PickTravellers {
+struct PickTargets {
   static constexpr const char* kName = Target::kName;
   static constexpr Index kWork = exec::work_of<Target>();
   Target target;
@@ -52,15 +52,15 @@ struct PickTravellers {
   PARALLAX_KERNEL void operator()(Index i) const { targets[i] = target(i); }
 };
 
-Shipment ship_to(exec::View<const LocalIndex> targets);
+SendList send_to(exec::View<const LocalIndex> targets);
 
 }  // namespace detail
 
 template <exec::Kernel Target>
-Shipment Shipment::by_rank(Index count, const Target& target) {
+SendList SendList::by_rank(Index count, const Target& target) {
   const exec::Scratch<LocalIndex> targets(count);
-  exec::launch(count, detail::PickTravellers<Target>{target, targets.view()});
-  return detail::ship_to(targets.view());
+  exec::launch(count, detail::PickTargets<Target>{target, targets.view()});
+  return detail::send_to(targets.view());
 }
 
 }  // namespace parallax::domain

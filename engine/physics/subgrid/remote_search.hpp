@@ -2,22 +2,22 @@
 
 #include "engine/domain/owners.hpp"
 #include "engine/exec/team_sums.hpp"
-#include "engine/physics/sph/supply.hpp"
-#include "engine/physics/subgrid/scene.hpp"
+#include "engine/physics/sph/ghost_finder.hpp"
+#include "engine/physics/subgrid/baryons.hpp"
 #include "engine/tree/team_search.hpp"
 
 // Stars and black holes are few, and act on neighbours that may sleep or lie on other ranks. So
-// each is sent as a guest to every rank that it may reach, and searches that rank's tree of all
+// each is sent as a query to every rank that it may reach, and searches that rank's tree of all
 // particles.
 namespace parallax::subgrid {
 
-/// A guest's place, in narrow quanta, and its reach, in frame lengths.
+/// A query's place, in narrow quanta, and its reach, in frame lengths.
 struct Probe {
   Vec3i at;
   float reach;
 };
 
-/// A particle within a guest's reach.
+/// A particle within a query's reach.
 struct Neighbour {
   LocalIndex particle;
   Vec3f offset;
@@ -25,8 +25,8 @@ struct Neighbour {
   [[nodiscard]] PARALLAX_KERNEL float distance() const { return exec::sqrt(norm2(offset)); }
 };
 
-/// The `Room` of a kernel in which a team searches for each guest.
-using GuestRoom = tree::SearchRoom<Neighbour>;
+/// The `Room` of a kernel in which a team searches for each query.
+using QueryRoom = tree::SearchRoom<Neighbour>;
 
 /// This rank's particles as they are now. Kicks since the tree's last fit have not moved them.
 struct Vicinity {
@@ -39,7 +39,7 @@ struct Vicinity {
   float frame_length;
   float widest;  ///< The greatest reach.
 
-  static Vicinity of(const Particles& particles, const sph::Whereabouts& where) {
+  static Vicinity of(const Particles& particles, const sph::LocalTree& where) {
     const Frame& frame = particles.frame;
     return {
         where.tree.view(particles, where.age.drift),
@@ -60,7 +60,7 @@ struct Vicinity {
   /// The whole team calls use(neighbour, exists), for the particles within reach whose type's bit
   /// is set.
   template <class Use>
-  PARALLAX_KERNEL void search(GuestRoom& room, const Probe& probe, std::uint32_t types,
+  PARALLAX_KERNEL void search(QueryRoom& room, const Probe& probe, std::uint32_t types,
                               Use& use) const {
     tree::Matches<Neighbour, Use> found(room, use);
     Finder<Use> finder{*this, sph::Surroundings::of({probe.at, splat(1e-5F * travel)}, probe.reach),
@@ -71,7 +71,7 @@ struct Vicinity {
 
   /// Gives every thread the sum of what pair(neighbour, Sum&) adds for those particles.
   template <class Sum, class Pair>
-  PARALLAX_KERNEL Sum sum(GuestRoom& room, const Probe& probe, std::uint32_t types,
+  PARALLAX_KERNEL Sum sum(QueryRoom& room, const Probe& probe, std::uint32_t types,
                           const Pair& pair) const {
     Adder<Sum, Pair> adder{pair, {}};
     search(room, probe, types, adder);
@@ -118,58 +118,59 @@ struct Vicinity {
   };
 };
 
-/// Sends guests, each with a `probe`, to every rank that they may reach. All ranks make theirs
+/// Sends queries, each with a `probe`, to every rank that they may reach. All ranks make theirs
 /// together.
-template <class Guest>
-class Visits {
+template <class Query>
+class RemoteSearch {
  public:
-  Visits(exec::View<const Guest> own, const domain::Owners& owners, float travel) : own_(own) {
+  RemoteSearch(exec::View<const Query> own, const domain::Owners& owners, float travel)
+      : own_(own) {
     if (domain::alone()) return;
-    abroad_.emplace(domain::ship_to_neighbours(owners, own.size(), Address{own, travel}));
+    sent_.emplace(domain::send_to_neighbours(owners, own.size(), Address{own, travel}));
     renew();
   }
 
-  /// Sends the guests again after they have changed. Their probes must be the same.
+  /// Sends the queries again after they have changed. Their probes must be the same.
   void renew() {
-    if (!abroad_) return;
-    const exec::Buffer<Guest> arrived = abroad_->fetch<Guest>(own_);
+    if (!sent_) return;
+    const exec::Buffer<Query> arrived = sent_->fetch<Query>(own_);
     all_.reset(own_.size() + arrived.size());
     exec::copy(own_, all_.view());
     exec::copy(arrived.view(), all_.view().part(own_.size(), arrived.size()));
   }
 
-  /// This rank's own guests, and then those that other ranks have sent.
-  [[nodiscard]] exec::View<const Guest> guests() const { return abroad_ ? all_.view() : own_; }
+  /// This rank's own queries, and then those that other ranks have sent.
+  [[nodiscard]] exec::View<const Query> queries() const { return sent_ ? all_.view() : own_; }
 
-  /// Takes a sum for each guest, and merges into those of its own what other ranks found for them.
+  /// Takes a sum for each query, and merges into those of its own what other ranks found for them.
   template <class Sum>
   void collect(exec::View<Sum> sums) const {
-    if (!abroad_) return;
-    const Index arrived = abroad_->route().arriving();
+    if (!sent_) return;
+    const Index arrived = sent_->route().arriving();
     const exec::Buffer<Sum> found =
-        abroad_->give_back<Sum>(sums.part(sums.size() - arrived, arrived));
+        sent_->give_back<Sum>(sums.part(sums.size() - arrived, arrived));
     Index first = 0;
-    for (const domain::Parcel& parcel : abroad_->route().outgoing()) {
-      exec::launch(parcel.count, Merge<Sum>{abroad_->items().part(first, parcel.count),
-                                            found.view().part(first, parcel.count), sums});
-      first += parcel.count;
+    for (const domain::SendCount& peer : sent_->route().outgoing()) {
+      exec::launch(peer.count, Merge<Sum>{sent_->items().part(first, peer.count),
+                                          found.view().part(first, peer.count), sums});
+      first += peer.count;
     }
   }
 
   // Kernels, which nvcc launches only if their types are public.
   struct Address {
-    static constexpr const char* kName = "address guests";
-    exec::View<const Guest> guests;
+    static constexpr const char* kName = "address queries";
+    exec::View<const Query> queries;
     float travel;
 
     PARALLAX_KERNEL tree::GroupBox operator()(Index g) const {
-      return {guests[g].probe.at, splat(guests[g].probe.reach + travel)};
+      return {queries[g].probe.at, splat(queries[g].probe.reach + travel)};
     }
   };
 
   template <class Sum>
   struct Merge {
-    static constexpr const char* kName = "merge guests' sums";
+    static constexpr const char* kName = "merge queries' sums";
     exec::View<const LocalIndex> items;
     exec::View<const Sum> found;
     exec::View<Sum> sums;
@@ -178,9 +179,9 @@ class Visits {
   };
 
  private:
-  exec::View<const Guest> own_;
-  exec::Buffer<Guest> all_;
-  std::optional<domain::Shipment> abroad_;
+  exec::View<const Query> own_;
+  exec::Buffer<Query> all_;
+  std::optional<domain::SendList> sent_;
 };
 
 }  // namespace parallax::subgrid

@@ -1,10 +1,10 @@
-#include "engine/domain/shipment.hpp"
+#include "engine/domain/send_list.hpp"
 
 namespace parallax::domain {
 namespace {
 
-struct FindParcelEnds {
-  static constexpr const char* kName = "find parcel ends";
+struct FindEndsByRank {
+  static constexpr const char* kName = "find ends by rank";
   static constexpr Index kWork = 32;
   exec::View<const std::uint64_t> sorted_targets;
   exec::View<Index> ends;
@@ -33,20 +33,20 @@ struct ReadTargets {
 
 }  // namespace
 
-Shipment::Shipment(exec::Buffer<LocalIndex> items, exec::View<std::uint64_t> targets)
+SendList::SendList(exec::Buffer<LocalIndex> items, exec::View<std::uint64_t> targets)
     : items_(std::move(items)) {
   const exec::Scratch<LocalIndex> order(targets.size());
   exec::sort_keys(targets, order.view());
   exec::permute(items_.view(), order.view());
   const exec::Scratch<Index> ends(ranks());
-  exec::launch(ranks(), FindParcelEnds{targets, ends.view()});
-  std::vector<Parcel> outgoing;
+  exec::launch(ranks(), FindEndsByRank{targets, ends.view()});
+  std::vector<SendCount> outgoing;
   for (Index start = 0; const Index end : exec::download(ends.view()))
     outgoing.push_back({static_cast<int>(outgoing.size()), end - std::exchange(start, end)});
   route_ = Route(std::move(outgoing));
 }
 
-Shipment detail::ship_to(exec::View<const LocalIndex> targets) {
+SendList detail::send_to(exec::View<const LocalIndex> targets) {
   exec::Buffer<LocalIndex> items;
   exec::select(targets.size(), PickAddressed{targets}, items);
   const exec::Scratch<std::uint64_t> keys(items.size());

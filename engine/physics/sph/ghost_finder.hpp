@@ -9,7 +9,7 @@
 namespace parallax::sph {
 
 /// Where all particles of this rank are.
-struct Whereabouts {
+struct LocalTree {
   const tree::Tree& tree;
   tree::Age age;
   domain::Owners owners;
@@ -17,17 +17,16 @@ struct Whereabouts {
 
 /// Finds the gas that may be a neighbour of active gas, here or on another rank, while no support
 /// grows beyond its margin. The cost is in proportion to the active gas.
-class Supply {
+class GhostFinder {
  public:
   /// All ranks call it together. `all_active` says that `active` is known to be all their gas.
-  void find(const Particles& particles, const Whereabouts& where, Selection active,
-            bool all_active);
+  void find(const Particles& particles, const LocalTree& where, Selection active, bool all_active);
 
   /// The local gas that this rank's active particles may need.
   [[nodiscard]] exec::View<const LocalIndex> own() const { return own_.view(); }
 
   /// The local gas that other ranks need as ghosts. Empty in a run on one rank.
-  [[nodiscard]] const std::optional<domain::Shipment>& exports() const { return exports_; }
+  [[nodiscard]] const std::optional<domain::SendList>& exports() const { return exports_; }
 
   /// Whether `own` is all the gas that there is.
   [[nodiscard]] bool complete() const { return takes_all_ && domain::alone(); }
@@ -46,7 +45,7 @@ class Supply {
   tree::Groups groups_;
   exec::Buffer<std::uint64_t> leaves_, needed_;
   exec::Buffer<LocalIndex> own_;
-  std::optional<domain::Shipment> exports_;
+  std::optional<domain::SendList> exports_;
   bool takes_all_ = false;
 };
 

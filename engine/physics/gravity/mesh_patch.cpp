@@ -1,4 +1,4 @@
-#include "engine/physics/gravity/footprint.hpp"
+#include "engine/physics/gravity/mesh_patch.hpp"
 
 #include "engine/domain/delivery.hpp"
 #include "engine/exec/atomic.hpp"
@@ -11,7 +11,7 @@
 namespace parallax::gravity {
 namespace {
 
-using Stretch = Footprint::Stretch;
+using Stretch = MeshPatch::Stretch;
 
 constexpr int kStencil = 3;
 constexpr int kQuad = 4;  // Stretches are counted in fours, so that a LocalIndex reaches further.
@@ -151,22 +151,22 @@ exec::Buffer<LocalIndex> starts_of(exec::View<const Stretch> stretches) {
   return starts;
 }
 
-/// Turns parcels of stretches into those of their values.
-std::vector<domain::Parcel> values_in(std::vector<domain::Parcel> parcels,
-                                      exec::View<const LocalIndex> starts) {
+/// Turns counts of stretches into those of their values.
+std::vector<domain::SendCount> values_in(std::vector<domain::SendCount> peers,
+                                         exec::View<const LocalIndex> starts) {
   std::vector<LocalIndex> edges{0};
-  for (const domain::Parcel& parcel : parcels)
-    edges.push_back(edges.back() + static_cast<LocalIndex>(parcel.count));
+  for (const domain::SendCount& peer : peers)
+    edges.push_back(edges.back() + static_cast<LocalIndex>(peer.count));
   const exec::Buffer<LocalIndex> on_device(edges);
   edges = exec::download(exec::gathered(starts, on_device.view()).view());
-  for (std::size_t i = 0; i < parcels.size(); ++i)
-    parcels[i].count = Index{edges[i + 1] - edges[i]} * kQuad;
-  return parcels;
+  for (std::size_t i = 0; i < peers.size(); ++i)
+    peers[i].count = Index{edges[i + 1] - edges[i]} * kQuad;
+  return peers;
 }
 
-/// Calls visit(cell of the slab, value of the parcels, count) for the up to three parts into which
+/// Calls visit(cell of the slab, value of the messages, count) for the up to three parts into which
 /// the row's ends cut a stretch. An item is a strip of a stretch, and gets its own first element.
-struct GuestRows {
+struct RemoteRows {
   domain::Slab slab;
   exec::View<const Stretch> stretches;
   exec::View<const LocalIndex> starts;
@@ -192,7 +192,7 @@ struct GuestRows {
 
 struct AddStretches {
   static constexpr const char* kName = "add stretches";
-  GuestRows rows;
+  RemoteRows rows;
   exec::View<const std::uint32_t> values;
   exec::View<std::uint32_t> slab;
 
@@ -221,7 +221,7 @@ struct AddStretches {
 struct ReadStretches {
   static constexpr const char* kName = "read stretches";
   static constexpr Index kWork = 32;
-  GuestRows rows;
+  RemoteRows rows;
   exec::View<const float> slab;
   exec::View<float> values;
 
@@ -237,7 +237,7 @@ struct ReadStretches {
 
 }  // namespace
 
-Footprint::Footprint(const Particles& particles, const CloudScale& scale)
+MeshPatch::MeshPatch(const Particles& particles, const CloudScale& scale)
     : slab_(domain::Slab::of_cells(scale.cells)) {
   const exec::View<const Position> position = particles.position.view();
   const Rectangle bounds = exec::reduce(position.size(), BoundParticles{position});
@@ -261,31 +261,31 @@ Footprint::Footprint(const Particles& particles, const CloudScale& scale)
   exec::launch(rows, PlaceOrigins{stretches.view(), starts.view(), origins_.view()});
 
   const domain::PlaneShares shares{scale.cells.x, domain::ranks()};
-  std::vector<domain::Parcel> outgoing;
+  std::vector<domain::SendCount> outgoing;
   for (int slot = 0; slot < x_.count; ++slot) {
     const int owner = shares.owner(x_.point(slot));
     if (outgoing.empty() || outgoing.back().rank != owner) outgoing.push_back({owner, 0});
     outgoing.back().count += y_.count;
   }
   const domain::Route route(std::move(outgoing));
-  guests_ = domain::delivered<Stretch>(route, stretches.view());
-  guest_starts_ = starts_of(guests_.view());
+  remote_ = domain::delivered<Stretch>(route, stretches.view());
+  remote_starts_ = starts_of(remote_.view());
   values_ = {values_in(route.outgoing(), starts.view()),
-             values_in(route.incoming(), guest_starts_.view())};
+             values_in(route.incoming(), remote_starts_.view())};
 }
 
-void Footprint::patch_to_slab(exec::View<std::uint32_t> room) const {
+void MeshPatch::patch_to_slab(exec::View<std::uint32_t> room) const {
   const exec::Scratch<std::uint32_t> values(values_.arriving());
   domain::Delivery(values_, room, values.view()).finish();
   clear_cells(room.part(0, slab_.floats()));
-  exec::scatter(exec::strips(guests_.size()), slab_.layout.cells.x,
-                AddStretches{{slab_, guests_.view(), guest_starts_.view()}, values.view(), room});
+  exec::scatter(exec::strips(remote_.size()), slab_.layout.cells.x,
+                AddStretches{{slab_, remote_.view(), remote_starts_.view()}, values.view(), room});
 }
 
-void Footprint::slab_to_patch(exec::View<float> room) const {
+void MeshPatch::slab_to_patch(exec::View<float> room) const {
   const exec::Scratch<float> values(values_.arriving());
-  exec::launch(exec::strips(guests_.size()),
-               ReadStretches{{slab_, guests_.view(), guest_starts_.view()}, room, values.view()});
+  exec::launch(exec::strips(remote_.size()),
+               ReadStretches{{slab_, remote_.view(), remote_starts_.view()}, room, values.view()});
   domain::Delivery(values_.reversed(), values.view(), room).finish();
 }
 

@@ -1,4 +1,4 @@
-#include "engine/physics/sph/supply.hpp"
+#include "engine/physics/sph/ghost_finder.hpp"
 
 #include "engine/exec/expand.hpp"
 #include "engine/physics/sph/prediction.hpp"
@@ -10,7 +10,7 @@ namespace {
 constexpr Index kTakeAllFromOneIn = 16;
 
 /// The search's last correction may take a support a little beyond the margin.
-constexpr float kSuppliedMargin = 1.005F * kSupportMargin;
+constexpr float kCoveredMargin = 1.005F * kSupportMargin;
 
 struct SupportOfGas {
   static constexpr const char* kName = "supports of nodes";
@@ -29,7 +29,7 @@ struct PickAllGas {
 };
 
 /// The moving tree, and how far its gas may reach.
-struct Stock {
+struct GasTree {
   tree::TreeView tree;
   tree::Images images;
   exec::View<const float> node_support;
@@ -41,7 +41,7 @@ struct Stock {
 struct SurroundGroups {
   static constexpr const char* kName = "surround gas groups";
   static constexpr Index kWork = 128;
-  Stock stock;
+  GasTree gas_tree;
   tree::GroupsView groups;
   Records<const GasState> gas;
   exec::View<Surroundings> requests;
@@ -51,9 +51,9 @@ struct SurroundGroups {
     float support = 0;
     for (int k = Team::rank(); k < groups.members(group); k += Team::kSize)
       support = exec::max(support, gas[groups.particle(group, k)].support);
-    const Surroundings request =
-        Surroundings::of(tree::bound_group<true>(Team{}, stock.tree, groups, group, stock.travel),
-                         Team::max(support) * stock.to_reach);
+    const Surroundings request = Surroundings::of(
+        tree::bound_group<true>(Team{}, gas_tree.tree, groups, group, gas_tree.travel),
+        Team::max(support) * gas_tree.to_reach);
     if (Team::rank() == 0) requests[group] = request;
   }
 };
@@ -72,20 +72,20 @@ struct AddressRequest {
 struct FindLeaves {
   static constexpr const char* kName = "find needed leaves";
   static constexpr Index kWork = 512;
-  Stock stock;
+  GasTree gas_tree;
   exec::View<const Surroundings> requests;
   exec::View<const Index> request_starts;  ///< Of each asker.
   exec::View<const int> askers;
 
   struct Finder {
-    const Stock& stock;
+    const GasTree& gas_tree;
     Surroundings near;
     std::uint64_t asker;
     exec::Emitter<std::uint64_t>& emit;
 
     PARALLAX_KERNEL std::uint32_t open(Index index, const Vec3i& origin) {
-      const tree::TreeView& tree = stock.tree;
-      const exec::Floats reach = of_block(stock.node_support, index) * stock.to_reach;
+      const tree::TreeView& tree = gas_tree.tree;
+      const exec::Floats reach = of_block(gas_tree.node_support, index) * gas_tree.to_reach;
       const std::uint32_t opened =
           exec::bits(reach > 0) &
           (tree.drift > 0 ? near.nodes_within<true>(tree, index, origin, reach)
@@ -102,8 +102,8 @@ struct FindLeaves {
 
   PARALLAX_KERNEL void operator()(Index i, exec::Emitter<std::uint64_t>& emit) const {
     const int asker = askers[exec::count_up_to(request_starts, i) - 1];
-    Finder finder{stock, requests[i], static_cast<std::uint64_t>(asker), emit};
-    stock.images.walk(stock.tree, requests[i].box, stock.widest + stock.travel, finder);
+    Finder finder{gas_tree, requests[i], static_cast<std::uint64_t>(asker), emit};
+    gas_tree.images.walk(gas_tree.tree, requests[i].box, gas_tree.widest + gas_tree.travel, finder);
   }
 };
 
@@ -139,17 +139,19 @@ struct SplitNeeds {
 
 }  // namespace
 
-void Supply::note_supports(const Particles& particles, const tree::Tree& tree, Selection changed) {
+void GhostFinder::note_supports(const Particles& particles, const tree::Tree& tree,
+                                Selection changed) {
   if (supports_.known()) supports_.raise(tree, changed, SupportOfGas{particles.view<GasState>()});
 }
 
-const tree::NodeMaxima& Supply::node_supports(const Particles& particles, const tree::Tree& tree) {
+const tree::NodeMaxima& GhostFinder::node_supports(const Particles& particles,
+                                                   const tree::Tree& tree) {
   if (!supports_.known()) supports_.find(tree, SupportOfGas{particles.view<GasState>()});
   return supports_;
 }
 
-void Supply::find(const Particles& particles, const Whereabouts& where, Selection active,
-                  bool all_active) {
+void GhostFinder::find(const Particles& particles, const LocalTree& where, Selection active,
+                       bool all_active) {
   takes_all_ = active.count * kTakeAllFromOneIn >= particles.size();
   if (takes_all_ && all_active) {
     exec::select(particles.size(), PickAllGas{particles.type.view()}, active.count, own_);
@@ -160,45 +162,46 @@ void Supply::find(const Particles& particles, const Whereabouts& where, Selectio
 
   node_supports(particles, where.tree);
   const double length = particles.frame.length;
-  const auto to_reach = static_cast<float>(kSuppliedMargin / length);
-  const Stock stock{where.tree.view(particles, where.age.drift),
-                    tree::Images::of(particles.frame),
-                    supports_.view(),
-                    to_reach,
-                    domain::greatest(supports_.greatest()) * to_reach,
-                    static_cast<float>(where.age.drift * where.age.speed / length)};
-  const tree::GroupsView groups = groups_.form(where.tree, stock.tree, active, 1);
+  const auto to_reach = static_cast<float>(kCoveredMargin / length);
+  const GasTree gas_tree{where.tree.view(particles, where.age.drift),
+                         tree::Images::of(particles.frame),
+                         supports_.view(),
+                         to_reach,
+                         domain::greatest(supports_.greatest()) * to_reach,
+                         static_cast<float>(where.age.drift * where.age.speed / length)};
+  const tree::GroupsView groups = groups_.form(where.tree, gas_tree.tree, active, 1);
   const exec::Scratch<Surroundings> requests(groups.size());
   exec::launch_teams(groups.size(),
-                     SurroundGroups{stock, groups, particles.view<GasState>(), requests.view()});
+                     SurroundGroups{gas_tree, groups, particles.view<GasState>(), requests.view()});
 
   // Lists the gas that the requests reach in `found`, and the rank that wants each in `needed_`.
   const auto answer = [&](exec::View<const Surroundings> asked,
-                          const std::vector<domain::Parcel>& parcels,
+                          const std::vector<domain::SendCount>& peers,
                           exec::Buffer<LocalIndex>& found) {
     std::vector<Index> starts{0};
     std::vector<int> ranks;
-    for (const domain::Parcel& parcel : parcels) {
-      starts.push_back(starts.back() + parcel.count);
-      ranks.push_back(parcel.rank);
+    for (const domain::SendCount& peer : peers) {
+      starts.push_back(starts.back() + peer.count);
+      ranks.push_back(peer.rank);
     }
     const exec::Scratch<Index> request_starts(std::ssize(starts));
     const exec::Scratch<int> askers(std::ssize(ranks));
     exec::upload<Index>(starts, request_starts.view());
     exec::upload<int>(ranks, askers.view());
-    exec::expand(asked.size(), FindLeaves{stock, asked, request_starts.view(), askers.view()},
+    exec::expand(asked.size(), FindLeaves{gas_tree, asked, request_starts.view(), askers.view()},
                  leaves_);
     const exec::Scratch<LocalIndex> order(leaves_.size());
     exec::sort_keys(leaves_.view(), order.view());
-    exec::expand(leaves_.size(), ListGasOfLeaves{stock.tree, leaves_.view()}, needed_);
+    exec::expand(leaves_.size(), ListGasOfLeaves{gas_tree.tree, leaves_.view()}, needed_);
     found.reset(needed_.size());
     exec::launch(needed_.size(), SplitNeeds{needed_.view(), found.view()});
   };
   if (!takes_all_) answer(requests.view(), {{domain::rank(), groups.size()}}, own_);
   if (domain::alone()) return;
 
-  const domain::Shipment asking = domain::ship_to_neighbours(
-      where.owners, groups.size(), AddressRequest{requests.view(), stock.widest + stock.travel});
+  const domain::SendList asking = domain::send_to_neighbours(
+      where.owners, groups.size(),
+      AddressRequest{requests.view(), gas_tree.widest + gas_tree.travel});
   exec::Buffer<LocalIndex> leaving;
   answer(asking.fetch<Surroundings>(requests.view()).view(), asking.route().incoming(), leaving);
   exports_.emplace(std::move(leaving), needed_.view());

@@ -62,10 +62,10 @@ struct PatchCells {
 
 /// The part of the mesh within three cells of this rank's particles. It is exchanged with the ranks
 /// whose slabs hold those cells, so a rank stores and sends in proportion to its own volume.
-class Footprint {
+class MeshPatch {
  public:
   /// All ranks make theirs together.
-  Footprint(const Particles& particles, const CloudScale& scale);
+  MeshPatch(const Particles& particles, const CloudScale& scale);
 
   [[nodiscard]] PatchCells cells() const { return {x_, y_, origins_.view()}; }
   /// Of the patch, which holds the stretches one after the other.
@@ -83,18 +83,18 @@ class Footprint {
   domain::Slab slab_;
   Window x_{}, y_{};
   exec::Buffer<Index> origins_;
-  exec::Buffer<Stretch> guests_;  ///< The stretches of all ranks in this one's slab.
-  exec::Buffer<LocalIndex> guest_starts_;
+  exec::Buffer<Stretch> remote_;  ///< The stretches of all ranks in this one's slab.
+  exec::Buffer<LocalIndex> remote_starts_;
   domain::Route values_;
 };
 
 /// A rank that is alone has the whole mesh, and needs none.
-inline std::optional<Footprint> footprint_of(const Particles& particles, const CloudScale& scale,
-                                             Timers* timers = nullptr) {
+inline std::optional<MeshPatch> mesh_patch_of(const Particles& particles, const CloudScale& scale,
+                                              Timers* timers = nullptr) {
   if (domain::alone()) return {};
   std::optional<Timers::Scope> scope;
   if (timers != nullptr) scope.emplace(*timers, "footprint");
-  return Footprint(particles, scale);
+  return MeshPatch(particles, scale);
 }
 
 }  // namespace parallax::gravity
