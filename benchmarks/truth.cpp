@@ -3,9 +3,9 @@
 #include <string>
 
 #include "base/errors.hpp"
-#include "suites/analysis/force_errors.hpp"
-#include "suites/gas/gas_file.hpp"
-#include "suites/gas/tube_checks.hpp"
+#include "suites/harness/measures/force_errors.hpp"
+#include "suites/problems/gas/gas_file.hpp"
+#include "suites/problems/gas/tube_checks.hpp"
 
 // The suites' truth, for the benchmark beside other codes.
 namespace parallax::suites {

@@ -3,10 +3,15 @@ set(PARALLAX_GPU_BACKEND openmp CACHE STRING "Back end of parallax-gpu: openmp, 
 set_property(CACHE PARALLAX_GPU_BACKEND PROPERTY STRINGS openmp openacc cuda none)
 set(PARALLAX_GPU_ARCH auto CACHE STRING
     "Target of parallax-gpu: auto (this machine's GPU, else virtual), virtual, sm_NN, gfxNNN or spir64")
+option(PARALLAX_ENGINE "Build the engine; without it, only the harness is built" ON)
 option(PARALLAX_MPI "Run on many ranks" ON)
 option(PARALLAX_BENCHMARKS "Build the benchmark programs" ${BUILD_TESTING})
 option(PARALLAX_CHECKING_BUILD "Build parallax-checking, which guards device memory" ${BUILD_TESTING})
 option(PARALLAX_WARNINGS_ARE_ERRORS "Stop at a compiler warning" OFF)
+if(NOT PARALLAX_ENGINE)
+  set(PARALLAX_MPI OFF)
+  set(PARALLAX_BENCHMARKS OFF)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -17,6 +17,14 @@ function(parallax_add_test name)
   set_tests_properties(${name} PROPERTIES LABELS "${arg_LABELS}" ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+# Moves the tests of that program whose names hold "Slow" into the CTest NAME_slow. It has the label
+# `slow`, which the default preset leaves out.
+function(parallax_split_slow_tests name)
+  add_test(NAME ${name}_slow COMMAND ${name} --gtest_filter=*Slow*)
+  set_tests_properties(${name}_slow PROPERTIES LABELS slow TIMEOUT 7200)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GTEST_FILTER=-*Slow*)
+endfunction()
+
 # parallax_add_suite(NAME): a suite at its smoke size, which takes two cores and one GPU. Its report
 # is in reports/NAME.
 function(parallax_add_suite name)

@@ -1,25 +1,5 @@
-add_library(parallax_reference STATIC
-  cooling.cpp
-  direct_sum.cpp
-  euler_riemann.cpp
-  evrard.cpp
-  ewald.cpp
-  ewald_fourier_space.cpp
-  ewald_real_space.cpp
-  growth.cpp
-  heat.cpp
-  linear_spectrum.cpp
-  mass_function.cpp
-  mhd_riemann.cpp
-  mhd_waves.cpp
-  multiphase.cpp
-  population.cpp
-  riemann.cpp
-  roots.cpp
-  ryu_jones.cpp
-  sedov.cpp
-  shear_mode.cpp
-  zeldovich_wave.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(parallax_reference STATIC ${sources})
 target_link_libraries(parallax_reference PUBLIC parallax_options PRIVATE GSL::gsl OpenMP::OpenMP_CXX)
 
 parallax_share(baselines baselines)

@@ -9,6 +9,10 @@ if(BUILD_TESTING)
   # The interpreter's tests need the CUDA Toolkit, and ci/simulator/test runs them.
   add_test(NAME ci_scripts_test
            COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci --ignore=${PROJECT_SOURCE_DIR}/ci/simulator)
+  set_tests_properties(ci_scripts_test PROPERTIES ENVIRONMENT PARALLAX_BUILD=${PROJECT_BINARY_DIR})
+endif()
+
+if(BUILD_TESTING AND PARALLAX_ENGINE)
   set(tests ${PROJECT_SOURCE_DIR}/suites/tests)
   add_test(NAME command_line_test COMMAND ${pytest} ${tests} --ignore=${tests}/slurm)
   set_tests_properties(command_line_test PROPERTIES COST 500 ENVIRONMENT

@@ -1,127 +1,44 @@
-# Bookkeeping in JSON and TOML, which optimising would only make slow to build.
-add_library(parallax_studies OBJECT
-  bisect/contestant.cpp
-  bisect/finding.cpp
-  bisect/search.cpp
-  compare/compare.cpp
-  compare/criteria.cpp
-  compare/dumps.cpp
-  compare/field_checks.cpp
-  compare/headers.cpp
-  compare/noise.cpp
-  compare/runs.cpp
-  harness/banner.cpp
-  harness/unrecorded_results.cpp
-  launch/job_script.cpp
-  launch/own_files.cpp
-  launch/run_folder.cpp
-  launch/site.cpp
-  launch/site_file.cpp
-  launch/site_launcher.cpp
-  launch/slurm.cpp
-  launch/stamp.cpp
-  launch/temporary_folder.cpp
-  launch/text_file.cpp
-  launch/warnings.cpp
-  outside_code/code.cpp
-  outside_code/ic_file.cpp
-  outside_code/placeholders.cpp
-  outside_code/record.cpp
-  outside_code/run.cpp
-  outside_code/snapshots.cpp
-  outside_code/work_folder.cpp
-  regression/baseline.cpp
-  regression/history.cpp
-  scaling/accuracy.cpp
-  scaling/campaign.cpp
-  scaling/estimate.cpp
-  scaling/jobs.cpp
-  scaling/measurement.cpp
-  scaling/metrics.cpp
-  scaling/outcome.cpp
-  scaling/plan.cpp
-  scaling/plan_file.cpp
-  scaling/queue.cpp
-  scaling/request.cpp
-  scaling/run_digest.cpp
-  scaling/scaling.cpp
-  scaling/summary.cpp
-  scaling/summary_tables.cpp
-  scaling/workload.cpp)
-target_link_libraries(parallax_studies
-  PRIVATE parallax_host OpenMP::OpenMP_CXX tomlplusplus::tomlplusplus)
-target_compile_definitions(parallax_studies PRIVATE PARALLAX_ENGINES_HAVE_MPI=$<BOOL:${PARALLAX_MPI}>)
-target_compile_options(parallax_studies PRIVATE -O0)
-set_target_properties(parallax_studies PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# parallax_suites_objects(NAME OPTIMISATION FOLDER... [EXCLUDE REGEX]): all sources of the folders.
+function(parallax_suites_objects name optimisation)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" EXCLUDE "")
+  list(TRANSFORM arg_UNPARSED_ARGUMENTS APPEND /*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${arg_UNPARSED_ARGUMENTS})
+  list(FILTER sources EXCLUDE REGEX /tests/)
+  if(arg_EXCLUDE)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
+  endif()
+  add_library(${name} OBJECT ${sources})
+  target_link_libraries(${name} PRIVATE parallax_suites_libraries)
+  target_compile_options(${name} PRIVATE ${optimisation})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
 
-add_library(parallax_suites STATIC
-  $<TARGET_OBJECTS:parallax_studies>
-  analyse/analyse.cpp
-  analyse/inputs.cpp
-  analyse/results.cpp
-  analyse/tables.cpp
-  analysis/force_errors.cpp
-  analysis/groups.cpp
-  analysis/mass_bins.cpp
-  analysis/particles.cpp
-  analysis/performance.cpp
-  analysis/power_spectrum.cpp
-  analysis/projected_map.cpp
-  analysis/statistics.cpp
-  compare/differences.cpp
-  compare/error_scale.cpp
-  compare/pairing.cpp
-  compare/slabs.cpp
-  compare/summaries.cpp
-  dmo_box/agreement.cpp
-  dmo_box/box.cpp
-  dmo_box/dmo_box.cpp
-  dmo_box/energy.cpp
-  dmo_box/forces.cpp
-  dmo_box/halos.cpp
-  dmo_box/initial_spectrum.cpp
-  dmo_box/linear_growth.cpp
-  dmo_box/mass_function.cpp
-  dmo_box/observables.cpp
-  dmo_box/plane_wave.cpp
-  harness/array_file.cpp
-  harness/check.cpp
-  harness/common_checks.cpp
-  harness/ensemble.cpp
-  harness/exact_leg.cpp
-  harness/few_steps.cpp
-  harness/junit.cpp
-  harness/noise_band.cpp
-  harness/output_folder.cpp
-  harness/report.cpp
-  harness/results_json.cpp
-  harness/suite_result.cpp
-  harness/unfinished.cpp
-  launch/analysis_file.cpp
-  launch/engines.cpp
-  launch/launcher.cpp
-  launch/run_output.cpp
-  launch/table.cpp
-  registry.cpp
-  scaling/digest.cpp)
-target_link_libraries(parallax_suites
-  PUBLIC parallax_host parallax_reference OpenMP::OpenMP_CXX
-  PRIVATE FFTW3::double GSL::gsl nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+add_library(parallax_suites_libraries INTERFACE)
+target_link_libraries(parallax_suites_libraries INTERFACE parallax_base parallax_reference
+                      OpenMP::OpenMP_CXX FFTW3::double tomlplusplus::tomlplusplus)
 
-add_executable(parallax command_support.cpp commands.cpp diagnostic_commands.cpp doctor.cpp main.cpp
-                        suite_command.cpp)
-target_link_libraries(parallax PRIVATE parallax_suites CLI11::CLI11)
-target_compile_definitions(parallax PRIVATE PARALLAX_VERSION="${PROJECT_VERSION}")
-# The command line's parser is large and runs once; optimising it would only slow the build.
-target_compile_options(parallax PRIVATE -O0)
-set_source_files_properties(analyse/inputs.cpp analyse/results.cpp harness/ensemble.cpp
-                            harness/results_json.cpp launch/run_output.cpp
-                            PROPERTIES COMPILE_OPTIONS -O0)
+# Only the measures loop over many particles. Optimising the rest would only slow the build.
+parallax_suites_objects(parallax_measures -O3 harness/measures)
+parallax_suites_objects(parallax_harness -O0 harness EXCLUDE /measures/)
+parallax_suites_objects(parallax_problems -O1 problems EXCLUDE /scaling/)
+parallax_suites_objects(parallax_scaling -O0 problems/scaling)
+parallax_suites_objects(parallax_commands -O0 commands)
+target_link_libraries(parallax_commands PRIVATE CLI11::CLI11)
+target_compile_definitions(parallax_commands PRIVATE PARALLAX_VERSION="${PROJECT_VERSION}")
+# Engines that were built elsewhere may have MPI.
+target_compile_definitions(parallax_harness PRIVATE
+  PARALLAX_ENGINES_HAVE_MPI=$<OR:$<BOOL:${PARALLAX_MPI}>,$<NOT:$<BOOL:${PARALLAX_ENGINE}>>>)
+
+# Nothing refers to a case by name, so a linker would drop it from a static library.
+add_library(parallax_suites INTERFACE)
+foreach(part measures harness problems scaling)
+  target_sources(parallax_suites INTERFACE $<TARGET_OBJECTS:parallax_${part}>)
+endforeach()
+target_link_libraries(parallax_suites INTERFACE parallax_suites_libraries)
+
+add_executable(parallax $<TARGET_OBJECTS:parallax_commands>)
+target_link_libraries(parallax PRIVATE parallax_suites)
 install(TARGETS parallax)
-
-add_subdirectory(cluster)
-add_subdirectory(galaxy)
-add_subdirectory(gas)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)

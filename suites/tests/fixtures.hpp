@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
-#include "suites/harness/suite_result.hpp"
+#include "suites/harness/verdicts/suite_result.hpp"
 
 namespace parallax::suites {
 

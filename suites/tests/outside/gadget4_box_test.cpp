@@ -5,11 +5,11 @@
 #include <cstdlib>
 
 #include "reference/ewald.hpp"
-#include "suites/analysis/force_errors.hpp"
-#include "suites/analysis/particles.hpp"
-#include "suites/analysis/power_spectrum.hpp"
-#include "suites/launch/engines.hpp"
-#include "suites/launch/site_launcher.hpp"
+#include "suites/harness/measures/force_errors.hpp"
+#include "suites/harness/measures/particles.hpp"
+#include "suites/harness/measures/power_spectrum.hpp"
+#include "suites/harness/runner/launch/site_launcher.hpp"
+#include "suites/harness/runner/runner.hpp"
 #include "suites/tests/fixtures.hpp"
 #include "suites/tests/outside/reference_data.hpp"
 
@@ -71,13 +71,13 @@ class Gadget4Box : public testing::Test {
     settings["cosmology.omega_b"] = 0.0482;
     settings["cosmology.h"] = 0.678;
     settings["gravity.softening"] = kSofteningMpc;
-    const Engines engines{&launcher_,
-                          {PARALLAX_CPU_PROGRAM, PARALLAX_GPU_PROGRAM},
-                          folder_.path(),
-                          std::max(1, omp_get_max_threads() / ranks),
-                          ranks};
-    RunOutput output = engines.run(build, fmt::format("{}-{}", name_of(build), ranks),
-                                   outside_file(ic), std::move(settings));
+    const Runner runner{&launcher_,
+                        {PARALLAX_CPU_PROGRAM, PARALLAX_GPU_PROGRAM},
+                        folder_.path(),
+                        std::max(1, omp_get_max_threads() / ranks),
+                        ranks};
+    RunOutput output = runner.run(build, fmt::format("{}-{}", name_of(build), ranks),
+                                  outside_file(ic), std::move(settings));
     EXPECT_EQ(output.hardware.ranks, ranks);
     return output;
   }
@@ -138,16 +138,16 @@ TEST_F(Gadget4Box, LateForces) { expect_force_errors(kFinal, 0.0006, 0.009); }
 
 TEST_F(Gadget4Box, FinalSpectrumOfCpuBuild) { expect_final_spectrum(Build::kCpu); }
 
-// The disabled tests take minutes each. --gtest_also_run_disabled_tests runs them.
-TEST_F(Gadget4Box, DISABLED_FinalSpectrumOfGpuBuild) { expect_final_spectrum(Build::kGpu); }
+// The slow tests take minutes each. `ctest --preset slow` runs them.
+TEST_F(Gadget4Box, SlowFinalSpectrumOfGpuBuild) { expect_final_spectrum(Build::kGpu); }
 
 class Gadget4BoxOnRanks : public Gadget4Box, public testing::WithParamInterface<int> {};
 
-TEST_P(Gadget4BoxOnRanks, DISABLED_FinalSpectrumOfCpuBuild) {
+TEST_P(Gadget4BoxOnRanks, SlowFinalSpectrumOfCpuBuild) {
   expect_final_spectrum(Build::kCpu, GetParam());
 }
 
-TEST_P(Gadget4BoxOnRanks, DISABLED_FinalSpectrumOfGpuBuild) {
+TEST_P(Gadget4BoxOnRanks, SlowFinalSpectrumOfGpuBuild) {
   expect_final_spectrum(Build::kGpu, GetParam());
 }
 

@@ -1,4 +1,4 @@
-#include "suites/analysis/groups.hpp"
+#include "suites/harness/measures/groups.hpp"
 
 #include <omp.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/hdf5.hpp"
-#include "suites/analysis/statistics.hpp"
-#include "suites/launch/engines.hpp"
+#include "suites/harness/measures/statistics.hpp"
+#include "suites/harness/runner/runner.hpp"
 #include "suites/tests/fixtures.hpp"
 #include "suites/tests/outside/reference_data.hpp"
 
@@ -17,8 +17,8 @@ namespace {
 class OutsideGroups : public testing::TestWithParam<Build> {
  protected:
   [[nodiscard]] std::vector<Group> groups_in(const std::filesystem::path& snapshot) const {
-    return read_groups(engines.analyse(GetParam(), snapshot.stem().string() + "-groups", snapshot,
-                                       {products_setting({"groups"})}));
+    return read_groups(runner.analyse(GetParam(), snapshot.stem().string() + "-groups", snapshot,
+                                      {products_setting({"groups"})}));
   }
 
   /// Prints how the masses of AREPO's groups above 100 particles differ from ours, rank by rank,
@@ -52,10 +52,10 @@ class OutsideGroups : public testing::TestWithParam<Build> {
 
   ScratchFolder folder;
   LocalLauncher launcher;
-  Engines engines{&launcher,
-                  {PARALLAX_CPU_PROGRAM, PARALLAX_GPU_PROGRAM},
-                  folder.path(),
-                  omp_get_max_threads()};
+  Runner runner{&launcher,
+                {PARALLAX_CPU_PROGRAM, PARALLAX_GPU_PROGRAM},
+                folder.path(),
+                omp_get_max_threads()};
 };
 
 TEST_P(OutsideGroups, HaveTheLengthsOfGadget4) {
@@ -74,17 +74,17 @@ TEST_P(OutsideGroups, HaveTheLengthsOfGadget4) {
 
 TEST_P(OutsideGroups, HaveTheMassesOfArepo) {
   // The values of its param.txt.
-  const RunOutput run = engines.run(GetParam(), "box", outside_file("ics/arepo_L50n32/ics"),
-                                    {{"cosmology.omega_m", 0.3089},
-                                     {"cosmology.omega_b", 0.0},
-                                     {"cosmology.h", 0.6774},
-                                     {"gravity.softening", 40.0},
-                                     {"gravity.max_physical_softening", 20.0},
-                                     {"time.start", 0.0078125},
-                                     {"time.end", 1.0},
-                                     {"time.max_step", 0.005},
-                                     {"time.accuracy", 0.012},
-                                     {"output.times", std::vector{0.5, 1.0}}});
+  const RunOutput run = runner.run(GetParam(), "box", outside_file("ics/arepo_L50n32/ics"),
+                                   {{"cosmology.omega_m", 0.3089},
+                                    {"cosmology.omega_b", 0.0},
+                                    {"cosmology.h", 0.6774},
+                                    {"gravity.softening", 40.0},
+                                    {"gravity.max_physical_softening", 20.0},
+                                    {"time.start", 0.0078125},
+                                    {"time.end", 1.0},
+                                    {"time.max_step", 0.005},
+                                    {"time.accuracy", 0.012},
+                                    {"output.times", std::vector{0.5, 1.0}}});
   // Chaos decides whether a bridge of particles joins two groups, and one bridge shifts every later
   // rank, so the sum is judged. Twelve runs that differ by rounding give -1.7% +- 0.8% at z = 1 and
   // -0.1% +- 0.9% at z = 0; the limits are four deviations beyond those means.

@@ -5,8 +5,8 @@
 
 #include "reference/growth.hpp"
 #include "reference/mass_function.hpp"
-#include "suites/analysis/statistics.hpp"
-#include "suites/dmo_box/box.hpp"
+#include "suites/harness/measures/statistics.hpp"
+#include "suites/problems/dmo_box/box.hpp"
 #include "suites/tests/outside/reference_data.hpp"
 
 namespace parallax::suites {

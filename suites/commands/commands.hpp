@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "suites/commands/analyse/analyse.hpp"
+#include "suites/harness/runner/options.hpp"
+#include "suites/problems/scaling/request.hpp"
+
+// The subcommands of `parallax`. Each returns the program's exit status, or throws.
+namespace parallax::suites {
+
+/// Where the engine runs, and on how much.
+struct LaunchRequest {
+  SiteChoice site;
+  std::optional<int> ranks, threads;
+};
+
+struct SuiteRequest {
+  std::vector<std::string> names;
+  SuiteOptions options;
+  std::filesystem::path out;
+  std::filesystem::path cache;                     ///< Empty for the folder "ensembles" in `out`.
+  std::filesystem::path code, baselines, history;  ///< Each may be empty.
+  bool overwrite = false, require_gpu = false;
+  LaunchRequest launch;
+  PerBuild<std::filesystem::path> programs;
+};
+
+struct ScaleRequest {
+  scaling::Request study;
+  SiteChoice site;
+  std::filesystem::path out, code;
+  bool overwrite = false, dry_run = false, collect = false, wait = false, retry_failed = false;
+};
+
+struct IcRequest {
+  std::filesystem::path recipe;
+  std::vector<std::string> overrides;
+  std::string build = "cpu";
+};
+
+/// What a study's jobs call, before and after each run of an outside code.
+struct OutsideRequest {
+  std::string part, build;
+  std::filesystem::path code, config;
+  int ranks = 1, threads = 1;
+  std::vector<std::string> overrides;
+};
+
+int outside_command(const OutsideRequest& request);
+
+int suite_command(const SuiteRequest& request);
+
+int scale_command(const ScaleRequest& request);
+
+/// What a study's jobs call, to keep a digest of the run in `folder`.
+int digest_command(const std::filesystem::path& folder, bool exact,
+                   const std::filesystem::path& out);
+
+int analyse_command(const analyse::Request& request, const LaunchRequest& launch);
+
+int report_command(const std::filesystem::path& folder);
+
+int ic_command(const IcRequest& request, const LaunchRequest& launch);
+
+std::filesystem::path engine_beside_this_program(const std::string& build);
+
+}  // namespace parallax::suites

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "suites/harness/measures/compare/differences.hpp"
+#include "suites/harness/verdicts/suite_result.hpp"
+
+// The checks and tables of one pair of snapshots. `prefix` tells those of several pairs apart.
+namespace parallax::suites::compare {
+
+void check_headers(const Differences& found, const std::string& prefix, SuiteResult& result);
+
+/// That nothing is missing, and all is finite.
+void check_completeness(const Differences& found, const std::string& prefix, SuiteResult& result);
+
+/// Against its tolerance.
+void check_field(const FieldDifference& field, const std::string& prefix, SuiteResult& result);
+
+/// In place of the baryons' IDs, where stars form by chance.
+void check_baryon_mass(const snapshot::Snapshot& a, const snapshot::Snapshot& b, double tolerance,
+                       const std::string& prefix, SuiteResult& result);
+
+void tabulate(const Differences& found, double time, SuiteResult& result);
+
+}  // namespace parallax::suites::compare

@@ -1,0 +1,197 @@
+#include <fmt/ranges.h>
+#include <omp.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cmath>
+
+#include "base/errors.hpp"
+#include "base/io/sha256.hpp"
+#include "suites/commands/doctor.hpp"
+#include "suites/commands/support.hpp"
+#include "suites/harness/driver.hpp"
+#include "suites/harness/results/banner.hpp"
+#include "suites/harness/results/folder_lock.hpp"
+#include "suites/harness/results/output_folder.hpp"
+#include "suites/harness/results/unfinished.hpp"
+#include "suites/harness/runner/files/own_files.hpp"
+#include "suites/harness/runner/files/temporary_folder.hpp"
+#include "suites/harness/runner/files/text_file.hpp"
+#include "suites/harness/runner/launch/site_launcher.hpp"
+#include "suites/harness/runner/not_applicable.hpp"
+#include "suites/harness/runner/outside/run.hpp"
+#include "suites/harness/verdicts/baseline.hpp"
+#include "suites/harness/verdicts/history.hpp"
+#include "suites/problems/scaling/campaign.hpp"
+
+namespace parallax::suites {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCacheFolder = "ensembles";
+
+/// Within the results, a later --overwrite would remove it with them.
+void require_apart(const fs::path& kept, const char* option, const fs::path& out,
+                   const std::vector<std::string>& entries) {
+  if (kept.empty()) return;
+  const fs::path within = fs::weakly_canonical(fs::absolute(kept))
+                              .lexically_relative(fs::weakly_canonical(fs::absolute(out)));
+  if ((within == "." || std::ranges::count(entries, within.begin()->string()) > 0))
+    throw InputError("{} {} lies in --out: choose a place outside it", option, kept.string());
+}
+
+void require_writable_folder(const fs::path& folder, const char* option) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (!error && access(folder.c_str(), W_OK | X_OK) != 0)
+    error.assign(errno, std::generic_category());
+  if (error)
+    throw InputError("{}: cannot write in {}: {}", option, folder.string(), error.message());
+}
+
+SuiteOptions options_of(const SuiteRequest& request) {
+  SuiteOptions options = request.options;
+  options.site = read_site(request.launch.site);
+  options.ranks = request.launch.ranks;
+  options.threads = request.launch.threads;
+  if (!request.code.empty()) options.code = outside::CodeFile::read(request.code);
+  for (const auto& [name, value] : options.limits) {
+    if (!(value > 0 && std::isfinite(value)))
+      throw InputError("--limit {} must be positive and finite, not {}", name, value);
+  }
+  return options;
+}
+
+std::vector<Suite> validated_suites(const SuiteRequest& request, const SuiteOptions& options,
+                                    const Code& code) {
+  if (options.code && request.names.empty())
+    throw InputError("with --code, name the suites that fit its physics");
+  std::vector<Suite> suites = select_suites(request.names);
+  require_known_cases(suites, options.cases);
+  for (const Suite& suite : suites) {
+    if (suite.needs_engine_models && !code.supports(Feature::kEngineModels))
+      throw InputError("{} needs the engine's own models, so it takes no --code", suite.name);
+    if (suite.validate) suite.validate(options);
+  }
+  return suites;
+}
+
+[[noreturn]] void refuse_unverified_device(const outside::CodeFile& code) {
+  throw RunError(
+      "a real GPU is required, but Parallax cannot verify the device of an outside code: {}. See "
+      "for yourself that its GPU build uses one, with nvidia-smi while it runs, and then leave "
+      "out --require-gpu and PARALLAX_REQUIRE_GPU",
+      code.device.empty()
+          ? code.file.string() + " names no gpu.device"
+          : fmt::format("\"{}\" is only declared, in {}", code.device, code.file.string()));
+}
+
+/// All that the runs depend on.
+std::string fingerprint_of(const SuiteRequest& request, const SuiteOptions& options,
+                           const Runner& runner, const std::vector<std::string>& entries) {
+  return fmt::format("{}\n", std::tuple(entries, options.size, options.seed, options.cases,
+                                        runner.ranks, runner.threads, io::sha256("/proc/self/exe"),
+                                        hashes_of_program(runner.programs.cpu),
+                                        hashes_of_program(runner.programs.gpu),
+                                        options.code ? options.code->fingerprint : "",
+                                        read_text_file(request.launch.site.file)));
+}
+
+/// A mistyped name would leave a check at a limit that the user does not know of.
+void fail_unused_limits(const SuiteOptions& options, std::vector<SuiteResult>& results) {
+  results.back().attempt("limits", [&] {
+    for (const auto& stated : options.limits) {
+      if (std::ranges::none_of(results, [&](const SuiteResult& result) {
+            return result.used_limits.contains(stated.first);
+          }))
+        throw RunError("--limit {} names no check that was made", stated.first);
+    }
+  });
+}
+
+}  // namespace
+
+int suite_command(const SuiteRequest& request) {
+  const SuiteOptions options = options_of(request);
+  const Layout layout = layout_of(request.launch, options.site, false);
+  std::optional<outside::OutsideCode> outside_code;
+  const Code& code = options.code ? outside_code.emplace(*options.code) : engine_code();
+  const std::vector<Suite> suites = validated_suites(request, options, code);
+  std::vector<std::string> entries = result_files();
+  for (const Suite& suite : suites) entries.push_back(suite.name);
+
+  const SiteLauncher launcher(options.site);
+  Runner runner{&launcher,    request.programs,
+                {},           layout.threads,
+                layout.ranks, request.cache.empty() ? request.out / kCacheFolder : request.cache};
+  runner.code = &code;
+  if (options.code) runner.programs.gpu = runner.programs.cpu;
+  require_launcher(options.site);
+  for (const Build build : kBuilds) {
+    require_program(runner.programs[build]);
+    if (!std::ranges::all_of(suites, &Suite::has_own_layouts))
+      require_ranks(options.site, runner.programs[build], layout.ranks);
+  }
+  const fs::path baselines = request.baselines.empty() && !options.code
+                                 ? regression::shipped_baselines()
+                                 : request.baselines;
+  if (!baselines.empty()) regression::require_baselines(baselines);
+
+  const FolderLock lock(request.out);
+  const Unfinished unfinished(request.out, fingerprint_of(request, options, runner, entries));
+  runner.resumes = unfinished.is_there() && !request.overwrite;
+  require_apart(request.cache, "--cache", request.out, entries);
+  require_apart(request.history, "--history", request.out, entries);
+  const std::vector<fs::path> inputs{
+      request.cache,       request.history,    baselines, request.code, request.launch.site.file,
+      runner.programs.cpu, runner.programs.gpu};
+  check_output_folder(request.out, entries, request.overwrite || runner.resumes, inputs);
+  if (!request.cache.empty()) require_writable_folder(request.cache, "--cache");
+  if (!request.history.empty()) regression::require_history(request.history);
+  if (request.require_gpu) {
+    if (options.code) refuse_unverified_device(*options.code);
+    const TemporaryFolder trial(request.out);
+    runner.folder = trial.path();
+    require_real_gpu(runner);
+  }
+  if (runner.resumes) {
+    unfinished.require_same();
+    fmt::print("going on with the interrupted work in {}\n", request.out.string());
+  } else {
+    scaling::require_no_queued_jobs(request.out / scaling::kSuiteName);
+    prepare_output_folder(request.out, entries, request.overwrite);
+    unfinished.begin();
+  }
+
+  omp_set_num_threads(
+      static_cast<int>(std::min<std::int64_t>(layout.cores(), omp_get_num_procs())));
+  std::vector<SuiteResult> results;
+  for (const Suite& suite : suites) {
+    SuiteResult& result = results.emplace_back();
+    result.name = suite.name;
+    result.stated_limits = options.limits;
+    runner.folder = request.out / result.name / "runs";
+    runner.warnings = &result.warnings;
+    if (!options.code) note_same_engine(runner, result);
+    make_own_folder(runner.folder);
+    result.attempt("suite", [&] { run_suite(suite, options, runner, result); });
+    if (options.code) result.setup.emplace(result.setup.begin(), "Code", options.code->name);
+    if (&suite == &suites.back()) fail_unused_limits(options, results);
+    result.attempt("baseline", [&] {
+      if (!regression::check_baseline(baselines, options, result) && !request.baselines.empty())
+        throw NotApplicable("{} has none for this suite, size, seed and number of ranks",
+                            baselines.string());
+    });
+    if (!request.history.empty())
+      result.attempt("history",
+                     [&] { regression::check_history(request.history, options, result); });
+    conclude(result, request.out);
+  }
+  const int status = publish(results, options, request.out);
+  unfinished.end();
+  return status;
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,163 @@
+#include "suites/harness/driver.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "base/errors.hpp"
+#include "suites/harness/verdicts/build_checks.hpp"
+#include "suites/harness/verdicts/few_steps.hpp"
+
+namespace parallax::suites {
+namespace {
+
+/// A few steps from the last snapshot of the CPU run.
+Problem replay_of(const Experiment& experiment) {
+  constexpr std::size_t kSteps = 3;
+  const RunOutput& run = (*experiment.runs)[Build::kCpu];
+  const std::vector<double>& times = run.steps.column("time");
+  const double earlier = times[times.size() - 1 - std::min(kSteps, times.size() - 1)];
+  Problem replay{run.snapshots.back(), experiment.runs->problem().settings};
+  replay.settings["time.end"] = experiment.replay_end.value_or(2 * times.back() - earlier);
+  for (const char* key : {"time.start", "output.times"}) replay.settings.erase(key);
+  return replay;
+}
+
+double seconds_until(const RunOutput& run, double end) {
+  const std::vector<double>& times = run.steps.column("time");
+  double seconds = 0;
+  for (std::size_t k = 0; k < times.size() && times[k] <= end; ++k)
+    seconds += run.steps.column("seconds")[k];
+  return seconds;
+}
+
+void check_whole_run_in_exact_mode(const std::string& name, const Experiment& experiment,
+                                   SuiteResult& result) {
+  Problem problem = experiment.runs->problem();
+  if (experiment.exact_end) problem.settings["time.end"] = *experiment.exact_end;
+  const Runs exact = check_exact_mode(name, experiment.runs->runner(), "{}-exact", problem, result);
+  const double end = exact[Build::kCpu].steps.column("time").back();
+  for (const Build build : kBuilds) {
+    if (result.timed_runs[build].empty()) continue;
+    result.setup.emplace_back(
+        "Exact mode, " + name_of(build),
+        fmt::format("{:.2f} times the default mode's time, in one run",
+                    seconds_until(exact[build], end) /
+                        seconds_until(result.timed_runs[build].front(), end)));
+  }
+}
+
+void apply_generic_checks(const std::string& case_name, const Experiment& experiment, bool is_main,
+                          Context& context) {
+  const Runs& runs = *experiment.runs;
+  const Runner& runner = runs.runner();
+  SuiteResult& result = context.result;
+  // What the code lacks is reported as skipped once, for the main case.
+  const auto attempt = [&](const std::string& owner, const char* check, Feature needed,
+                           const std::function<void(const std::string&)>& judge) {
+    if (!is_main && !runner.supports(needed)) return;
+    const std::string name = fmt::format("{}.{}{}", owner, is_main ? "" : case_name + ".", check);
+    result.attempt(name, [&] {
+      runner.require(needed);
+      judge(name);
+    });
+  };
+  std::optional<Runs> short_runs;
+  const auto replay = [&]() -> const Runs& {
+    if (!short_runs) short_runs.emplace(runner, case_name + "-replay-{}", replay_of(experiment));
+    return *short_runs;
+  };
+
+  attempt("gpu", "host_fallback", Feature::kDeviceReport, [&](const std::string& name) {
+    const Runs& on_gpu = runs.was_started(Build::kGpu) ? runs : replay();
+    check_device(name, on_gpu[Build::kGpu].hardware, result);
+  });
+  if (is_main) {
+    attempt("gpu", "silent_host_fallback", Feature::kDeviceReport,
+            [&](const std::string& name) { check_device_guard(name, replay(), result); });
+  }
+  attempt("gpu_vs_cpu", "few_steps", Feature::kStepLog, [&](const std::string& name) {
+    if (experiment.replays_checkpoint)
+      return check_few_steps_from_checkpoint(name, runs, experiment.replay_end.value(), result);
+    check_few_steps(name, replay(), context.options.seed, result);
+  });
+  for (const Build build : kBuilds) {
+    attempt(name_of(build), "repeatability", Feature::kRepeatability,
+            [&](const std::string& name) { check_repeatability(name, replay(), build, result); });
+  }
+  attempt("gpu_vs_cpu", "exact", Feature::kExactMode, [&](const std::string& name) {
+    if (is_main) return check_whole_run_in_exact_mode(name, experiment, result);
+    check_exact_mode(name, runner, replay().name("{}-exact"), replay().problem(), result);
+  });
+}
+
+/// Throws NotApplicable if the code cannot run this problem. The checks report any other failure.
+void keep_times(const Runs& runs, SuiteResult& result) {
+  for (const Build build : kBuilds) {
+    try {
+      result.add_timed_run(build, runs[build]);
+    } catch (const RunError&) {
+      continue;
+    }
+  }
+}
+
+}  // namespace
+
+void apply_measures(const std::string& name, const Experiment& experiment, SuiteResult& result) {
+  for (const Measure& measure : experiment.measures) {
+    const std::string& part = measure.part.empty() ? name : measure.part;
+    for (const Build build : kBuilds) {
+      if (!measure.truth) continue;
+      result.attempt(name_of(build) + "." + part,
+                     [&] { measure.truth(experiment.runs.value(), build, result); });
+    }
+    if (!measure.agreement) continue;
+    result.attempt("gpu_vs_cpu." + part,
+                   [&] { measure.agreement(experiment.runs.value(), result); });
+  }
+}
+
+void run_suite(const Suite& suite, const SuiteOptions& options, const Runner& runner,
+               SuiteResult& result) {
+  const auto is_named = [&](const Case& one) {
+    return std::ranges::count(options.cases, one.name) > 0;
+  };
+  std::vector<Case> cases = cases_of(suite.name);
+  const bool by_name = std::ranges::any_of(cases, is_named);
+  std::erase_if(cases, [&](const Case& one) { return by_name ? !is_named(one) : !one.by_default; });
+  const bool main_is_declared = std::ranges::any_of(cases, &Case::is_main);
+
+  Context context(options, runner, result);
+  std::optional<Runs> main_runs;
+  std::vector<std::string> unjudged;
+  for (const Case& one : cases) {
+    const std::size_t earlier = result.checks.size();
+    result.attempt(one.name, [&] {
+      const Experiment experiment = one.setup(context);
+      apply_measures(one.name, experiment, result);
+      if (!experiment.runs) return;
+      const bool is_main = !main_runs && (one.is_main || !main_is_declared);
+      if (is_main && !suite.has_own_layouts) {
+        keep_times(*experiment.runs, result);
+        context.describe("Timed run", one.name);
+      }
+      if (is_main) main_runs = experiment.runs;
+      apply_generic_checks(one.name, experiment, is_main, context);
+    });
+    if (by_name && std::ranges::none_of(std::span(result.checks).subspan(earlier),
+                                        [](const Check& check) { return check.skipped.empty(); }))
+      unjudged.push_back(one.name);
+  }
+  // The other cases must not pass for one that the user asked for.
+  if (!unjudged.empty() && result.passed()) {
+    result.attempt("cases", [&] {
+      throw RunError("--case asks for {}, of which nothing could be judged",
+                     fmt::join(unjudged, ", "));
+    });
+  }
+  if (main_runs) repeat_for_speedup(*main_runs, options.repeats, result);
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,137 @@
+#include "suites/harness/measures/performance.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+namespace parallax::suites {
+namespace {
+
+constexpr int kEpochs = 10;
+
+Timing time_part(const TimedRuns& runs, bool with_speedup,
+                 const std::function<double(const RunOutput&)>& seconds_of) {
+  PerBuild<std::vector<double>> samples;
+  for (const Build build : kBuilds) {
+    for (const RunOutput& run : runs[build]) samples[build].push_back(seconds_of(run));
+  }
+  Timing timing{{mean(samples.cpu), mean(samples.gpu)}, std::nullopt};
+  const Interval speedup = ratio_interval(samples.cpu, samples.gpu, kSpeedupConfidence);
+  if (with_speedup && std::isfinite(speedup.value)) timing.speedup = speedup;
+  return timing;
+}
+
+std::function<double(const RunOutput&)> seconds_in(std::vector<std::string> stages) {
+  return [stages = std::move(stages)](const RunOutput& run) {
+    double total = 0;
+    for (const auto& [name, seconds] : run.stage_seconds)
+      total += std::ranges::count(stages, name) > 0 ? seconds : 0;
+    return total;
+  };
+}
+
+std::vector<StageTiming> time_stages(const TimedRuns& runs, bool with_speedup) {
+  std::vector<StageTiming> stages;
+  for (const Build build : kBuilds) {
+    for (const auto& stage : runs[build].front().stage_seconds) {
+      const std::string& name = stage.first;
+      if (std::ranges::find(stages, name, &StageTiming::name) != stages.end()) continue;
+      stages.push_back({name, time_part(runs, with_speedup, seconds_in({name}))});
+    }
+  }
+  return stages;
+}
+
+/// Sums of stages, for a run that has both gravity and gas.
+void add_modules(const TimedRuns& runs, bool with_speedup, std::vector<StageTiming>& stages) {
+  const RunOutput& first = runs.cpu.front();
+  const auto gravity = seconds_in({"mesh", "short_range"});
+  const auto sph = seconds_in({"density", "gradients", "hydro_force"});
+  constexpr double kIdleShare = 0.01;  // A stage with nothing to do still takes a little time.
+  if (std::min(gravity(first), sph(first)) <= kIdleShare * first.seconds) return;
+  stages.push_back({"all gravity", time_part(runs, with_speedup, gravity)});
+  stages.push_back({"all SPH", time_part(runs, with_speedup, sph)});
+  if (first.subgrid.columns.empty()) return;
+  stages.push_back({"SPH and conduction",
+                    time_part(runs, with_speedup,
+                              seconds_in({"density", "gradients", "hydro_force", "conduction"}))});
+  stages.push_back(
+      {"all subgrid",
+       time_part(runs, with_speedup, seconds_in({kSubgridStages.begin(), kSubgridStages.end()}))});
+}
+
+std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {
+  if (runs.cpu.front().of_outside_code) return {};
+  const auto span = std::ranges::minmax(runs.cpu.front().steps.column("time"));
+  if (!(span.min > 0 && span.max > span.min)) return {};
+  const double width = std::log(span.max / span.min) / kEpochs;
+  std::vector<EpochTiming> epochs;
+  for (int epoch = 0; epoch < kEpochs; ++epoch) {
+    const auto seconds_within = [&](const RunOutput& run) {
+      const std::vector<double>& times = run.steps.column("time");
+      const std::vector<double>& seconds = run.steps.column("seconds");
+      double total = 0;
+      for (std::size_t step = 0; step < times.size(); ++step) {
+        const double position = std::floor(std::log(times[step] / span.min) / width);
+        if (std::clamp(position, 0.0, kEpochs - 1.0) == epoch) total += seconds[step];
+      }
+      return total;
+    };
+    epochs.push_back({span.min * std::exp(epoch * width), span.min * std::exp((epoch + 1) * width),
+                      time_part(runs, with_speedup, seconds_within)});
+  }
+  return epochs;
+}
+
+}  // namespace
+
+std::optional<std::string> objection_to_speedup(const Hardware& device, bool accurate) {
+  if (device.device_kind == "virtual") {
+    return fmt::format(
+        "The GPU build ran on a virtual device ({}), which runs GPU kernels on the host's cores. "
+        "It tests the code, but its times say nothing about a GPU.",
+        device.device_name);
+  }
+  if (device.device_kind == "unnamed") return "The code's file names no gpu.device.";
+  if (device.same_in_both_builds == "command") return "Both builds have the same command.";
+  if (!device.counts_as_gpu()) return "The GPU build did not run on a GPU.";
+  if (!accurate) return "A check failed, and a speedup is shown only for correct results.";
+  return std::nullopt;
+}
+
+std::string what_speedup_divides(const Hardware& host, const Hardware& device) {
+  const std::string where =
+      device.device_kind == "declared"
+          ? fmt::format("{}, whose device was only declared, as \"{}\", and not verified",
+                        device.ranks == 1 ? "" : fmt::format(" on {} ranks", device.ranks),
+                        device.device_name)
+          : fmt::format(" on {} {}",
+                        device.ranks == 1 ? "one" : fmt::format("{} ranks with", device.ranks),
+                        device.device_name);
+  return fmt::format(
+      "the wall time of the CPU build on {}{} thread{} of {}, divided by that of the GPU build{}",
+      host.ranks == 1 ? "" : fmt::format("{} ranks, each with ", host.ranks), host.threads,
+      host.threads == 1 ? "" : "s", host.cpu, where);
+}
+
+Performance compare_performance(const TimedRuns& runs, bool accurate) {
+  const Hardware& host = runs.cpu.front().hardware;
+  const Hardware& device = runs.gpu.front().hardware;
+  const std::size_t repeats = std::min(runs.cpu.size(), runs.gpu.size());
+  const std::string withheld =
+      objection_to_speedup(device, accurate)
+          .value_or(repeats < 2 ? "A confidence interval needs two or more runs of each build."
+                                : "");
+  const bool earned = withheld.empty();
+  const std::string divides = earned ? what_speedup_divides(host, device) : "";
+  std::vector<StageTiming> stages = time_stages(runs, earned);
+  add_modules(runs, earned, stages);
+  return {
+      repeats,           withheld,
+      divides,           time_part(runs, earned, [](const RunOutput& run) { return run.seconds; }),
+      std::move(stages), time_epochs(runs, earned)};
+}
+
+}  // namespace parallax::suites

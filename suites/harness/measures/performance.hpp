@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "suites/harness/measures/statistics.hpp"
+#include "suites/harness/runner/build.hpp"
+#include "suites/harness/runner/run_output.hpp"
+
+namespace parallax::suites {
+
+inline constexpr double kSpeedupConfidence = 0.95;
+
+/// Repeats of one problem on both builds.
+using TimedRuns = PerBuild<std::vector<RunOutput>>;
+
+struct Timing {
+  PerBuild<double> seconds;         ///< The mean over the repeats.
+  std::optional<Interval> speedup;  ///< Empty if withheld, or if either build spent no time.
+};
+
+struct StageTiming {
+  std::string name;
+  Timing timing;
+};
+
+struct EpochTiming {
+  double start;
+  double end;
+  Timing timing;
+};
+
+struct Performance {
+  std::size_t repeats;
+  std::string withheld;  ///< Why there is no speedup. Empty if there is one.
+  std::string divides;   ///< What the speedup compares, on which hardware.
+  Timing total;
+  std::vector<StageTiming> stages;
+  std::vector<EpochTiming> epochs;  ///< Equal intervals in the logarithm of the scale factor.
+};
+
+/// Why a run on `device` earns no speedup, or nothing if it does.
+std::optional<std::string> objection_to_speedup(const Hardware& device, bool accurate);
+
+/// In words, with the hardware of both runs.
+std::string what_speedup_divides(const Hardware& host, const Hardware& device);
+
+/// Needs at least one run of each build. `accurate` says that all the suite's checks passed.
+Performance compare_performance(const TimedRuns& runs, bool accurate);
+
+}  // namespace parallax::suites

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "suites/harness/runner/runner.hpp"
+#include "suites/harness/verdicts/suite_result.hpp"
+
+// What a verdict rests on, and must not be read without.
+namespace parallax::suites {
+
+/// The user's limits that the suite's checks have taken.
+std::map<std::string, double> limits_in_force(const SuiteResult& result);
+
+/// Sentences on those limits, a device that was only declared, and builds that are the same.
+std::vector<std::string> banner_notes(const SuiteResult& result);
+
+/// Those notes and the runs' warnings, as lines for the terminal.
+std::string banner_lines(const SuiteResult& result);
+
+/// Adds a note if one engine was given as both builds.
+void note_same_engine(const Runner& runner, SuiteResult& result);
+
+}  // namespace parallax::suites

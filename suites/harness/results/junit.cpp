@@ -1,0 +1,58 @@
+#include "suites/harness/results/junit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suites/harness/results/banner.hpp"
+
+namespace parallax::suites {
+namespace {
+
+/// A crashed program's log can hold any bytes, and one bad byte would void the whole file. So all
+/// but printable ASCII and line ends is spelt out.
+std::string escaped(const std::string& text) {
+  std::string safe;
+  for (const unsigned char c : text) {
+    if (c == '&' || c == '<' || c == '>' || c == '"') {
+      safe += fmt::format("&#{};", static_cast<int>(c));
+    } else if ((c < ' ' && c != '\n') || c > '~') {
+      safe += fmt::format("\\x{:02x}", static_cast<int>(c));
+    } else {
+      safe += static_cast<char>(c);
+    }
+  }
+  return safe;
+}
+
+std::string test_case(const std::string& suite, const Check& check) {
+  const std::string failure =
+      check.passed() ? ""
+                     : fmt::format("      <{} message=\"{}\"/>\n",
+                                   check.failed() ? "failure" : "skipped", escaped(check.reason()));
+  return fmt::format(
+      "    <testcase classname=\"{}\" name=\"{}\">\n{}"
+      "      <system-out>{}: {:.4g}, limit {:.4g}. {}</system-out>\n"
+      "    </testcase>\n",
+      escaped(suite), escaped(check.name), failure, escaped(check.description), check.value,
+      check.limit.value, escaped(check.limit.basis));
+}
+
+}  // namespace
+
+std::string to_junit(const std::vector<SuiteResult>& results) {
+  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"parallax\">\n";
+  for (const SuiteResult& result : results) {
+    xml +=
+        fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" skipped=\"{}\">\n",
+                    escaped(result.name), result.checks.size(),
+                    std::ranges::count_if(result.checks, &Check::failed), result.count_skipped());
+    for (const Check& check : result.checks) xml += test_case(result.name, check);
+    if (const std::string banner = banner_lines(result); !banner.empty())
+      xml += fmt::format("    <system-out>{}</system-out>\n", escaped(banner));
+    xml += "  </testsuite>\n";
+  }
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,43 @@
+#include "suites/harness/runner/files/stamp.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "suites/harness/runner/files/own_files.hpp"
+#include "suites/harness/runner/files/run_folder.hpp"
+#include "suites/harness/runner/files/text_file.hpp"
+
+namespace parallax::suites {
+
+std::string Stamp::text() const {
+  namespace fs = std::filesystem;
+  std::set<fs::path> files{with(".hdf5")};
+  if (fs::is_directory(run_)) files.insert(fs::directory_iterator(run_), {});
+  std::string text = request_ + "\n";
+  for (const fs::path& file : files) {
+    if (fs::is_regular_file(file) && !is_bookkeeping(file))
+      text += fmt::format("{} {}\n", file.filename().string(), fs::file_size(file));
+  }
+  return text;
+}
+
+bool Stamp::holds() const { return read_text_file(with(".done")) == text(); }
+
+void Stamp::clear() const {
+  for (const char* suffix : {".done", "", ".hdf5", ".hdf5.evidence.json"}) remove_own(with(suffix));
+}
+
+void Stamp::set_after(const std::function<void()>& work) const {
+  make_own_folder(run_.parent_path());
+  FileRecord record(run_.parent_path(), Writer::kHarness);
+  const std::string name = run_.filename();
+  {
+    const Claim claim(record, {name + ".log", name + ".hdf5", name + ".hdf5.evidence.json"});
+    const RunFolder folder(run_);
+    work();
+  }
+  write_text_file(with(".done"), text());
+}
+
+}  // namespace parallax::suites

@@ -1,0 +1,165 @@
+#include "suites/harness/runner/outside/run.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "reference/growth.hpp"
+#include "suites/harness/runner/files/own_files.hpp"
+#include "suites/harness/runner/files/text_file.hpp"
+#include "suites/harness/runner/not_applicable.hpp"
+#include "suites/harness/runner/outside/ic_file.hpp"
+#include "suites/harness/runner/outside/placeholders.hpp"
+#include "suites/harness/runner/outside/record.hpp"
+#include "suites/harness/runner/outside/snapshots.hpp"
+#include "suites/harness/runner/outside/work_folder.hpp"
+
+namespace parallax::suites::outside {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How long a run that only probes forces lasts, in ln a. In this time no particle of a suite moves
+/// from rest by 0.1% of its softening.
+constexpr double kForceProbeSpan = 1e-4;
+
+void require_physics(const CodeFile& code, const RunParameters& config, const io::ParticleSet& ic) {
+  const bool gas = ic.particles.types.front() == 0;
+  std::set<std::string> needed = config.physics;
+  if (gas) needed.insert("gas");
+  if (needed != code.physics)
+    throw NotApplicable("this problem has {}, and code.physics has {}", fmt::join(needed, ", "),
+                        fmt::join(code.physics, ", "));
+  if (gas && code.gamma && std::abs(*code.gamma - config.gamma) > 1e-3)
+    throw NotApplicable("this problem has a gamma of {:g}, and code.gamma is {:g}", config.gamma,
+                        *code.gamma);
+}
+
+}  // namespace
+
+Run::Run(const CodeFile& code, const fs::path& config, const std::vector<std::string>& overrides,
+         const Layout& layout)
+    : code_(code),
+      config_(RunParameters::read(config, overrides)),
+      layout_(layout),
+      ic_(io::read_snapshot(config_.ic)),
+      work_(script_in(fs::absolute(config_.output_dir)).parent_path()) {
+  require_physics(code, config_, ic_);
+  ic_.header.time = config_.start.value_or(ic_.header.time);
+  ic_.header.cosmology = config_.cosmology;
+  ic_.header.code_units = config_.code_units;
+  ic_.particles.accelerations.clear();
+  config_.start = ic_.header.time;
+  if (probes_forces() && !config_.cosmology)
+    throw NotApplicable("forces are measured only with expansion");
+}
+
+std::vector<double> Run::asked_times() const {
+  if (probes_forces()) return {ic_.header.time * std::exp(kForceProbeSpan)};
+  std::vector<double> times = config_.output_times;
+  std::erase_if(times, [&](double time) { return time <= ic_.header.time || time >= config_.end; });
+  times.push_back(config_.end);
+  return times;
+}
+
+void Run::prepare() const {
+  begin_work_folder(work_);
+  if (probes_forces()) {
+    io::ParticleSet at_rest = ic_;
+    at_rest.particles.velocities.assign(ic_.particles.size(), {});
+    write_ic(work_ / kIcBase, code_.ic_format, at_rest);
+  } else {
+    write_ic(work_ / kIcBase, code_.ic_format, ic_);
+  }
+  RunParameters asked = config_;
+  asked.end = asked_times().back();
+  const Placeholders values = placeholders_of(asked, ic_, layout_, code_.file.parent_path());
+  write_text_file(work_ / kTimesFile, fmt::format("{}\n", fmt::join(asked_times(), "\n")));
+  write_text_file(work_ / kParameterFile, fill_in(code_.parameters, values, false));
+
+  const fs::path script = script_in(work_.parent_path());
+  write_text_file(
+      script,
+      timed_script(fill_in(code_.commands[layout_.gpu ? Build::kGpu : Build::kCpu], values, true)));
+  fs::permissions(script, fs::perms::owner_exec, fs::perm_options::add);
+  if (code_.prepare.empty()) return;
+  const fs::path log = work_ / "prepare.log";
+  const ExitStatus status = LocalLauncher().run(
+      {"/bin/sh",
+       {"-ec", "cd \"$0\"\n" + fill_in(code_.prepare, values, true), work_.string()},
+       {},
+       log});
+  if (status.succeeded()) return;
+  record_work_folder(work_);
+  throw RunError("code.prepare {}: {}", status.describe(), last_words_in(log));
+}
+
+// Starting from rest, the momentum a v grows by a g dt, while a^2 g stays constant.
+io::ParticleArrays Run::forces_from(const io::ParticleArrays& moved, double time) const {
+  const double start = ic_.header.time, middle = std::sqrt(start * time);
+  const double lapse = std::log(time / start) /
+                       (kHubble * reference::expansion_rate(config_.cosmology->omega_m, middle));
+  const double factor = std::pow(time, 1.5) * middle / (lapse * start * start);
+  std::vector<std::size_t> order(moved.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return moved.ids[i]; });
+  io::ParticleArrays particles = ic_.particles;
+  for (const std::uint64_t id : particles.ids) {
+    const auto found =
+        std::ranges::lower_bound(order, id, {}, [&](std::size_t i) { return moved.ids[i]; });
+    if (found == order.end() || moved.ids[*found] != id)
+      throw RunError("{} has lost particle {}", code_.name, id);
+    std::array<float, 3>& pull = particles.accelerations.emplace_back(moved.velocities[*found]);
+    for (float& component : pull) component = static_cast<float>(component * factor);
+  }
+  return particles;
+}
+
+void Run::collect() const {
+  record_work_folder(work_);
+  const fs::path folder = work_.parent_path();
+  Outcome outcome{ic_.particles.size(), config_.ic};
+  const auto keep = [&](double time, const io::ParticleArrays& particles) {
+    io::SnapshotHeader header = ic_.header;
+    header.time = time;
+    outcome.snapshots.push_back(fmt::format("snapshot_{:03}.hdf5", outcome.snapshots.size()));
+    const OwnFile own(folder / outcome.snapshots.back());
+    io::write_snapshot(folder / outcome.snapshots.back(), header, particles);
+  };
+  const bool isolated = !config_.physics.contains("gravity") && !config_.cosmology;
+  if (isolated) outcome.add_energies(ic_.header.time, ic_.particles);
+  if (!probes_forces() && std::ranges::count(config_.output_times, ic_.header.time) > 0)
+    keep(ic_.header.time, ic_.particles);
+
+  const Snapshots written(work_ / kOutputFolder, ic_.header);
+  for (const double wanted : asked_times()) {
+    const auto [time, particles] = written.at(wanted);
+    if (probes_forces()) {
+      keep(ic_.header.time, forces_from(particles, time));
+      continue;
+    }
+    keep(wanted, particles);
+    if (isolated) outcome.add_energies(wanted, particles);
+  }
+  write_record(folder, work_, code_, layout_, outcome);
+  written.remove();
+}
+
+void OutsideCode::run(const Runner& runner, Build build, const std::string& name,
+                      const fs::path& config) const {
+  const Run run(file_, config, {}, {runner.ranks, runner.threads, build == Build::kGpu});
+  run.prepare();
+  const fs::path script = Run::script_in(runner.folder / name);
+  try {
+    runner.execute(script, {}, build, name);
+  } catch (const RunError& error) {
+    record_work_folder(script.parent_path());
+    throw RunError("{} (all that {} wrote is in {})", error.what(), file_.name,
+                   script.parent_path().string());
+  }
+  run.collect();
+}
+
+}  // namespace parallax::suites::outside

@@ -1,0 +1,79 @@
+#include "suites/harness/runner/parameters.hpp"
+
+#include "suites/harness/runner/files/temporary_folder.hpp"
+#include "suites/harness/runner/files/text_file.hpp"
+#include "suites/harness/runner/runner.hpp"
+
+namespace parallax::suites {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The engine reads its settings before its particles. So it is given particles that do not exist,
+/// and any other complaint than that is about the settings.
+void require_only_particles_missing(const fs::path& engine, std::vector<std::string> arguments,
+                                    const fs::path& missing) {
+  const fs::path log = missing.parent_path() / "log";
+  if (!is_executable(engine) ||
+      LocalLauncher().run({engine, std::move(arguments), {}, log}).code != kExitBadInput)
+    return;
+  const std::string words = last_words_in(log);
+  constexpr std::string_view kPrefix = "error: ";
+  if (words.starts_with(kPrefix) && words.find(missing.string()) == std::string::npos)
+    throw InputError("{}", words.substr(kPrefix.size()));
+}
+
+}  // namespace
+
+RunParameters RunParameters::read(const fs::path& file, const std::vector<std::string>& overrides) {
+  const parallax::Settings settings(file, overrides, {});
+  RunParameters run;
+  run.ic = required(settings.path("ic.file"), "ic.file");
+  run.output_dir = *settings.path("output.dir", "out");
+  run.start = settings.number("time.start");
+  run.max_step = settings.number("time.max_step", kPositive);
+  run.end = required(settings.number("time.end"), "time.end");
+  run.output_times = settings.numbers("output.times");
+  run.softening = settings.numbers("gravity.softening", kNotNegative);
+  run.cosmology = read_cosmology(settings);
+  run.code_units = read_length_unit(settings) == LengthUnit::kCode;
+  run.gamma = settings.number("hydro.gamma", {1, 4, true}).value_or(run.gamma);
+
+  const std::string gravity = settings.text("gravity.method").value_or("");
+  const auto has_model = [&](const std::string& table) {
+    return settings.flag(table + ".enabled").value_or(settings.has(table));
+  };
+  for (const auto& [name, on] :
+       {std::pair("gravity", gravity != "none"),
+        {"expansion", run.cosmology.has_value()},
+        {"mhd", settings.flag("hydro.mhd").value_or(false)},
+        {"open", !settings.flag("box.periodic").value_or(gravity != "tree")},
+        {"conduction", settings.number("conduction.spitzer_fraction") > 0.0 ||
+                           settings.number("conduction.conductivity") > 0.0},
+        {"subgrid",
+         has_model("cooling") || has_model("stellar_evolution") || has_model("black_holes")}}) {
+    if (on) run.physics.insert(name);
+  }
+  return run;
+}
+
+void require_valid_config(const fs::path& engine, const fs::path& file,
+                          const std::vector<std::string>& overrides) {
+  const TemporaryFolder scratch(fs::temp_directory_path());
+  const fs::path missing = fs::absolute(scratch.path() / "particles");
+  std::vector<std::string> arguments{file.string()};
+  for (const std::string& setting : overrides)
+    arguments.insert(arguments.end(), {"--set", setting});
+  arguments.insert(arguments.end(), {"--set", "ic.file=" + missing.string(), "--set",
+                                     "output.dir=" + missing.string() + "-run"});
+  require_only_particles_missing(engine, arguments, missing);
+}
+
+void require_valid_analysis(const fs::path& engine, const std::vector<std::string>& overrides) {
+  const TemporaryFolder scratch(fs::temp_directory_path());
+  const fs::path missing = fs::absolute(scratch.path() / "particles");
+  require_only_particles_missing(
+      engine, analysis_arguments(missing, missing.string() + "-analysis.hdf5", overrides), missing);
+}
+
+}  // namespace parallax::suites

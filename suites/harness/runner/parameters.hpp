@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+
+#include "base/problem_keys.hpp"
+
+// The harness reads only the keys of a configuration that it needs. The engine judges the others.
+namespace parallax::suites {
+
+struct RunParameters {
+  std::filesystem::path ic, output_dir;
+  std::optional<double> start, max_step;
+  double end = 0;
+  std::vector<double> output_times, softening;
+  std::optional<CosmologicalParameters> cosmology;
+  bool code_units = false;
+  double gamma = 5.0 / 3;
+  std::set<std::string>
+      physics;  ///< In the words of code.physics, except "gas", which the IC sets.
+
+  /// Throws InputError if one of these keys is missing or out of range.
+  static RunParameters read(const std::filesystem::path& file,
+                            const std::vector<std::string>& overrides);
+};
+
+/// Throws InputError if the program `engine` refuses the configuration. It simulates nothing.
+void require_valid_config(const std::filesystem::path& engine, const std::filesystem::path& file,
+                          const std::vector<std::string>& overrides);
+
+/// The same for the KEY=VALUE settings of an analysis.
+void require_valid_analysis(const std::filesystem::path& engine,
+                            const std::vector<std::string>& overrides);
+
+}  // namespace parallax::suites

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "suites/harness/runner/table.hpp"
+
+namespace parallax::suites {
+
+inline constexpr std::array kSubgridStages{"births", "cooling", "stars", "black_holes"};
+
+struct Hardware {
+  std::string cpu;
+  int threads = 0;
+  /// "host", "virtual" or "gpu", as the engine found it. An outside code's GPU build has "declared"
+  /// or "unnamed".
+  std::string device_kind;
+  std::string device_name;
+  int ranks = 1;
+  std::string same_in_both_builds{};  ///< An outside code's "command" or "program", if either is.
+
+  /// Whether the device is a real GPU, or is said to be.
+  [[nodiscard]] bool counts_as_gpu() const {
+    return device_kind == "gpu" || device_kind == "declared";
+  }
+};
+
+/// What a finished run left behind.
+struct RunOutput {
+  std::vector<std::filesystem::path> snapshots;
+  Hardware hardware;
+  double seconds = 0;
+  std::vector<std::pair<std::string, double>> stage_seconds;
+  Table steps;
+  Table energy;
+  std::string record;  ///< The text of run.json.
+  Table subgrid{};     ///< Empty without subgrid physics.
+
+  /// Of all ranks, less what they sent to others.
+  std::map<std::string, double> stage_bytes_to_host{};
+
+  bool of_outside_code = false;  ///< It then has no steps, and may have no energies.
+  std::vector<std::string> warnings{};
+};
+
+/// From the text of a run.json.
+Hardware hardware_in(const std::string& record);
+
+/// Throws RunError unless the folder holds a completed run with at least one snapshot.
+RunOutput read_run_output(const std::filesystem::path& folder);
+
+}  // namespace parallax::suites

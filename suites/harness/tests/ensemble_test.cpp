@@ -1,0 +1,183 @@
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <random>
+
+#include "suites/harness/measures/particles.hpp"
+#include "suites/harness/verdicts/few_steps.hpp"
+#include "suites/harness/verdicts/noise.hpp"
+#include "suites/problems/wmap7.hpp"
+#include "suites/tests/fixtures.hpp"
+
+namespace parallax::suites {
+namespace {
+
+TEST(NoiseBand, RaisesFalseAlarmsAsOftenAsItSays) {
+  constexpr int kTrials = 2000;
+  constexpr double kFalseAlarm = 0.05;
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> chaos(3, 0.2);
+  const auto draw = [&] {
+    std::vector<double> bins(5);
+    for (double& bin : bins) bin = chaos(random);
+    return bins;
+  };
+  SuiteResult result;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    std::vector<Statistics> members(kEnsembleMembers);
+    for (Statistics& member : members) member["bins"] = draw();
+    NoiseBand::of(members, "bins", kFalseAlarm).check("band", "noise", draw(), result);
+  }
+  // Three deviations of a binomial count; a band for a large ensemble would raise 4 times as many.
+  EXPECT_NEAR(failed_checks(result).size(), kFalseAlarm * kTrials, 30);
+}
+
+TEST(NoiseBand, FailsOnAValueThatIsMissingOrNotPositive) {
+  const std::vector<Statistics> members{{{"bins", {1, 2}}}, {{"bins", {1.1, 2.1}}}};
+  const NoiseBand band = NoiseBand::of(members, "bins", 0.1);
+  SuiteResult result;
+  band.check("inside", "", {1, 2}, result);
+  band.check("zero", "", {1, 0}, result);
+  band.check("nan", "", {NAN, 2}, result);
+  EXPECT_THAT(failed_checks(result), testing::ElementsAre("zero", "nan"));
+}
+
+TEST(NoiseBand, DoesNotPassOnBinsThatAreTooWide) {
+  const NoiseBand band{{1, 1}, {3, 0.1}, kEnsembleMembers, 0.01};
+  const NoiseBand useless{{1}, {3}, kEnsembleMembers, 0.01};
+  SuiteResult result;
+  useless.check("within", "", {5}, result);
+  EXPECT_THAT(result.checks[0].skipped, testing::HasSubstr("can catch nothing"));
+  EXPECT_FALSE(result.passed());
+  band.check("narrow bin", "", {15, 1.01}, result);
+  EXPECT_TRUE(result.checks[1].passed());
+  EXPECT_EQ(result.checks[1].limit.value, 0.1);
+  band.check("beyond", "", {30, 1}, result);
+  EXPECT_TRUE(result.checks[2].failed());
+}
+
+class CachedEnsemble : public testing::Test {
+ protected:
+  CachedEnsemble() {
+    Settings recipe = wmap7_settings();
+    recipe.insert({{"ic.particles_per_side", std::int64_t{6}},
+                   {"ic.redshift", 9.0},
+                   {"box.size", 1e4},
+                   {"spectrum.sigma8", 0.8},
+                   {"spectrum.n_s", 1.0}});
+    ensemble.problem = {runner.make_ic(Build::kCpu, "ic", recipe), wmap7_settings()};
+    ensemble.problem.settings.insert({{"gravity.softening", 50.0}, {"time.end", 0.1}});
+    ensemble.name = "member";
+    ensemble.cpu_outcome = ensemble.problem.ic;
+    ensemble.measure = [this](const RunOutput& run) {
+      ++runs;
+      return Statistics{{"x", {read_in_id_order(run.snapshots[0]).particles.coordinates[9][0]}}};
+    };
+  }
+
+  ScratchFolder folder;
+  LocalLauncher launcher;
+  Runner runner{&launcher, {PARALLAX_CPU_PROGRAM, ""}, folder.path(), 1,
+                1,         folder.path() / "cache"};
+  Ensemble ensemble;
+  int runs = 0;
+
+  std::vector<Statistics> observe() {
+    for (int member = 1; member <= kEnsembleMembers; ++member)
+      std::filesystem::remove_all(folder.path() / ("member-" + std::to_string(member)));
+    return ensemble.observe(runner);
+  }
+};
+
+TEST_F(CachedEnsemble, RunsOnlyWhatIsMissingOrDamaged) {
+  const std::vector<Statistics> first = observe();
+  EXPECT_NE(first[0], first[1]);
+  EXPECT_NEAR(first[0].at("x")[0], first[1].at("x")[0], 2e4 * 0x1p-24);
+  EXPECT_EQ(observe(), first);
+  EXPECT_EQ(runs, kEnsembleMembers);
+
+  const std::filesystem::path entry = std::filesystem::directory_iterator(runner.cache)->path();
+  std::filesystem::resize_file(entry / "1.cbor", 20);
+  std::fstream(entry / "2.cbor").seekp(-1, std::ios::end).put('?');
+  std::filesystem::remove(entry / "3.cbor");
+  EXPECT_EQ(observe(), first);
+  EXPECT_EQ(runs, kEnsembleMembers + 3);
+}
+
+TEST_F(CachedEnsemble, IsNotTakenForAnotherConfigurationOrEngine) {
+  observe();
+  ensemble.problem.settings["gravity.softening"] = 60.0;
+  observe();
+  EXPECT_EQ(runs, 2 * kEnsembleMembers);
+  runner.programs.cpu = folder.path() / "rebuilt";
+  std::filesystem::copy(PARALLAX_CPU_PROGRAM, runner.programs.cpu);
+  std::ofstream(runner.programs.cpu, std::ios::app) << '\n';
+  observe();
+  EXPECT_EQ(runs, 3 * kEnsembleMembers);
+}
+
+class FewSteps : public testing::Test {
+ protected:
+  FewSteps() {
+    start.header.time = 1;
+    for (std::uint64_t id = 0; id < 400; ++id) {
+      start.particles.ids.push_back(id);
+      start.particles.types.push_back(id < 200 ? 0 : 1);
+      start.particles.velocities.push_back({100, 0, 0});
+    }
+    start.particles.gas_densities = start.particles.gas_energies = std::vector<float>(200, 1);
+    ends.cpu = start;
+    for (auto& velocity : ends.cpu.particles.velocities) velocity[1] = 1;
+    ends.gpu = ends.cpu;
+  }
+
+  std::vector<std::string> failures() {
+    SuiteResult result;
+    compare_few_steps(start, ends, result);
+    return failed_checks(result);
+  }
+
+  io::ParticleSet start;
+  PerBuild<io::ParticleSet> ends;
+};
+
+TEST_F(FewSteps, SeeASmallBiasInAForceThatHardlyChangesTheVelocity) {
+  EXPECT_THAT(failures(), testing::IsEmpty());
+  for (int i = 200; i < 400; ++i) ends.gpu.particles.velocities[i][1] *= 1.001F;
+  for (float& energy : ends.gpu.particles.gas_energies) energy *= 1.0001F;
+  EXPECT_THAT(failures(), testing::ElementsAre("gpu_vs_cpu.few_steps.kick_dark",
+                                               "gpu_vs_cpu.few_steps.energy"));
+}
+
+TEST_F(FewSteps, AllowNewStarsButSeeABiasInTheirFormation) {
+  for (const Build build : kBuilds) {
+    io::ParticleArrays& particles = ends[build].particles;
+    particles.ids.push_back(1000);
+    particles.types.push_back(kStarType);
+    particles.velocities.push_back({});
+    particles.masses.assign(particles.size(), 1);
+    particles.baryons[{kGasType, io::BaryonField::kMetallicity}].assign(200, 0.01F);
+    particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}].assign(200, 0);
+    particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}][3] = 1;
+  }
+  EXPECT_THAT(failures(), testing::IsEmpty());
+  ends.gpu.particles.baryons[{kGasType, io::BaryonField::kStarFormationRate}][3] = 1.001F;
+  EXPECT_THAT(failures(), testing::ElementsAre("gpu_vs_cpu.few_steps.star_formation"));
+  ends.gpu.particles.ids.back() = 1001;
+  EXPECT_THROW(failures(), RunError);
+}
+
+TEST_F(FewSteps, NeedAStep) {
+  ends = {start, start};
+  EXPECT_THROW(failures(), RunError);
+}
+
+TEST_F(FewSteps, SeeOneParticleThatIsWrong) {
+  ends.gpu.particles.velocities[7][1] = 0;
+  ends.gpu.particles.gas_densities[8] = 1.1F;
+  EXPECT_THAT(failures(), testing::ElementsAre("gpu_vs_cpu.few_steps.kick_gas_worst",
+                                               "gpu_vs_cpu.few_steps.density_worst"));
+}
+
+}  // namespace
+}  // namespace parallax::suites

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "suites/harness/case.hpp"
+
+namespace parallax::suites::cluster {
+
+using Point = std::array<double, 3>;
+
+/// One halo, at the resolution of a suite's size. Lengths are in kpc/h.
+struct Cluster {
+  int parent_side;
+  int levels;
+  int outer_side;
+  double softening;     ///< Of gas and the finest dark matter.
+  bool coarse = false;  ///< With a narrow region, few neighbours and long steps.
+
+  [[nodiscard]] Settings recipe() const;
+
+  /// To z = 0, with conduction.
+  [[nodiscard]] Settings evolution() const;
+
+  /// With all subgrid physics too.
+  [[nodiscard]] Settings full_physics() const;
+
+  /// A run of the zoom with these settings, named by `pattern`, and how its few steps are replayed.
+  [[nodiscard]] Experiment zoom(Context& context, const std::string& pattern,
+                                const Settings& settings) const;
+
+  /// The same for the suite's main case, whose few steps start from a checkpoint. It describes the
+  /// halo and the particles in the report.
+  [[nodiscard]] Experiment main_zoom(Context& context, const Settings& settings) const;
+
+  [[nodiscard]] double fine_mass() const;  ///< Of a gas and a dark-matter particle together.
+
+  /// Throws InputError for an unknown size.
+  static Cluster of_size(const std::string& size);
+};
+
+/// What the evidence of a zoom says of its parent's halo.
+struct ParentHalo {
+  Point centre;
+  double mass, radius;
+
+  static ParentHalo of(const std::filesystem::path& ic);
+};
+
+}  // namespace parallax::suites::cluster

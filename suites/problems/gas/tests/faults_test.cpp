@@ -1,0 +1,140 @@
+#include <gmock/gmock.h>
+
+#include "suites/problems/hydro/cases.hpp"
+#include "suites/problems/shock_tube/shock_tube.hpp"
+#include "suites/tests/fixtures.hpp"
+
+// The CPU engine runs with settings that the suite did not ask for. Each check must notice.
+namespace parallax::suites::hydro {
+namespace {
+
+using testing::IsSupersetOf;
+
+/// Runs the CPU engine for both builds, with a fault in the runs whose name holds `victim`.
+class FaultyGasLauncher : public Launcher {
+ public:
+  [[nodiscard]] ExitStatus run(const Command& command) const override {
+    Command changed = command;
+    if (command.log.filename().string().find(victim) != std::string::npos) {
+      for (const std::string& fault : faults) {
+        changed.arguments.insert(changed.arguments.end(), {"--set", fault});
+      }
+    }
+    return LocalLauncher().run(changed);
+  }
+
+  std::string victim;
+  std::vector<std::string> faults;
+};
+
+class PlantedGasFault : public testing::Test {
+ protected:
+  /// Only the CPU build runs, and so no rounding noise is measured.
+  std::vector<std::string> failures(Experiment (*judge)(const Bench&),
+                                    std::vector<std::string> faults) {
+    launcher.faults = std::move(faults);
+    judge(bench);
+    return judged_failures();
+  }
+
+  /// Those with a measured value: a run that did not finish proves nothing about a check.
+  [[nodiscard]] std::vector<std::string> judged_failures() const {
+    std::vector<std::string> names;
+    for (const Check& check : result.checks) {
+      if (check.failed() && std::isfinite(check.value)) names.push_back(check.name);
+    }
+    return names;
+  }
+
+  ScratchFolder folder;
+  FaultyGasLauncher launcher;
+  Runner runner{&launcher, {PARALLAX_CPU_PROGRAM, "/bin/false"}, folder.path(), 1};
+  SuiteResult result;
+  Bench bench{gas::Size::kSmoke, 1, runner, result};
+};
+
+TEST_F(PlantedGasFault, NoCleaning) {
+  EXPECT_THAT(failures(judge_cleaning, {"hydro.cleaning=0"}),
+              testing::ElementsAre("cpu.cleaning.remainder"));
+}
+
+TEST_F(PlantedGasFault, AnotherSpeedOfSound) {
+  EXPECT_THAT(failures(judge_sound_wave, {"hydro.gamma=1.8"}),
+              IsSupersetOf({"cpu.sound.l1_vx", "cpu.sound.convergence_vx"}));
+}
+
+TEST_F(PlantedGasFault, SodsTubeWithAnotherGamma) {
+  EXPECT_THAT(failures(judge_sod, {"hydro.gamma=1.6666667"}),
+              IsSupersetOf({"cpu.sod.l1_density", "cpu.sod.l1_pressure", "cpu.sod.l1_vx"}));
+}
+
+TEST_F(PlantedGasFault, AnAlfvenWaveThatStopsEarly) {
+  EXPECT_THAT(failures(judge_alfven_wave, {"time.end=0.45"}),
+              IsSupersetOf({"cpu.alfven.l1_by", "cpu.alfven.convergence_by"}));
+}
+
+TEST_F(PlantedGasFault, ABlastThatStopsEarly) {
+  EXPECT_THAT(failures(judge_sedov, {"time.end=0.01"}),
+              IsSupersetOf({"cpu.sedov.shock_radius", "cpu.sedov.l1_pressure"}));
+}
+
+TEST_F(PlantedGasFault, StepsThatAreTooLong) {
+  EXPECT_THAT(
+      failures(judge_evrard, {"hydro.courant=0.5", "time.accuracy=0.25", "time.max_step=0.2"}),
+      IsSupersetOf({"cpu.evrard.energy"}));
+}
+
+TEST_F(PlantedGasFault, SoftGravity) {
+  EXPECT_THAT(failures(judge_evrard, {"gravity.softening=1"}), IsSupersetOf({"cpu.evrard.l1_vr"}));
+}
+
+TEST_F(PlantedGasFault, StreamsAtAnotherMachNumber) {
+  EXPECT_THAT(failures(judge_kelvin_helmholtz, {"hydro.gamma=1.1"}),
+              IsSupersetOf({"cpu.kelvin-helmholtz.growth_rate"}));
+}
+
+TEST_F(PlantedGasFault, APancakeThatStartsLate) {
+  EXPECT_THAT(
+      failures(judge_pancake, {"time.start=0.4"}),
+      IsSupersetOf({"cpu.pancake.l1_density", "cpu.pancake.l1_energy", "cpu.pancake.l1_vx"}));
+}
+
+TEST_F(PlantedGasFault, AJeansWaveWithTooLittlePressure) {
+  EXPECT_THAT(failures(judge_jeans_wave, {"hydro.gamma=1.2"}),
+              testing::ElementsAre("cpu.jeans.l1_vx"));
+}
+
+TEST_F(PlantedGasFault, AConductivityThatIsAFifthTooHigh) {
+  launcher.faults = {"conduction.conductivity=1.2e5"};
+  judge_heat_step(bench);
+  judge_heat_wave(bench);
+  judge_long_heat_steps(bench);
+  EXPECT_THAT(judged_failures(),
+              testing::ElementsAre("cpu.heat-step.worst_energy", "cpu.heat-wave.worst_energy",
+                                   "cpu.heat-long-steps.worst_energy"));
+}
+
+TEST_F(PlantedGasFault, AGpuBuildWhoseSolveStopsEarly) {
+  runner.programs.gpu = PARALLAX_CPU_PROGRAM;
+  launcher.victim = "gpu";
+  EXPECT_THAT(failures(judge_long_heat_steps, {"conduction.tolerance=1e-3"}),
+              testing::ElementsAre("gpu_vs_cpu.heat-long-steps.worst_energy"));
+}
+
+TEST_F(PlantedGasFault, AGpuBuildWithOneNeighbourMore) {
+  runner.programs.gpu = PARALLAX_CPU_PROGRAM;
+  launcher.victim = "gpu";
+  EXPECT_THAT(
+      failures(judge_sod, {"hydro.neighbours=201"}),
+      testing::ElementsAre("gpu_vs_cpu.sod.density_smooth", "gpu_vs_cpu.sod.density_jumps"));
+}
+
+TEST_F(PlantedGasFault, ATubeOfAnotherGas) {
+  launcher.faults = {"hydro.gamma=3"};
+  shock_tube::make_suite()->run({.cases = {"5a"}}, runner, result);
+  EXPECT_THAT(judged_failures(), IsSupersetOf({"cpu.5a.l1_density", "cpu.5a.l1_pressure",
+                                               "cpu.5a.l1_vx", "cpu.5a.l1_by"}));
+}
+
+}  // namespace
+}  // namespace parallax::suites::hydro
