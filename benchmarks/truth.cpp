@@ -4,7 +4,7 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/measures/force_errors.hpp"
-#include "suites/problems/gas/gas_file.hpp"
+#include "suites/problems/gas/gas.hpp"
 #include "suites/problems/gas/tube_checks.hpp"
 
 // The suites' truth, for the benchmark beside other codes.
@@ -22,12 +22,7 @@ void print_forces(const std::string& snapshot, double softening) {
     fmt::print("{} {}\n", sample.ids[i], fmt::join(sample.accelerations[i], " "));
 }
 
-gas::Tube tube_2a(const std::string& n) {
-  for (const reference::ShockTube& tube : reference::ryu_jones_tubes()) {
-    if (tube.name == "2a") return {tube, std::stoi(n)};
-  }
-  throw RunError("there is no tube 2a");
-}
+gas::Tube tube_2a(const std::string& n) { return {reference::ryu_jones_tube("2a"), std::stoi(n)}; }
 
 void answer(const std::string& question, const std::string& first, const std::string& second) {
   if (question == "forces") return print_forces(first, std::stod(second));

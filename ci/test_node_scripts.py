@@ -19,7 +19,7 @@ for word in "$@"; do
   case $word in
   --gtest_output=xml:*) echo whole >"${word#*:}" ;;
   --benchmark_out=*) echo half >"${word#*=}" ;;
-  */cluster-full) mkdir -p "$word/cluster-full/runs" && : >"$_/gpu-threads-2.toml" ;;
+  */cluster-full) mkdir -p "$word/cluster-full/runs" && : >"$_/cluster-replay-gpu-threads-2.toml" ;;
   esac
 done
 if [[ -n $WHEN && $call =~ $WHEN ]]; then eval "$THEN"; fi
@@ -73,7 +73,7 @@ def test_cuda_goes_first_and_the_most_important_results_first(node):
         "^engine_cuda_test .*xml",
         "--require-gpu .*parallax-cuda .* dmo-box --repeats",
         " cluster-full --repeats",
-        "^compute-sanitizer --tool memcheck .*gpu-threads-2.toml",
+        "^compute-sanitizer --tool memcheck .*cluster-replay-gpu-threads-2.toml",
         "^compute-sanitizer --tool racecheck",
         " dmo-box --size default",
         " cluster-nonrad --size default",

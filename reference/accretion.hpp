@@ -14,7 +14,7 @@ struct AccretingHole {
   /// Eddington's rate, per mass.
   [[nodiscard]] double eddington() const { return 1 / (radiative_efficiency * 1.4215e16); }
 
-  /// At which Bondi's rate reaches Eddington's.
+  /// The mass at which Bondi's rate reaches Eddington's.
   [[nodiscard]] double critical_mass() const {
     return eddington() * std::pow(sound_speed, 3) /
            (4 * std::numbers::pi * boost * std::pow(6.6743e-8, 2) * density);

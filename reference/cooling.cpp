@@ -16,7 +16,7 @@ struct Ions {
   [[nodiscard]] double electrons() const { return h1 + he1 + 2 * he2; }
 };
 
-/// Their equations 33 to 38, with the coefficients of their table 2.
+/// Equations 33 to 38 of Katz et al. (1996), with the coefficients of their table 2.
 Ions ions_at(const Medium& medium, double t) {
   const double slow = std::sqrt(t) / (1 + std::sqrt(1e-5 * t));
   const double hydrogenic =
@@ -43,7 +43,7 @@ Ions ions_at(const Medium& medium, double t) {
   return given(excess(kLogFewest) > 0 ? find_root(excess, kLogFewest, 1) : kLogFewest);
 }
 
-/// Their table 1, per n_e n_H.
+/// The rates of table 1 of Katz et al. (1996), per n_e n_H.
 double line_and_continuum(const Ions& n, double t) {
   const double slow = 1 / (1 + std::sqrt(1e-5 * t));
   const double excitation = slow * (7.5e-19 * std::exp(-118348 / t) * n.h0 +

@@ -3,10 +3,10 @@
 // Solutions of du/dt = chi d²u/dx² with period 1. `spread` is chi t.
 namespace parallax::reference {
 
-/// From sin(2 pi x).
+/// The solution that starts as sin(2 pi x).
 double diffused_sine(double x, double spread);
 
-/// From the square wave that is 1 for 0 < x < 1/2, and -1 in the other half.
+/// The solution that starts as 1 for 0 < x < 1/2, and as -1 in the other half.
 double diffused_square(double x, double spread);
 
 /// What `steps` equal backward Euler steps make of that square wave, with no error in space.

@@ -11,7 +11,7 @@ struct InterstellarMedium {
   double evaporation = 1000;
   double supernova_temperature = 1e8, cloud_temperature = 1000;
 
-  /// Their equation 23, as a mass density.
+  /// The threshold of star formation (their equation 23), as a mass density.
   [[nodiscard]] double threshold() const;
 
   struct Balance {

@@ -18,7 +18,7 @@ struct StellarPopulation {
   double binary_fraction = 0.1;
   double collapse_mass = 40;
 
-  /// Per mass that was born, as is the next.
+  /// Both are per unit of mass that was born.
   [[nodiscard]] double snia_until(double years) const;
   [[nodiscard]] Ejecta returned_until(double years) const;
 };

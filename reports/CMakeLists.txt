@@ -7,9 +7,11 @@ if(BUILD_TESTING)
   set(pytest ${PARALLAX_TEST_PYTHON} -B -m pytest)
   add_test(NAME report_test COMMAND ${pytest} ${CMAKE_CURRENT_SOURCE_DIR}/tests)
   # The interpreter's tests need the CUDA Toolkit, and ci/simulator/test runs them.
+  set(ci ${PROJECT_SOURCE_DIR}/ci)
   add_test(NAME ci_scripts_test
-           COMMAND ${pytest} ${PROJECT_SOURCE_DIR}/ci --ignore=${PROJECT_SOURCE_DIR}/ci/simulator)
-  set_tests_properties(ci_scripts_test PROPERTIES ENVIRONMENT PARALLAX_BUILD=${PROJECT_BINARY_DIR})
+           COMMAND ${pytest} ${ci} --ignore=${ci}/simulator --ignore=${ci}/test_layers.py)
+  add_test(NAME layers_test COMMAND ${pytest} ${ci}/test_layers.py)
+  set_tests_properties(layers_test PROPERTIES ENVIRONMENT PARALLAX_BUILD=${PROJECT_BINARY_DIR})
 endif()
 
 if(BUILD_TESTING AND PARALLAX_ENGINE)

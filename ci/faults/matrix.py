@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 
 # A failed check belongs to the first kind that matches its name.
 KINDS = {
-    "exact leg": r"gpu_vs_cpu\.exact",
+    "exact mode": r"gpu_vs_cpu\.(.*\.)?exact",
     "repeatability": r"repeat",
     "device guard": r"host",
     "baseline": r"^baseline",
-    "builds: forces": r"gpu_vs_cpu\.(force|few_steps)|trajectories",
+    "builds: forces": r"gpu_vs_cpu\.force|few_steps|trajectories",
     "builds: gas": r"gpu_vs_cpu\..*density",
     "builds: statistics": r"gpu_vs_cpu\.(spectrum|map|halo|group)|band",
     "truth: forces": r"force_(median|p99)",

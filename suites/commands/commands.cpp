@@ -5,15 +5,14 @@
 #include "base/errors.hpp"
 #include "suites/commands/analyse/results.hpp"
 #include "suites/commands/support.hpp"
-#include "suites/harness/results/folder_lock.hpp"
+#include "suites/harness/results/formats.hpp"
 #include "suites/harness/results/output_folder.hpp"
-#include "suites/harness/results/results_json.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
 #include "suites/harness/runner/outside/run.hpp"
 #include "suites/harness/runner/parameters.hpp"
 #include "suites/problems/scaling/campaign.hpp"
-#include "suites/problems/scaling/plan_file.hpp"
+#include "suites/problems/scaling/plan.hpp"
 #include "suites/problems/scaling/run_digest.hpp"
 
 namespace parallax::suites {
@@ -21,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder that holds studies and nothing of another suite goes on from where they stand.
+/// If the folder holds only studies, they are continued. Otherwise it is prepared as usual.
 void prepare_study_folder(const fs::path& out, bool overwrite) {
   const fs::path folder = out / scaling::kSuiteName;
   std::vector<std::string> entries = result_files();

@@ -6,13 +6,14 @@
 #include <vector>
 
 #include "suites/commands/analyse/analyse.hpp"
+#include "suites/commands/compare/compare.hpp"
 #include "suites/harness/runner/options.hpp"
 #include "suites/problems/scaling/request.hpp"
 
 // The subcommands of `parallax`. Each returns the program's exit status, or throws.
 namespace parallax::suites {
 
-/// Where the engine runs, and on how much.
+/// Where the engine runs, and on how many ranks and threads.
 struct LaunchRequest {
   SiteChoice site;
   std::optional<int> ranks, threads;
@@ -67,5 +68,30 @@ int report_command(const std::filesystem::path& folder);
 int ic_command(const IcRequest& request, const LaunchRequest& launch);
 
 std::filesystem::path engine_beside_this_program(const std::string& build);
+
+// The subcommands that look for what is wrong.
+
+struct BisectRequest {
+  std::vector<std::filesystem::path> inputs;  ///< A configuration, or two series.
+  std::filesystem::path a_program, b_program;
+  std::vector<std::string> overrides, a_overrides, b_overrides;
+  compare::CriteriaOptions criteria;
+  std::filesystem::path out;
+  bool overwrite = false;
+};
+
+struct DoctorRequest {
+  PerBuild<std::filesystem::path> programs;
+  bool require_gpu = false;
+};
+
+int compare_command(const compare::Request& request, const LaunchRequest& launch);
+
+int bisect_command(const BisectRequest& request, const LaunchRequest& launch);
+
+/// Replaces the recorded files of `run` by the checkpoint and the logs in `from`.
+int rewind_command(const std::filesystem::path& from, const std::filesystem::path& run);
+
+int doctor_command(const DoctorRequest& request, const LaunchRequest& launch);
 
 }  // namespace parallax::suites

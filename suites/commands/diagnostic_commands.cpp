@@ -1,4 +1,4 @@
-#include "suites/commands/diagnostic_commands.hpp"
+#include "suites/commands/commands.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,6 @@
 #include "suites/commands/bisect/search.hpp"
 #include "suites/commands/doctor.hpp"
 #include "suites/commands/support.hpp"
-#include "suites/harness/results/folder_lock.hpp"
 #include "suites/harness/results/output_folder.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/files/temporary_folder.hpp"
@@ -24,13 +23,13 @@ namespace fs = std::filesystem;
 constexpr const char* kBisectFile = "bisect.json";
 constexpr const char* kCaseFolder = "case";
 
-/// Where the nodes of a job can see it, which they may not in this machine's temporary folder.
+/// Scratch files must be visible to a job's nodes, and this machine's temporary folder may not be.
 fs::path place_for_scratch(const Site& site, const LaunchRequest& launch) {
   return site.uses_slurm() || launch.ranks.value_or(1) > 1 ? fs::current_path()
                                                            : fs::temp_directory_path();
 }
 
-/// For a configuration, whose stages have no fields to choose from.
+/// The one tolerance of a configuration's bisection, which has no choice of fields.
 double tolerance_of(const BisectRequest& request) {
   const compare::Criteria criteria = compare::Criteria::of(request.criteria, 0);
   if (!criteria.relative.empty() || !criteria.absolute.empty() || !criteria.fields.empty() ||

@@ -6,13 +6,13 @@
 
 #include "base/errors.hpp"
 #include "base/io/particle_arrays.hpp"
-#include "suites/harness/results/report.hpp"
+#include "suites/harness/results/formats.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
 
 namespace parallax::suites {
 namespace {
 
-/// Words of a failure, and what mends it. The first that fits counts.
+/// Words that an error message may hold, each with its remedy. The first match is used.
 constexpr std::array<std::pair<const char*, const char*>, 10> kRemedies{{
     {"libomp",
      "Put LLVM 19's lib folder in LD_LIBRARY_PATH (Debian: libomp-19-dev), or load the compiler's "

@@ -1,5 +1,4 @@
 #include <CLI/CLI.hpp>
-#include <cmath>
 #include <cstdio>
 #include <sstream>
 #include <utility>
@@ -7,8 +6,7 @@
 #include "base/errors.hpp"
 #include "base/io/text_table.hpp"
 #include "suites/commands/commands.hpp"
-#include "suites/commands/diagnostic_commands.hpp"
-#include "suites/harness/verdicts/baseline.hpp"
+#include "suites/harness/verdicts/regression.hpp"
 #include "suites/problems/scaling/workload.hpp"
 
 namespace parallax::suites {
@@ -60,7 +58,7 @@ CLI::Option* add_limits_option(CLI::App& command, std::map<std::string, double>&
       ->delimiter(',');
 }
 
-/// A comma parts paths, unless there is a file or folder of the whole name.
+/// A comma separates paths, unless a file or folder has the whole name.
 void split_at_commas(std::vector<std::filesystem::path>& paths) {
   for (const std::filesystem::path& given : std::exchange(paths, {})) {
     if (std::error_code too_long; std::filesystem::exists(given, too_long)) {
@@ -327,7 +325,7 @@ int run(int argc, char** argv) {
   OutsideRequest foreign;
   const CLI::App* outside = add_outside_options(app, foreign);
 
-  // Likewise for the jobs alone.
+  // Only the jobs of a study call this command.
   bool exact = false;
   std::filesystem::path digest_file;
   CLI::App* digest = app.add_subcommand("digest", "Sample the snapshots of a run")->group("");
@@ -335,7 +333,7 @@ int run(int argc, char** argv) {
   digest->add_option("--out", digest_file, "The file to write")->required();
   digest->add_flag("--exact", exact, "Sum the true forces on the sample");
 
-  // And this one for the script that bisect leaves.
+  // Only the script that bisect leaves calls this command.
   std::filesystem::path copy;
   CLI::App* rewind = app.add_subcommand("rewind", "Put a run back at a checkpoint")->group("");
   rewind->add_option("FROM", folder, "The folder with the checkpoint")->required();

@@ -12,17 +12,14 @@
 #include "suites/commands/support.hpp"
 #include "suites/harness/driver.hpp"
 #include "suites/harness/results/banner.hpp"
-#include "suites/harness/results/folder_lock.hpp"
 #include "suites/harness/results/output_folder.hpp"
-#include "suites/harness/results/unfinished.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/files/temporary_folder.hpp"
 #include "suites/harness/runner/files/text_file.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
 #include "suites/harness/runner/not_applicable.hpp"
 #include "suites/harness/runner/outside/run.hpp"
-#include "suites/harness/verdicts/baseline.hpp"
-#include "suites/harness/verdicts/history.hpp"
+#include "suites/harness/verdicts/regression.hpp"
 #include "suites/problems/scaling/campaign.hpp"
 
 namespace parallax::suites {
@@ -32,7 +29,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kCacheFolder = "ensembles";
 
-/// Within the results, a later --overwrite would remove it with them.
+/// Refuses a cache or history inside the results, because a later --overwrite would remove it.
 void require_apart(const fs::path& kept, const char* option, const fs::path& out,
                    const std::vector<std::string>& entries) {
   if (kept.empty()) return;
@@ -88,7 +85,7 @@ std::vector<Suite> validated_suites(const SuiteRequest& request, const SuiteOpti
           : fmt::format("\"{}\" is only declared, in {}", code.device, code.file.string()));
 }
 
-/// All that the runs depend on.
+/// A text that changes with anything that the runs depend on.
 std::string fingerprint_of(const SuiteRequest& request, const SuiteOptions& options,
                            const Runner& runner, const std::vector<std::string>& entries) {
   return fmt::format("{}\n", std::tuple(entries, options.size, options.seed, options.cases,

@@ -7,12 +7,9 @@
 #include <cstdlib>
 
 #include "base/errors.hpp"
-#include "suites/harness/results/array_file.hpp"
 #include "suites/harness/results/banner.hpp"
-#include "suites/harness/results/junit.hpp"
+#include "suites/harness/results/formats.hpp"
 #include "suites/harness/results/output_folder.hpp"
-#include "suites/harness/results/report.hpp"
-#include "suites/harness/results/results_json.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/files/temporary_folder.hpp"
 #include "suites/harness/runner/files/text_file.hpp"

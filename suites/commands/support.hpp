@@ -9,10 +9,10 @@ namespace parallax::suites {
 void require_program(const std::filesystem::path& program);
 void require_ranks(const Site& site, const std::filesystem::path& engine, int ranks);
 
-/// One rank on an undescribed machine has the threads that OpenMP would give it.
+/// Without a site file, a single rank gets as many threads as OpenMP would give it.
 Layout layout_of(const LaunchRequest& launch, const Site& site, bool gpu);
 
-/// The command of an engine, short of its arguments.
+/// The command that starts an engine, without its arguments.
 Command engine_command(const std::filesystem::path& program, bool gpu, const LaunchRequest& launch,
                        const Site& site);
 
@@ -29,7 +29,7 @@ int publish(const std::vector<SuiteResult>& results, const SuiteOptions& options
 
 void draw_if_possible(const std::filesystem::path& folder);
 
-/// Throws RunError without a Python that can.
+/// Draws the report. Throws RunError if no Python has the packages for it.
 void draw_or_fail(const std::filesystem::path& folder);
 
 }  // namespace parallax::suites

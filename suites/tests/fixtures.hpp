@@ -2,35 +2,21 @@
 
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-#include <filesystem>
-#include <string>
-#include <vector>
-
-#include "base/errors.hpp"
+#include "suites/harness/runner/files/temporary_folder.hpp"
 #include "suites/harness/verdicts/suite_result.hpp"
 
 namespace parallax::suites {
 
-/// A fresh folder that is removed with this object.
+/// A fresh folder that is removed with this object. Its name has a space, as a user's may.
 class ScratchFolder {
  public:
-  ScratchFolder() {
-    std::string name = testing::TempDir() + "parallax test-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw RunError("cannot create {}", name);
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    std::filesystem::remove_all(path_, ignored);
-  }
+  ScratchFolder() { std::filesystem::create_directory(path_); }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
  private:
-  std::filesystem::path path_;
+  TemporaryFolder parent_{testing::TempDir()};
+  std::filesystem::path path_ = parent_.path() / "parallax test";
 };
 
 inline std::vector<std::string> failed_checks(const SuiteResult& result) {

@@ -27,10 +27,10 @@ def site_file(folder: Path, **tables: dict[str, object]) -> Path:
     return folder / "site.toml"
 
 
-def wrapped_engine(folder: Path, prelude: str) -> Path:
-    """The CPU build, behind lines of shell that may stop it or change its arguments."""
-    script = folder / "wrapped engine"
-    engine = shlex.quote(str(PROGRAM.with_name("parallax-cpu")))
+def wrapped_engine(folder: Path, prelude: str, build: str = "cpu") -> Path:
+    """A build, behind lines of shell that may stop it or change its arguments."""
+    script = folder / f"wrapped {build} engine"
+    engine = shlex.quote(str(PROGRAM.with_name(f"parallax-{build}")))
     script.write_text(f'#!/bin/bash\n{prelude}\nexec {engine} "$@"\n')
     script.chmod(0o755)
     return script

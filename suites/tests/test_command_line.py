@@ -49,7 +49,7 @@ def crashing_suite(tmp_path: Path) -> list[object]:
     [
         (["dmo-bax"], "the suites are: dmo-box"),
         (["--size", "huge"], "huge"),
-        (["dmo-box", "--case", "a", "--case", "b"], "dmo-box has no cases"),
+        (["dmo-box", "--case", "a", "--case", "b"], "dmo-box has no case 'a'"),
         (["--size", "paper"], "fewer than 2^31"),
         (["--repeats", "1"], "--repeats"),
         (["--seed", "-1"], "--seed"),

@@ -21,17 +21,10 @@ def check_named(out: Path, name: str) -> Any:
 
 def test_a_baseline_catches_what_moves_both_builds_alike(tmp_path: Path) -> None:
     out, baselines = tmp_path / "out", tmp_path / "baselines.json"
-    moved = wrapped_engine(tmp_path, 'set -- "$@" --set black_holes.radiative_efficiency=0.1001')
-    suite = (
-        *ACCRETION,
-        "--out",
-        out,
-        "--overwrite",
-        "--cpu-program",
-        moved,
-        "--gpu-program",
-        moved,
-    )
+    change = 'set -- "$@" --set black_holes.radiative_efficiency=0.1001'
+    suite = (*ACCRETION, "--out", out, "--overwrite")
+    for build in ("cpu", "gpu"):
+        suite += (f"--{build}-program", wrapped_engine(tmp_path, change, build))
     done = parallax(*suite, environment=NO_PYTHON)
     assert done.returncode == 1
     assert {c["name"] for c in results_in(out)["checks"] if c["status"] == "fail"} == {

@@ -1,4 +1,4 @@
-"""The builds after a few steps from one checkpoint."""
+"""The builds after a few steps from one state."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ FIELDS = {
     "kick_gas": "momentum gained by gas",
     "density": "gas density",
     "energy": "internal energy",
+    "field": "magnetic field",
     "star_mass": "mass of stars",
     "metallicity": "metallicity of gas",
     "star_formation": "rate of star formation",
@@ -29,7 +30,7 @@ def differences(arrays: dict[str, Array]) -> Picture:
     panel.set(xlabel="relative difference between the builds", ylabel="share of particles above it")
     panel.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     caption = (
-        "Both builds go on from the last checkpoint of the CPU build, for too short a time for "
+        "Both builds go on from the end of the CPU build's run, for too short a time for "
         "chaos to act. Equal values are drawn at the left edge."
     )
     return finish(figure, "few-steps", "A few steps, particle by particle", caption)

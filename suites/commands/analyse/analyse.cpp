@@ -73,7 +73,7 @@ void analyse_snapshots(const Request& request, const Launcher& launcher, const C
   const std::vector<fs::path> snapshots = find_snapshots(request.inputs);
   check_output_folder(request.out, result_entries(), request.overwrite, snapshots);
 
-  // It holds the results until all are there, on the file system of their final place.
+  // Results wait here until all are complete. It is on the file system of their final place.
   const TemporaryFolder staging(request.out);
   std::vector<Analysed> done;
   for (const fs::path& snapshot : snapshots) {

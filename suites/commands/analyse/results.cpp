@@ -1,12 +1,10 @@
 #include "suites/commands/analyse/results.hpp"
 
 #include <algorithm>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "base/errors.hpp"
-#include "suites/commands/analyse/tables.hpp"
 #include "suites/harness/runner/files/text_file.hpp"
 
 namespace parallax::suites::analyse {

@@ -1,8 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <vector>
+
+#include "suites/harness/runner/analysis_file.hpp"
+#include "suites/harness/runner/table.hpp"
 
 namespace parallax::suites::analyse {
 
@@ -24,5 +28,8 @@ void order_by_time(std::vector<Analysed>& snapshots);
 /// Moves the engine's files into `folder`, and writes the tables and the index there.
 void write_results(const std::vector<Analysed>& snapshots, const std::string& build,
                    const std::vector<std::string>& settings, const std::filesystem::path& folder);
+
+/// The tables that a snapshot's products give, by name, as docs/analysis.md describes them.
+std::map<std::string, Columns> tables_of(const AnalysisFile& file);
 
 }  // namespace parallax::suites::analyse

@@ -1,10 +1,10 @@
-#include "suites/commands/analyse/tables.hpp"
+#include "suites/commands/analyse/results.hpp"
 
 #include <algorithm>
 #include <array>
 #include <numeric>
 
-#include "suites/harness/measures/mass_bins.hpp"
+#include "suites/harness/measures/groups.hpp"
 
 namespace parallax::suites::analyse {
 namespace {

@@ -15,7 +15,7 @@ struct Finding {
   std::array<std::string, 2> files{};
   compare::Differences differences{};
 
-  /// Of two moments; nothing if they agree. It adds to `left_out` what it does not judge.
+  /// Compares two states, and returns nothing if they agree. What it skips goes into `left_out`.
   static std::optional<Finding> between(const snapshot::Snapshot& a, const snapshot::Snapshot& b,
                                         const compare::Criteria& criteria,
                                         std::set<std::string>& left_out);
@@ -33,11 +33,11 @@ inline constexpr const char* kOutputStage = "output";
 std::optional<Finding> first_among_outputs(const std::filesystem::path& a,
                                            const std::filesystem::path& b, std::int64_t step);
 
-/// Through the dumps of two traced runs, in their order.
+/// Searches the dumps of two traced runs, in their order.
 std::optional<Finding> first_among_dumps(const std::filesystem::path& a,
                                          const std::filesystem::path& b, double tolerance);
 
-/// Through two series of any code's snapshots, or two folders of dumps.
+/// Searches two series of any code's snapshots, or two folders of dumps.
 std::optional<Finding> first_in_series(const std::filesystem::path& a,
                                        const std::filesystem::path& b,
                                        const compare::Criteria& criteria,

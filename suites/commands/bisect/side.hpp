@@ -1,12 +1,10 @@
 #pragma once
 
-#include <optional>
-
 #include "suites/harness/runner/launch/launcher.hpp"
 
 namespace parallax::suites::bisect {
 
-/// One of the two programs, with its settings.
+/// One of the two programs that are compared, with its settings.
 class Side {
  public:
   /// `command` has the configuration and its overrides. The checkpoint from which it goes on is
@@ -39,7 +37,7 @@ class Side {
     bool operator==(const StageHash&) const = default;
   };
 
-  /// Of the last run.
+  /// The hash of each stage in the last run.
   [[nodiscard]] std::vector<StageHash> hashes() const;
 
  private:

@@ -36,7 +36,7 @@ bool makes_stars(const Snapshot& snapshot) {
          snapshot.count(kStarType) + snapshot.count(kBlackHoleType) > 0;
 }
 
-/// Which gas turns into stars is a matter of chance, so among noise only its mass must be there.
+/// Chance decides which gas turns into stars, so with --noise only the baryons' mass must match.
 bool excuse_star_formation(const Snapshot& a, const Snapshot& b, Differences& found) {
   if (!makes_stars(a) && !makes_stars(b)) return false;
   for (const int type : kBaryonTypes) found.missing_particles.erase(type);
@@ -113,7 +113,7 @@ class Comparison {
       compare::judge_statistics(all[0], all[1], {all.begin() + 2, all.end()}, criteria_.tolerance,
                                 result_);
     });
-    // Without noise they are only drawn.
+    // Without --noise the statistics are only drawn, so a failure to make them is no fault.
     if (Check& last = result_.checks.back(); last.name == "statistics" && inputs_.noise.empty())
       last.skipped = std::exchange(last.error, {});
   }
@@ -149,7 +149,7 @@ class Comparison {
     if (!last && found.fields.empty() && found.missing_fields.empty() &&
         found.missing_particles.empty())
       return;
-    // The last snapshot has the band of the noise for the mass.
+    // In the last snapshot, the noise band judges the mass.
     const bool excused = chaotic && excuse_star_formation(a, b, found);
     check_completeness(found, prefix, result_);
     if (excused && !last) check_baryon_mass(a, b, criteria_.tolerance, prefix, result_);

@@ -28,12 +28,12 @@ struct Inputs {
   /// Throws InputError for a bad option, for what is missing, and for too few runs of noise.
   static Inputs of(const Request& request);
 
-  /// One of each snapshot.
+  /// One file of each snapshot.
   [[nodiscard]] std::vector<std::filesystem::path> files() const;
 };
 
 /// The CPU build of `runner` analyses the snapshots. Throws InputError for one that cannot be
-/// read, for a selection that leaves nothing, and for a run of the noise that is none.
+/// read, for a selection that leaves nothing, and for a --noise run of another problem.
 SuiteResult judge(const Request& request, const Inputs& inputs, const Runner& runner);
 
 }  // namespace parallax::suites::compare

@@ -8,13 +8,13 @@ namespace parallax::suites::compare {
 
 void check_headers(const Differences& found, const std::string& prefix, SuiteResult& result);
 
-/// That nothing is missing, and all is finite.
+/// Checks that nothing is missing, and that all values are finite.
 void check_completeness(const Differences& found, const std::string& prefix, SuiteResult& result);
 
-/// Against its tolerance.
+/// Checks one field against its tolerance.
 void check_field(const FieldDifference& field, const std::string& prefix, SuiteResult& result);
 
-/// In place of the baryons' IDs, where stars form by chance.
+/// Checks the baryons' total mass. It replaces the check of their IDs where stars form by chance.
 void check_baryon_mass(const snapshot::Snapshot& a, const snapshot::Snapshot& b, double tolerance,
                        const std::string& prefix, SuiteResult& result);
 

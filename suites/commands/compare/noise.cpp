@@ -26,11 +26,12 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kComparedStatistics
 /// which the noise may lack. Among 200 runs of a zoom, none was 1.8 times as far as is usual.
 constexpr double kUnseenBranch = 2;
 
-/// A run is no noise if it is so many times as far from A as is usual, which is twice the farthest
-/// branch, and also so many robust standard deviations of the logarithms beyond the others.
+/// A run is refused as noise if it is so many times as far from A as is usual, which is twice the
+/// farthest branch, and also so many robust standard deviations of the logarithms beyond the
+/// others.
 constexpr double kStrayFactor = 2 * kUnseenBranch, kStrayDeviations = 6;
 
-/// Fewer, such as the black holes of a small run, may all have met a rare event.
+/// With fewer particles, such as a small run's black holes, all may have met one rare event.
 constexpr std::size_t kManyParticles = 32;
 
 /// Each field that a state needs, and the statistics that can stand in for it.
@@ -46,7 +47,7 @@ const std::map<std::string, std::vector<std::string>>& essential_fields() {
 /// A bin with fewer particles has no normal scatter.
 constexpr double kFewestInBin = 16;
 
-/// Half go to the fields. A and B have a check for each statistic, and the map has one.
+/// Half the budget is for the fields. A and B have a check for each statistic, and the map has one.
 constexpr double kFalseAlarmsOfStatistic =
     false_alarm_share(2 * (2 * kComparedStatistics.size() + 1));
 
@@ -164,7 +165,7 @@ void judge_statistics(const Statistics& a, const Statistics& b,
   for (const auto& [name, words] : kComparedStatistics) {
     if (!a.contains(name) && !b.contains(name)) continue;
     judge_band(fmt::format("noise.{}", name), name, words, b.at(name), noise, tolerance, result);
-    // Otherwise the noise is not A's, and distances from A say nothing.
+    // A must lie in the band too, or the ensemble is not A's and distances from A say nothing.
     judge_band(fmt::format("reference.{}", name), name, words, a.at(name), noise, tolerance,
                result);
   }

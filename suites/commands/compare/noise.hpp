@@ -5,7 +5,7 @@
 
 namespace parallax::suites::compare {
 
-/// A may be one of them.
+/// The least number of --noise runs. A itself may be one of them.
 inline constexpr std::size_t kFewestNoiseRuns = 5;
 
 /// Adds the statistics of both to the arrays. If there is `noise`, both must lie in its band, which
@@ -19,10 +19,10 @@ struct NoiseRun {
   Differences found;
 };
 
-/// Of each field, how far B is from A beside how far the runs of `noise` are. `moments` calls share
-/// the false alarms, and `prefix` tells their checks apart. Returns the fields of many particles
-/// whose limits are too wide to pass. Throws InputError for a run that is of another problem than
-/// A, or much farther from it than the others.
+/// For each field, compares B's distance from A with those of the `noise` runs. `moments` calls
+/// share the false alarms, and `prefix` tells their checks apart. Returns the fields of many
+/// particles whose limits are too wide to pass. Throws InputError for a run that is of another
+/// problem than A, or much farther from it than the others.
 std::vector<std::string> judge_fields(const Differences& b, const std::vector<NoiseRun>& noise,
                                       const std::string& prefix, std::size_t moments,
                                       SuiteResult& result);

@@ -16,7 +16,7 @@ Run Run::at(const fs::path& path, const Criteria& criteria) {
     if (status != "completed") run.unfinished = fmt::format("{} is {}", path.string(), status);
     return run;
   }
-  // The folder of a single set is no run.
+  // A folder that holds one multi-file snapshot is not a run.
   const std::string name = fs::weakly_canonical(fs::absolute(path)).filename().string();
   if (run.snapshots.size() == 1 && name.starts_with("snap")) return run;
   const snapshot::Header last = snapshot::open_file(run.snapshots.back(), criteria.layouts).header;

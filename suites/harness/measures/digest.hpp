@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-// What stands for a snapshot of any size. It is made in pieces, so its memory is bounded.
+// A small summary of a snapshot of any size. It is made in pieces, so its memory is bounded.
 namespace parallax::suites::scaling {
 
 inline constexpr std::size_t kSampleSize = 2000;

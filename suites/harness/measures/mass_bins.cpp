@@ -1,4 +1,4 @@
-#include "suites/harness/measures/mass_bins.hpp"
+#include "suites/harness/measures/groups.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,9 @@
 #include "suites/harness/measures/particles.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 #include <random>
 #include <span>
-
-#include "base/errors.hpp"
 
 namespace parallax::suites {
 namespace {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 
+#include "base/errors.hpp"
 #include "base/io/particle_arrays.hpp"
 
 namespace parallax::suites {
@@ -19,5 +21,20 @@ double count_differing(const io::ParticleArrays& a, const io::ParticleArrays& b)
 /// Moves each coordinate at random by at most 2^-24 of the box, the most by which a file in single
 /// precision rounds it. Without a box, the particles' extent about the origin takes its place.
 void perturb_at_rounding_level(io::ParticleSet& snapshot, std::uint64_t seed);
+
+/// The side of a snapshot's box. Throws RunError unless it is a cube with particles in it.
+inline double cube_side(const io::ParticleSet& snapshot) {
+  const auto& box = snapshot.header.box;
+  if (!(box[0] > 0) || box[1] != box[0] || box[2] != box[0] || snapshot.particles.size() == 0) {
+    throw RunError("this analysis needs particles in a periodic cube");
+  }
+  return box[0];
+}
+
+/// The index in [0, cells) of the cell that holds `coordinate`, which is in units of cells.
+inline std::size_t wrapped_cell(double coordinate, int cells) {
+  const long index = static_cast<long>(std::floor(coordinate)) % cells;
+  return index < 0 ? index + cells : index;
+}
 
 }  // namespace parallax::suites

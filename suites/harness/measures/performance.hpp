@@ -43,7 +43,7 @@ struct Performance {
 /// Why a run on `device` earns no speedup, or nothing if it does.
 std::optional<std::string> objection_to_speedup(const Hardware& device, bool accurate);
 
-/// In words, with the hardware of both runs.
+/// Says in words which two times a speedup divides, with the hardware of both runs.
 std::string what_speedup_divides(const Hardware& host, const Hardware& device);
 
 /// Needs at least one run of each build. `accurate` says that all the suite's checks passed.

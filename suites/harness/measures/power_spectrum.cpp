@@ -7,7 +7,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "suites/harness/measures/periodic.hpp"
+#include "suites/harness/measures/particles.hpp"
 
 namespace parallax::suites {
 namespace {

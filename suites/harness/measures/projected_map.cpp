@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numbers>
 
-#include "suites/harness/measures/periodic.hpp"
+#include "suites/harness/measures/particles.hpp"
 
 namespace parallax::suites {
 

@@ -24,7 +24,7 @@ double quantile(const std::vector<double>& sample, double fraction);
 std::vector<double> relative_differences(const std::vector<double>& values,
                                          const std::vector<double>& references);
 
-/// The index of the difference that is largest beside what is allowed, or of the first NaN.
+/// The index of the difference that is largest relative to what is allowed, or of the first NaN.
 std::size_t worst_beside_limit(const std::vector<double>& differences,
                                const std::vector<double>& allowed);
 

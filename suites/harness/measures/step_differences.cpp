@@ -9,7 +9,7 @@
 namespace parallax::suites {
 namespace {
 
-/// With expansion it is a v, which only forces change.
+/// With expansion the momentum is a v, which only forces change.
 std::array<double, 3> momentum_of(const io::ParticleSet& snapshot, std::size_t i) {
   const auto& [x, y, z] = snapshot.particles.velocities[i];
   const double factor = snapshot.header.cosmology ? std::pow(snapshot.header.time, 1.5) : 1;

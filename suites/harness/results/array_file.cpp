@@ -1,4 +1,4 @@
-#include "suites/harness/results/array_file.hpp"
+#include "suites/harness/results/formats.hpp"
 
 #include "base/hdf5.hpp"
 

@@ -7,7 +7,7 @@
 #include "suites/harness/runner/runner.hpp"
 #include "suites/harness/verdicts/suite_result.hpp"
 
-// What a verdict rests on, and must not be read without.
+// The notes and warnings that are shown with every verdict, because it depends on them.
 namespace parallax::suites {
 
 /// The user's limits that the suite's checks have taken.

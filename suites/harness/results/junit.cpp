@@ -1,4 +1,4 @@
-#include "suites/harness/results/junit.hpp"
+#include "suites/harness/results/formats.hpp"
 
 #include <fmt/core.h>
 

@@ -4,9 +4,6 @@
 #include <set>
 
 #include "base/errors.hpp"
-#include "base/output_lock.hpp"
-#include "suites/harness/results/unfinished.hpp"
-#include "suites/harness/results/unrecorded_results.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/outside/work_folder.hpp"
 
@@ -83,7 +80,7 @@ void prepare_output_folder(const fs::path& folder, const std::vector<std::string
     for_each_record(folder / name,
                     [](const FileRecord& record) { OutputLock::require_idle(record.folder()); });
   }
-  // The verdicts go first, so that a kill leaves none without what they rest on.
+  // The verdicts are removed first, so that a kill leaves no verdict without its runs.
   fs::remove(folder / Unfinished::kFile);
   top.remove(top.files());
   top.save();

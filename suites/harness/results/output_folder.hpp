@@ -4,6 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "base/output_lock.hpp"
+#include "suites/harness/results/unrecorded_results.hpp"
+#include "suites/harness/runner/files/temporary_folder.hpp"
+
 // A command's --out, under its FolderLock. `entries` are the files and folders that it makes there.
 namespace parallax::suites {
 
@@ -40,6 +44,41 @@ class StagedResults {
 
   std::filesystem::path staged_, out_;
   std::vector<std::filesystem::path> folders_, files_;  ///< Relative, and parents first.
+};
+
+/// Makes and locks a folder of results, and clears away the scratch of killed commands. Take it
+/// before looking at the folder.
+class FolderLock {
+ public:
+  explicit FolderLock(const std::filesystem::path& folder) : lock_(folder, "--out") {
+    TemporaryFolder::remove_abandoned(folder, lock_.held());
+    record_unrecorded_results(folder);
+  }
+
+ private:
+  OutputLock lock_;
+};
+
+/// Marks a folder while a command works in it, so that the same command can go on after an
+/// interruption.
+class Unfinished {
+ public:
+  static constexpr const char* kFile = ".parallax-unfinished";
+
+  /// `request` has all that the results depend on.
+  Unfinished(const std::filesystem::path& folder, std::string request);
+
+  [[nodiscard]] bool is_there() const;
+
+  /// Throws InputError if the mark was left by another request.
+  void require_same() const;
+
+  void begin() const;
+  void end() const;
+
+ private:
+  std::filesystem::path file_;
+  std::string request_;
 };
 
 }  // namespace parallax::suites

@@ -1,4 +1,4 @@
-#include "suites/harness/results/report.hpp"
+#include "suites/harness/results/formats.hpp"
 
 #include <cstdlib>
 #include <sstream>

@@ -1,4 +1,4 @@
-#include "suites/harness/results/results_json.hpp"
+#include "suites/harness/results/formats.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "suites/harness/results/unfinished.hpp"
+#include "suites/harness/results/output_folder.hpp"
 
 #include "base/errors.hpp"
 #include "base/io/pending_file.hpp"

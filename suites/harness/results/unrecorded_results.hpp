@@ -12,7 +12,7 @@ void record_unrecorded_results(const std::filesystem::path& folder);
 /// Throws InputError if they hold a file that may be either Parallax's or the user's.
 void require_all_recorded(const std::filesystem::path& folder);
 
-/// Call it once they have been removed.
+/// Removes the old list. Call it after its results have been removed.
 void forget_unrecorded_results(const std::filesystem::path& folder);
 
 }  // namespace parallax::suites

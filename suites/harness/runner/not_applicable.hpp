@@ -7,7 +7,7 @@
 
 namespace parallax::suites {
 
-/// A part of a suite that cannot be asked here, as of an outside code. It is skipped, with this
+/// Thrown by a part of a suite that does not apply, as to an outside code. It is skipped, with this
 /// reason.
 class NotApplicable : public std::runtime_error {
  public:

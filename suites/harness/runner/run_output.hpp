@@ -40,14 +40,14 @@ struct RunOutput {
   std::string record;  ///< The text of run.json.
   Table subgrid{};     ///< Empty without subgrid physics.
 
-  /// Of all ranks, less what they sent to others.
+  /// The bytes that all ranks copied to the host in each stage, less those sent to other ranks.
   std::map<std::string, double> stage_bytes_to_host{};
 
   bool of_outside_code = false;  ///< It then has no steps, and may have no energies.
   std::vector<std::string> warnings{};
 };
 
-/// From the text of a run.json.
+/// Reads the hardware from the text of a run.json.
 Hardware hardware_in(const std::string& record);
 
 /// Throws RunError unless the folder holds a completed run with at least one snapshot.

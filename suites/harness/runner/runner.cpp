@@ -135,6 +135,14 @@ std::filesystem::path Runner::make_ic(Build build, const std::string& name, Sett
   return folder / file;
 }
 
+std::filesystem::path Runner::write_ic(const std::string& name,
+                                       const io::ParticleSet& particles) const {
+  std::filesystem::path file = folder / (name + "-ic.hdf5");
+  const OwnFile own(file);
+  io::write_snapshot(file, particles.header, particles.particles);
+  return file;
+}
+
 RunOutput Runner::run(Build build, const std::string& name, const std::filesystem::path& ic,
                       Settings settings) const {
   settings["ic.file"] = std::filesystem::proximate(ic, std::filesystem::absolute(folder)).string();

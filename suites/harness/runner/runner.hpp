@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/io/particle_arrays.hpp"
 #include "suites/harness/runner/build.hpp"
 #include "suites/harness/runner/code.hpp"
 #include "suites/harness/runner/launch/launcher.hpp"
@@ -61,6 +62,10 @@ struct Runner {
   /// Generates and returns NAME.hdf5.
   [[nodiscard]] std::filesystem::path make_ic(Build build, const std::string& name,
                                               Settings recipe) const;
+
+  /// Writes and returns NAME-ic.hdf5.
+  [[nodiscard]] std::filesystem::path write_ic(const std::string& name,
+                                               const io::ParticleSet& particles) const;
 
   [[nodiscard]] RunOutput run(Build build, const std::string& name, const std::filesystem::path& ic,
                               Settings settings) const;

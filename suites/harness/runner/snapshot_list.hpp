@@ -10,7 +10,7 @@ namespace parallax::suites {
 /// of a set, or a run's folder. Throws InputError if one names no snapshot.
 std::vector<std::filesystem::path> find_snapshots(const std::vector<std::filesystem::path>& inputs);
 
-/// That of a folder's run.json, such as "completed". Empty if it has none.
+/// The status in a folder's run.json, such as "completed". It is empty without that file.
 std::string recorded_status(const std::filesystem::path& folder);
 
 }  // namespace parallax::suites

@@ -17,7 +17,7 @@ class Warnings {
   void add(const std::string& text, const std::string& run = "");
   void add_all(const std::vector<std::string>& texts, const std::string& run = "");
 
-  /// For the work of an engine that leaves no run.json. A missing log has none.
+  /// Takes the warnings from a log, for work that leaves no run.json. A missing log has none.
   void add_from_log(const std::filesystem::path& log, const std::string& run);
 
   [[nodiscard]] const std::vector<Warning>& list() const { return list_; }

@@ -1,7 +1,6 @@
 #include "suites/harness/measures/digest.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 
 #include "base/io/particle_arrays.hpp"

@@ -133,7 +133,7 @@ class FewSteps : public testing::Test {
 
   std::vector<std::string> failures() {
     SuiteResult result;
-    compare_few_steps(start, ends, result);
+    compare_few_steps("gpu_vs_cpu.few_steps", start, ends, result);
     return failed_checks(result);
   }
 

@@ -5,10 +5,8 @@
 #include <fstream>
 #include <thread>
 
-#include "suites/harness/results/folder_lock.hpp"
-#include "suites/harness/results/junit.hpp"
+#include "suites/harness/results/formats.hpp"
 #include "suites/harness/results/output_folder.hpp"
-#include "suites/harness/results/results_json.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/files/text_file.hpp"
 #include "suites/harness/runner/outside/work_folder.hpp"

@@ -2,8 +2,7 @@
 
 #include "base/io/run_folder.hpp"
 #include "base/log.hpp"
-#include "suites/harness/results/junit.hpp"
-#include "suites/harness/results/results_json.hpp"
+#include "suites/harness/results/formats.hpp"
 #include "suites/harness/runner/files/text_file.hpp"
 #include "suites/harness/verdicts/build_checks.hpp"
 #include "suites/tests/fixtures.hpp"
@@ -53,11 +52,10 @@ class ImaginaryMachine : public Launcher {
 class Speedup : public testing::Test {
  protected:
   Performance measure(int repeats) {
-    for (const Build build : kBuilds) {
-      result.add_timed_run(build, runner.run(build, name_of(build), problem.ic, {}));
-    }
-    check_device(result.timed_runs.gpu.front(), result);
-    repeat_for_speedup(runner, problem, repeats, result);
+    const Runs runs(runner, "{}", problem);
+    for (const Build build : kBuilds) result.add_timed_run(build, runs[build]);
+    check_device("gpu.host_fallback", runs[Build::kGpu].hardware, result);
+    repeat_for_speedup(runs, repeats, result);
     return compare_performance(result.timed_runs, result.passed());
   }
 
@@ -129,17 +127,20 @@ TEST_F(RunWarnings, ReachTheResultsOnceBesideThoseOfTheHarness) {
                               R"({"text":"afieldwasleftout","runs":["suite/cpu","suite/gpu"]}])"));
 }
 
-using ExactLeg = Speedup;
+using ExactMode = Speedup;
 
-TEST_F(ExactLeg, IsSkippedIfTheBuildRefusesAndFailsOnAnyOtherError) {
+TEST_F(ExactMode, IsSkippedIfTheBuildRefusesAndFailsOnAnyOtherError) {
+  const auto check = [&] {
+    result.attempt("exact", [&] { check_exact_mode("exact", runner, "{}", problem, result); });
+  };
   machine.gpu_error = fmt::format("{} Some GPU: it fuses", run::kNoExactMode);
-  check_exact_leg(runner, problem, result);
+  check();
   ASSERT_EQ(result.checks.size(), 1U);
   EXPECT_EQ(result.checks[0].skipped, machine.gpu_error);
   EXPECT_FALSE(result.checks[0].passed());
 
   machine.gpu_error = "out of memory";
-  check_exact_leg(runner, problem, result);
+  check();
   EXPECT_TRUE(result.checks.back().failed());
 }
 

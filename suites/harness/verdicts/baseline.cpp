@@ -1,4 +1,4 @@
-#include "suites/harness/verdicts/baseline.hpp"
+#include "suites/harness/verdicts/regression.hpp"
 
 #include <fmt/chrono.h>
 

@@ -14,7 +14,7 @@ struct Signal {
 
 inline Signal idle_error(double size) { return {size, "the error of a run that does nothing"}; }
 
-/// Of a relative difference between the builds.
+/// The signal of a relative difference between the builds.
 inline Signal total_difference() { return {1, "the difference from a build that gives nothing"}; }
 
 struct Limit {

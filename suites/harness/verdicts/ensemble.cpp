@@ -8,7 +8,6 @@
 #include "base/errors.hpp"
 #include "base/io/sha256.hpp"
 #include "suites/harness/measures/particles.hpp"
-#include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/files/temporary_folder.hpp"
 
 namespace parallax::suites {
@@ -20,7 +19,7 @@ std::string hash_of_bytes(const std::vector<std::uint8_t>& bytes) {
   return hash_of_text({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
-// The CPU run's outcome tells engines apart that hide behind one script, or differ in a library.
+// The key includes the CPU run's outcome, because one script may start different engines.
 std::string cache_key(const Ensemble& ensemble, const Runner& runner) {
   const std::string all = fmt::format(
       "{} {} {} {} {} {} {}\n{}", io::sha256(runner.programs.cpu), io::sha256("/proc/self/exe"),
@@ -55,24 +54,24 @@ void store_member(const std::filesystem::path& path, const Statistics& statistic
   std::filesystem::rename(own, path);
 }
 
+io::ParticleSet perturbed_start(const Ensemble& ensemble, int member) {
+  const Settings& settings = ensemble.problem.settings;
+  io::ParticleSet start = io::read_snapshot(ensemble.problem.ic, {.baryons = true});
+  const auto unit = settings.find("units.length");
+  start.header.code_units = unit != settings.end() && unit->second == Setting("code");
+  if (settings.contains("cosmology.h")) {
+    const auto value = [&](const char* key) { return std::get<double>(settings.at(key)); };
+    start.header.cosmology = {value("cosmology.omega_m"), value("cosmology.omega_b"),
+                              value("cosmology.h")};
+  }
+  perturb_at_rounding_level(start, std::uint64_t{ensemble.seed} << 32 | member);
+  return start;
+}
+
 Statistics run_member(const Ensemble& ensemble, const Runner& runner, int member) {
   const std::string name = fmt::format("{}-{}", ensemble.name, member);
-  const Settings& settings = ensemble.problem.settings;
-  const std::filesystem::path ic = runner.folder / (name + "-ic.hdf5");
-  {
-    io::ParticleSet start = io::read_snapshot(ensemble.problem.ic, {.baryons = true});
-    const auto unit = settings.find("units.length");
-    start.header.code_units = unit != settings.end() && unit->second == Setting("code");
-    if (settings.contains("cosmology.h")) {
-      const auto value = [&](const char* key) { return std::get<double>(settings.at(key)); };
-      start.header.cosmology = {value("cosmology.omega_m"), value("cosmology.omega_b"),
-                                value("cosmology.h")};
-    }
-    perturb_at_rounding_level(start, std::uint64_t{ensemble.seed} << 32 | member);
-    const OwnFile own(ic);
-    io::write_snapshot(ic, start.header, start.particles);
-  }
-  const RunOutput run = runner.run(Build::kCpu, name, ic, settings);
+  const std::filesystem::path ic = runner.write_ic(name, perturbed_start(ensemble, member));
+  const RunOutput run = runner.run(Build::kCpu, name, ic, ensemble.problem.settings);
   Statistics statistics = ensemble.measure(run);
   remove_snapshots(run);
   std::filesystem::remove(ic);

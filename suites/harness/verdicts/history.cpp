@@ -1,4 +1,4 @@
-#include "suites/harness/verdicts/history.hpp"
+#include "suites/harness/verdicts/regression.hpp"
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>

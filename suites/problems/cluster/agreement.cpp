@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
 #include "suites/harness/measures/particles.hpp"
 #include "suites/harness/measures/projected_map.hpp"
 #include "suites/harness/verdicts/noise.hpp"
@@ -44,10 +42,7 @@ void check_gas_map(const PerBuild<Statistics>& builds, const std::vector<Statist
   result.add_array("gas_map/width", {frame.width});
   result.add_array("gas_map/cpu", cpu, frame.pixels);
   result.add_array("gas_map/gpu", builds.gpu.at("map"), frame.pixels);
-  std::vector<double> all;
-  for (const Statistics& member : members)
-    all.insert(all.end(), member.at("map").begin(), member.at("map").end());
-  result.add_array("gas_map/ensemble", all, cpu.size());
+  result.add_array("gas_map/ensemble", joined(members, "map"), cpu.size());
 }
 
 }  // namespace

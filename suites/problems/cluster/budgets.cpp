@@ -14,7 +14,7 @@ namespace {
 
 const Limit kClosedBudget{1e-5, "Required. Each exchange rounds to 6e-8 of a particle, at random."};
 
-/// From the particles themselves, not from the engine's log.
+/// The mass of each element, summed from the particles and not taken from the engine's log.
 std::array<double, kElements> elements_in(const io::ParticleSet& snapshot) {
   const io::ParticleArrays& particles = snapshot.particles;
   std::array<double, kElements> sums{};

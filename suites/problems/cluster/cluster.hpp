@@ -19,10 +19,10 @@ struct Cluster {
 
   [[nodiscard]] Settings recipe() const;
 
-  /// To z = 0, with conduction.
+  /// The settings of a run to z = 0, with conduction.
   [[nodiscard]] Settings evolution() const;
 
-  /// With all subgrid physics too.
+  /// The same with all subgrid physics.
   [[nodiscard]] Settings full_physics() const;
 
   /// A run of the zoom with these settings, named by `pattern`, and how its few steps are replayed.

@@ -1,8 +1,5 @@
 #include <fmt/core.h>
 
-#include <cmath>
-#include <numeric>
-
 #include "suites/harness/measures/particles.hpp"
 #include "suites/harness/verdicts/noise.hpp"
 #include "suites/problems/cluster/checks.hpp"
@@ -20,7 +17,7 @@ constexpr std::array<std::pair<const char*, const char*>, 7> kBandedWithGalaxies
      {"temperature", "the temperature"},
      {"halo_mass", "M200"}}};
 
-/// Of subgrid.csv, for the figures.
+/// The columns of subgrid.csv that the figures show.
 constexpr std::array kHistories{"star_formation_rate", "star_mass", "black_hole_mass",
                                 "accretion_rate"};
 
@@ -80,14 +77,6 @@ void record_matches(const PerBuild<Observation>& builds, double box, SuiteResult
   result.add_array("galaxies/matches", table, 2);
 }
 
-void record_ensemble(const std::vector<Statistics>& members, const std::string& name,
-                     std::size_t columns, SuiteResult& result) {
-  std::vector<double> all;
-  for (const Statistics& member : members)
-    all.insert(all.end(), member.at(name).begin(), member.at(name).end());
-  result.add_array("ensemble/" + name, all, columns);
-}
-
 }  // namespace
 
 void check_galaxies(const Runs& runs, std::uint32_t seed, SuiteResult& result) {
@@ -112,9 +101,10 @@ void check_galaxies(const Runs& runs, std::uint32_t seed, SuiteResult& result) {
   }
   const Statistics& cpu = builds.cpu.statistics;
   for (const char* name : {"metallicity", "iron", "oxygen"})
-    record_ensemble(members, name, cpu.at(name).size(), result);
-  for (const char* name : kHistories) record_ensemble(members, name, cpu.at(name).size(), result);
-  record_ensemble(members, "galaxies", 3, result);
+    result.add_array(fmt::format("ensemble/{}", name), joined(members, name), cpu.at(name).size());
+  for (const char* name : kHistories)
+    result.add_array(fmt::format("ensemble/{}", name), joined(members, name), cpu.at(name).size());
+  result.add_array("ensemble/galaxies", joined(members, "galaxies"), 3);
   record_matches(builds, io::read_snapshot(runs.problem().ic).header.box[0], result);
   result.add_array("phases/edges", {PhaseDiagram::kEdges.begin(), PhaseDiagram::kEdges.end()});
   result.add_array("metals/radius", cpu.at("radius"));

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "suites/harness/measures/periodic.hpp"
+#include "suites/harness/measures/particles.hpp"
 #include "suites/problems/wmap7.hpp"
 
 namespace parallax::suites::cluster {
@@ -26,7 +26,7 @@ struct Neighbour {
 
 double volume_within(double radius) { return 4 * std::numbers::pi / 3 * std::pow(radius, 3); }
 
-/// The nearest first.
+/// All particles with their offsets from `centre`, the nearest first.
 std::vector<Neighbour> particles_around(const io::ParticleSet& snapshot, const Point& centre) {
   const double box = cube_side(snapshot);
   std::vector<Neighbour> all;
@@ -69,7 +69,7 @@ Point densest_point(const io::ParticleSet& snapshot, const Point& guess, double 
   }
 }
 
-/// Of a sphere about the centre that should hold about 100 gas particles.
+/// The radius of a sphere about the centre that should hold about 100 gas particles.
 double innermost_radius(const io::ParticleSet& snapshot, const ParentHalo& parent) {
   constexpr double kCoreOverMean = 12;  // The gas's density, over its mean within R200.
   const io::ParticleArrays& particles = snapshot.particles;

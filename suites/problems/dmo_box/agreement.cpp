@@ -1,8 +1,7 @@
-#include "suites/problems/dmo_box/agreement.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <numbers>
 

@@ -1,6 +1,6 @@
 #include "suites/harness/verdicts/build_checks.hpp"
 #include "suites/problems/dmo_box/cases.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 namespace parallax::suites::dmo_box {
 namespace {

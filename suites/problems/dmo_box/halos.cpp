@@ -1,4 +1,4 @@
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 #include <fmt/core.h>
 
@@ -19,8 +19,8 @@ struct HaloMeasure {
   double (*summary)(const std::vector<double>&);
 };
 
-// Of the magnitudes. The largest come from bridges that join two haloes in one run alone, and the
-// median can be zero, as small haloes often keep every member.
+// The upper quartile of the magnitudes. The largest come from bridges that join two haloes in one
+// run alone, and the median can be zero, as small haloes often keep every member.
 double upper_quartile(const std::vector<double>& values) {
   std::vector<double> magnitudes = values;
   for (double& value : magnitudes) value = std::abs(value);

@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/measures/statistics.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 namespace parallax::suites::dmo_box {
 namespace {

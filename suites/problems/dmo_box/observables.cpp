@@ -3,8 +3,7 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/runner/analysis_file.hpp"
-#include "suites/problems/dmo_box/agreement.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 namespace parallax::suites::dmo_box {
 namespace {
@@ -22,7 +21,7 @@ Statistics packed(const Observables& observed) {
   return all;
 }
 
-/// Of a spectrum, only the power comes back.
+/// The inverse of `packed`. Of each spectrum it restores only the power.
 Observables unpacked(const Statistics& all) {
   Observables observed{std::vector<PowerSpectrum>(kOutputTimes.size()),
                        {all.at("box"), all.at("halo")}};

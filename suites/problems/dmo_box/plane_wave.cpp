@@ -4,7 +4,6 @@
 #include "base/errors.hpp"
 #include "reference/zeldovich_wave.hpp"
 #include "suites/harness/measures/particles.hpp"
-#include "suites/harness/runner/files/own_files.hpp"
 #include "suites/problems/dmo_box/cases.hpp"
 
 namespace parallax::suites::dmo_box {
@@ -127,10 +126,7 @@ const Registration kPlaneWaveCase(case_of("plane-wave", plane_wave, 3, kLargestS
 
 // A Zel'dovich plane wave, whose exact solution is known.
 Experiment plane_wave(const Box& box, Context& context) {
-  const std::filesystem::path ic = context.runner.folder / "wave-ic.hdf5";
-  const io::ParticleSet start = exact_snapshot(box, kWaveStart);
-  const OwnFile own(ic);
-  io::write_snapshot(ic, start.header, start.particles);
+  const std::filesystem::path ic = context.runner.write_ic("wave", exact_snapshot(box, kWaveStart));
   const auto truth = [box](const Runs& runs, Build build, SuiteResult& result) {
     check_plane_wave(box, runs[build], build, result);
   };

@@ -1,4 +1,4 @@
-#include "suites/problems/gas/convergence.hpp"
+#include "suites/problems/gas/profile.hpp"
 
 #include <fmt/core.h>
 

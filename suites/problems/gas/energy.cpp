@@ -1,9 +1,8 @@
-#include "suites/problems/gas/energy.hpp"
+#include "suites/problems/gas/problem.hpp"
 
 #include <fmt/core.h>
 
 #include "suites/harness/measures/statistics.hpp"
-#include "suites/problems/gas/gas_file.hpp"
 
 namespace parallax::suites::gas {
 

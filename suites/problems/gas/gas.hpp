@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cmath>
+#include <filesystem>
 #include <vector>
 
 namespace parallax::suites::gas {
@@ -37,5 +38,31 @@ inline double norm(const Triple& vector) { return std::hypot(vector[0], vector[1
 // The engine's default kernel, Wendland C4 with 200 neighbours, in mean particle spacings.
 inline constexpr double kSupport = 3.628;                 ///< (3 * 200 / (4 pi))^(1/3)
 inline constexpr double kKernelWidth = kSupport / 4.416;  ///< Its standard deviation along an axis.
+
+/// Writes GADGET HDF5 that states no units.
+void write_gas(const std::filesystem::path& path, const Gas& gas);
+
+/// Reads the gas of one HDF5 file. Throws RunError unless its IDs are 1 to N, each once.
+Gas read_gas(const std::filesystem::path& path);
+
+/// The particles across a slab that is just wider than the kernel's diameter.
+inline constexpr int kSlabWidth = 8;
+
+/// The centres of `cells` cubes of side `spacing` along each axis, from the origin on.
+std::vector<Triple> cubic_lattice(const std::array<int, 3>& cells, double spacing);
+
+/// Square layers across a tube along x, each over the gaps of the last. They are close-packed if
+/// their step is 1/sqrt(2) of the distance within a layer, and stay even when they are compressed.
+struct Layers {
+  int count = 0;    ///< Even, so that the stacking is periodic.
+  int across = 0;   ///< Particles along a side of a layer.
+  double step = 0;  ///< From one layer to the next.
+
+  [[nodiscard]] double length() const { return count * step; }
+  [[nodiscard]] std::size_t particles() const;
+
+  /// Fills a tube of this `width` from x = `start` on.
+  [[nodiscard]] std::vector<Triple> points(double start, double width) const;
+};
 
 }  // namespace parallax::suites::gas

@@ -1,4 +1,4 @@
-#include "suites/problems/gas/gas_file.hpp"
+#include "suites/problems/gas/gas.hpp"
 
 #include <cstring>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "suites/problems/gas/lattice.hpp"
+#include "suites/problems/gas/gas.hpp"
 
 namespace parallax::suites::gas {
 

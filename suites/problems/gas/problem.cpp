@@ -3,7 +3,6 @@
 #include "base/errors.hpp"
 #include "base/snapshot/snapshot.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
-#include "suites/problems/gas/gas_file.hpp"
 
 namespace parallax::suites::gas {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "suites/harness/case.hpp"
 #include "suites/problems/gas/gas.hpp"
 
@@ -23,5 +25,17 @@ inline Gas outcome_of(const Runs& runs, Build build, std::size_t output = 0) {
 
 /// "cpu.sod.energy", from its three parts.
 std::string check_name(Build build, const std::string& problem, const std::string& measure);
+
+/// Kinetic plus thermal, of gas without a field.
+double total_energy(const Gas& gas);
+
+/// The kinetic and thermal energy that particles have given up or taken, over `total`. Energy that
+/// has not moved is conserved by any code.
+Signal exchanged_energy(const Gas& start, const Gas& end, double total);
+
+/// Judges how far the total energy of a run without expansion or field strays from its start, and
+/// keeps its parts for the report under "energies/PROBLEM/BUILD".
+void check_energy(const Runs& runs, Build build, const std::string& problem, const Limit& limit,
+                  SuiteResult& result);
 
 }  // namespace parallax::suites::gas

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "suites/harness/runner/build.hpp"
 #include "suites/harness/verdicts/suite_result.hpp"
 
 // Flows that depend on one coordinate, and their distance from an exact solution.
@@ -51,5 +52,16 @@ void record_profile(const std::string& name, const std::string& source, const Pr
 /// Keeps the exact curve from `low` to `high`, which is also the range that the report shows.
 void record_solution(const std::string& name, const Solution& solution, double low, double high,
                      SuiteResult& result);
+
+/// The L1 errors of one variable, from the coarsest run to the finest.
+struct ErrorSeries {
+  std::string variable;
+  std::vector<double> resolutions{};
+  std::vector<double> errors{};
+};
+
+/// Demands that the error falls from the first run to the last at least as resolution^-`order`.
+void check_convergence(const std::string& problem, Build build, const ErrorSeries& series,
+                       const Limit& order, SuiteResult& result);
 
 }  // namespace parallax::suites::gas

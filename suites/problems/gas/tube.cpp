@@ -40,7 +40,7 @@ std::map<std::string, double> variables_of(const RiemannProblem& problem, const 
   return values;
 }
 
-/// Across the field, where it is largest.
+/// The fast magnetosonic speed across the field, where it is largest.
 double fast_speed(const RiemannProblem& problem, const FluidState& state) {
   const double field = std::hypot(problem.bx, state.by, state.bz);
   return std::sqrt((problem.gamma * state.pressure + field * field) / state.density);

@@ -5,7 +5,6 @@
 
 #include "reference/ryu_jones.hpp"
 #include "suites/problems/gas/gas.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/gas/profile.hpp"
 
 namespace parallax::suites::gas {
@@ -35,7 +34,7 @@ class Tube {
 
   [[nodiscard]] Gas initial_gas() const;
 
-  /// At the end. It holds a copy of what it needs.
+  /// The exact solution at the end. It does not refer to this tube.
   [[nodiscard]] Solution solution() const;
 
   [[nodiscard]] Solution initial_states() const;

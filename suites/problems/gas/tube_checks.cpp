@@ -17,7 +17,7 @@ Limit resolution_limit(const Tube& tube, const std::string& variable) {
           "radius, below which SPH resolves nothing."};
 }
 
-/// Of density, pressure and field, in each layer of particles.
+/// The relative errors of density, pressure and field, for each particle of a plateau.
 std::vector<double> plateau_errors(const Tube& tube, const Profile& plateau) {
   const Profile exact = evaluate(tube.solution(), plateau.x);
   std::vector<double> errors;
@@ -64,7 +64,7 @@ void check_variable(const Tube& tube, const Profile& window, const std::string& 
   }
 }
 
-/// The largest in each plateau.
+/// The largest of those errors in each plateau.
 std::vector<double> worst_on_plateaus(const Tube& tube, const Profile& profile) {
   std::vector<double> errors;
   for (const Stretch& middle : plateau_middles(tube)) {
@@ -74,7 +74,7 @@ std::vector<double> worst_on_plateaus(const Tube& tube, const Profile& profile) 
   return errors;
 }
 
-/// Of one value for each particle.
+/// The mean of one value per particle, between the outermost waves.
 double mean_between_waves(const Tube& tube, const Gas& gas, std::vector<double> values) {
   Profile profile{{}, {{"value", std::move(values)}}};
   for (const Triple& position : gas.position)

@@ -2,9 +2,7 @@
 
 #include <numbers>
 
-#include "suites/harness/measures/statistics.hpp"
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/gas/profile.hpp"
 
 // A field along x that varies along x alone is all divergence, so what remains of it is read from

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/units.hpp"
-#include "suites/problems/gas/lattice.hpp"
 
 namespace parallax::suites::hydro {
 

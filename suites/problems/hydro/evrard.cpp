@@ -6,8 +6,6 @@
 #include <numbers>
 
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/energy.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/hydro/sphere.hpp"
 
 namespace parallax::suites::hydro {

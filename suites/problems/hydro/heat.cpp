@@ -5,8 +5,7 @@
 #include <numbers>
 
 #include "suites/harness/measures/statistics.hpp"
-#include "suites/problems/gas/energy.hpp"
-#include "suites/problems/gas/lattice.hpp"
+#include "suites/problems/gas/problem.hpp"
 #include "suites/problems/gas/profile.hpp"
 
 // Heat in gas of unit density. It diffuses so much faster than sound that the gas has no time to

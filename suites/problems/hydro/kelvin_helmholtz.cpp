@@ -5,8 +5,6 @@
 
 #include "reference/shear_mode.hpp"
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/gas_file.hpp"
-#include "suites/problems/gas/lattice.hpp"
 
 // Two smooth shear layers in gas of unit density and sound speed, seeded with their growing mode.
 namespace parallax::suites::hydro {

@@ -14,7 +14,7 @@ namespace {
 constexpr double kPancakeContrast = 0.5;
 constexpr double kColdEnergy = 0.1;  // (km/s)²; pressure changes the motion by under 1e-5.
 
-/// Over the mean, of the sheet that started at q.
+/// The density of the sheet that started at q, over the mean density.
 double sheet_density(double q, double a) {
   return 1 / (1 - kPancakeContrast * a * std::cos(CosmicSlab::kWavenumber * q));
 }

@@ -4,8 +4,6 @@
 
 #include "suites/harness/measures/statistics.hpp"
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/energy.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/hydro/sphere.hpp"
 
 // A unit of energy in a unit box of gas at unit density.

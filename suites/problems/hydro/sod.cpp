@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "suites/problems/gas/energy.hpp"
 #include "suites/problems/gas/tube_checks.hpp"
 
 namespace parallax::suites::hydro {

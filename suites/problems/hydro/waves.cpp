@@ -3,8 +3,6 @@
 #include <numbers>
 
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/convergence.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/gas/profile.hpp"
 
 // Waves of unit length and speed, which travel along x through gas of unit density.

@@ -90,7 +90,7 @@ std::vector<Check> check_accuracy(const Evidence& point, const RunDigest& truth,
                              {0, "Exact: no exchange between ranks may lose or copy a particle."},
                              objection_to_idle_run(first)}};
 
-  // Those write no forces or energies, and promise no bits; dmo-box judges their accuracy.
+  // Outside codes write no forces or energies, and need not repeat; dmo-box judges their accuracy.
   if (point.of_outside_code) return checks;
   const std::vector<double> errors = errors_of_forces(first.first, truth.first);
   for (Check check :

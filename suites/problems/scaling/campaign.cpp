@@ -7,9 +7,8 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
-#include "suites/problems/scaling/plan_file.hpp"
 #include "suites/problems/scaling/queue.hpp"
-#include "suites/problems/scaling/summary_tables.hpp"
+#include "suites/problems/scaling/summary.hpp"
 
 namespace parallax::suites::scaling {
 namespace {

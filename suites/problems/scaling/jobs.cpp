@@ -17,7 +17,7 @@ constexpr const char* kStartFolder = "start";
 
 std::string harness_program() { return program_folder() / "parallax"; }
 
-/// All of a site that can change a time. An account, a queue's priority or a time limit cannot.
+/// The parts of a site that can change a timing. An account, a priority or a time limit cannot.
 std::string conditions_at(const Site& site) {
   std::set<std::string> inherited;
   for (char** entry = environ; *entry != nullptr; ++entry) {
@@ -78,7 +78,7 @@ JobStep JobMaker::run_step(const Workload& workload, const Layout& layout, const
 
 Job JobMaker::named(Job job, const std::string& label, const std::string& context) const {
   std::string identity = fmt::format("{}", std::tuple(context, job.input, job.files));
-  // A program counts by its content, and not by its place.
+  // A program is identified by its content, and not by its path.
   for (const auto& pinned : job.script.pinned_files) identity += pinned.second;
   for (const JobStep& step : job.script.steps) {
     identity += fmt::format("{}", std::vector(step.words.begin() + 1, step.words.end()));
@@ -106,7 +106,7 @@ Job JobMaker::input(const Workload& workload, const Layout& layout) const {
       workload, layout, "",
       {fmt::format("output.dir={}", kStartFolder), fmt::format("time.end={}", workload.start),
        fmt::format("output.times=[{}]", workload.start)}));
-  // Any layout makes particles as good as another's, so a study can gain points later.
+  // The layout is left out of the name, so that points which are added later share these particles.
   return named(job, workload.label + "-input", workload.particles_stamp);
 }
 

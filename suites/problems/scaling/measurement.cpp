@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
@@ -65,7 +64,7 @@ std::string sharing_in(const Record& run, const Hardware& hardware, const Node& 
     if (ranks * hardware.threads > node.cores) {
       return fmt::format("{} threads shared {} cores", ranks * hardware.threads, node.cores);
     }
-    // A launcher that binds GPUs shows each rank its own as device 0, so the site's word counts.
+    // A launcher that binds GPUs shows each rank its own as device 0, so the site file is trusted.
     const std::int64_t gpus =
         node.gpus > 0 ? node.gpus : std::ssize(std::set(devices.begin(), devices.end()));
     if (hardware.counts_as_gpu() && ranks > gpus) {
@@ -86,7 +85,7 @@ void require_layout(const Hardware& hardware, const Layout& layout) {
   }
 }
 
-/// An outside code tells nothing but times. Its unit of work is a particle's whole run.
+/// An outside code reports only times. Its unit of work is one particle's whole run.
 void add_times_alone(const std::vector<RunOutput>& repeats, Measurement& found) {
   const double unknown = std::nan("");
   found.updates = found.particles;

@@ -1,7 +1,5 @@
 #include "suites/problems/scaling/metrics.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 

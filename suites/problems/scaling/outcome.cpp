@@ -4,7 +4,6 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/errors.hpp"
 #include "suites/problems/scaling/accuracy.hpp"
 
 namespace parallax::suites::scaling {

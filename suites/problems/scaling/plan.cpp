@@ -72,7 +72,7 @@ class Planner {
     point.nodes = request_.site.nodes_for(layout);
     point.skipped = objection_to(layout);
     if (!point.skipped.empty()) return point;
-    // Counts need no confidence interval.
+    // An oversubscribed point gives only counts, which need no repeats.
     point.repeats = request_.site.has_cores_for(layout) ? request_.repeats : 1;
     const Job input = maker_.input(workload, layout_for_input(design, layout));
     point.input = add(input);

@@ -45,4 +45,11 @@ struct Campaign {
 /// Writes nothing into `folder`, where the jobs will run. Throws InputError for a bad request.
 Campaign plan_campaign(const Request& request, const std::filesystem::path& folder);
 
+inline constexpr const char* kPlanFile = "plan.json";
+
+void write_plan(const std::filesystem::path& file, const Plan& plan);
+
+/// Throws InputError if the file is missing, damaged or of another version.
+Plan read_plan(const std::filesystem::path& file);
+
 }  // namespace parallax::suites::scaling

@@ -1,4 +1,4 @@
-#include "suites/problems/scaling/plan_file.hpp"
+#include "suites/problems/scaling/plan.hpp"
 
 #include <nlohmann/json.hpp>
 

@@ -23,7 +23,7 @@ Request request_of(const SuiteOptions& options) {
   return request;
 }
 
-/// Its jobs make and judge their own runs, so it gives the driver none.
+/// The studies run and judge their own jobs, so this case gives the driver no runs.
 Experiment scaling_studies(Context& context) {
   SuiteResult& result = context.result;
   Request request = request_of(context.options);

@@ -1,4 +1,4 @@
-#include "suites/problems/scaling/summary_tables.hpp"
+#include "suites/problems/scaling/summary.hpp"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include "suites/problems/gas/convergence.hpp"
 #include "suites/problems/gas/tube_checks.hpp"
 #include "suites/problems/shock_tube/targets.hpp"
 

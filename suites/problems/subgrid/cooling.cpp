@@ -18,8 +18,7 @@ constexpr double kSolarMetallicity = 0.014;
 Experiment cooling_cloud(Context& context) {
   context.describe("Cooling gas",
                    fmt::format("{} particles with 1e-6 to 1 hydrogen atoms per cm³, 1e3 to 1e8 K "
-                               "and up to twice the Sun's "
-                               "metals, for {:g} Myr at z = {:g}",
+                               "and up to twice the Sun's metals, for {:g} Myr at z = {:g}",
                                kCoolingParticles, kCoolingMyr, reference::kMediumRedshift));
   io::ParticleSet ic = frozen_cloud(kCoolingParticles, 3, 1e-6);
   std::vector<float>& metallicity = ic.particles.baryons[{kGasType, io::BaryonField::kMetallicity}];
@@ -32,8 +31,7 @@ Experiment cooling_cloud(Context& context) {
   settings["cooling.redshift"] = reference::kMediumRedshift;
 
   const auto truth = [=](const Runs& runs, Build build, SuiteResult& result) {
-    const RunOutput& run = runs[build];
-    const io::ParticleArrays end = read_with_gas(run.snapshots.back()).particles;
+    const io::ParticleArrays end = read_with_gas(runs[build].snapshots.back()).particles;
     const double seconds = kCoolingMyr * reference::kMegayear;
     std::vector<double> errors(kCoolingParticles), hydrogen(kCoolingParticles),
         before(kCoolingParticles), after(kCoolingParticles);

@@ -17,7 +17,7 @@ constexpr int kCloudParticles = 2000;
 constexpr double kCloudMyr = 100;
 constexpr double kLoading = 2, kWindEnergy = 0.25;
 
-/// Of particles that each have their own chance.
+/// Counts events among particles that each have their own chance of one.
 struct Tally {
   double found = 0, expected = 0, variance = 0;
 

@@ -3,8 +3,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
-#include "suites/harness/runner/files/own_files.hpp"
-#include "suites/problems/gas/lattice.hpp"
+#include "suites/problems/gas/gas.hpp"
 
 namespace parallax::suites::subgrid {
 
@@ -54,10 +53,7 @@ Settings frozen_until(double myr, int steps, bool periodic) {
 
 Runs runs_of(const Runner& runner, const std::string& name, const io::ParticleSet& ic,
              const Settings& settings) {
-  const std::filesystem::path file = runner.folder / (name + "-ic.hdf5");
-  const OwnFile own(file);
-  io::write_snapshot(file, ic.header, ic.particles);
-  return {runner, name + "-{}", {file, settings}};
+  return {runner, name + "-{}", {runner.write_ic(name, ic), settings}};
 }
 
 const std::vector<float>& field_of(const io::ParticleSet& snapshot, int type,

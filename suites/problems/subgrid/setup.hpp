@@ -16,7 +16,7 @@ inline constexpr double kErgsPerGram = 1e10;
 inline constexpr double kSecondsPerTime = kKiloparsecCm / 1e5;
 inline constexpr double kTimePerMyr = reference::kMegayear / kSecondsPerTime;
 
-/// Of ionised gas.
+/// The internal energy of ionised gas at 1 K.
 inline constexpr double kEnergyPerKelvin = 0.021048;
 
 /// At rest, with the next ID. Gas must come first.

@@ -17,7 +17,7 @@ constexpr double kSolarMassesPerPc2 = 1e4;  // Of the engine's unit.
 constexpr double kGramsPerCm2 = kGramsPerCm3 * kKiloparsecCm;
 constexpr double kPerYearAndKpc2 = 1e10 / kGramsPerCm2 * reference::kMegayear / 1e6;
 
-/// Kennicutt's (1998), in Msun / (yr kpc^2) from Msun / pc^2.
+/// The law of Kennicutt (1998), in Msun / (yr kpc^2) for a surface density in Msun / pc^2.
 double kennicutt(double surface_density) { return 2.5e-4 * std::pow(surface_density, 1.4); }
 
 reference::InterstellarMedium::Sheet sheet_of(double surface_density) {
@@ -64,7 +64,7 @@ Slab slab_at_rest(double surface_density) {
   return slab;
 }
 
-/// Over the second half of a run.
+/// The mean over the second half of a run.
 double late_mean(const std::vector<double>& column) {
   return mean({column.begin() + std::ssize(column) / 2, column.end()});
 }

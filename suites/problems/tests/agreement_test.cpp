@@ -1,10 +1,10 @@
-#include "suites/problems/dmo_box/agreement.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "suites/problems/dmo_box/cases.hpp"
+#include "suites/harness/verdicts/build_checks.hpp"
 #include "suites/tests/fixtures.hpp"
 
 namespace parallax::suites::dmo_box {
@@ -68,14 +68,18 @@ TEST_F(Agreement, NanFailsInTheGpuRunAndInTheEnsemble) {
   EXPECT_EQ(failures(offset_by(0), std::nan("")).size(), 6U);
 }
 
-TEST(Energy, IsJudgedAgainstTheLargestKineticTermAndNeedsTwoRows) {
+TEST(Energy, IsJudgedAgainstTheLargestSumOfEnergiesAndNeedsTwoRows) {
   RunOutput run;
-  run.energy.columns = {{"time", {0.1, 0.5, 1}}, {"kinetic", {1, 8, 2}}, {"imbalance", {0, -1, 0}}};
+  run.energy.columns = {{"time", {0.1, 0.5, 1}},
+                        {"kinetic", {1, 5, 2}},
+                        {"thermal", {0, 2, 0}},
+                        {"magnetic", {0, 1, 0}},
+                        {"imbalance", {0, -1, 0}}};
   SuiteResult result;
-  check_energy(run, Build::kCpu, result);
+  check_cosmic_energy("cpu.energy", run, {0.005, ""}, result);
   EXPECT_EQ(result.checks.at(0).value, 0.25);
-  run.energy.columns = {{"time", {0.1}}, {"kinetic", {1}}, {"imbalance", {0}}};
-  check_energy(run, Build::kGpu, result);
+  for (auto& [name, values] : run.energy.columns) values.resize(1);
+  check_cosmic_energy("gpu.energy", run, {0.005, ""}, result);
   EXPECT_THAT(failed_checks(result), ElementsAre("cpu.energy", "gpu.energy"));
 }
 

@@ -1,8 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "suites/problems/dmo_box/agreement.hpp"
+#include "suites/harness/driver.hpp"
+#include "suites/harness/verdicts/build_checks.hpp"
 #include "suites/problems/dmo_box/cases.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 #include "suites/tests/fixtures.hpp"
 
 // The CPU engine stands in for a faulty GPU build, by running with settings that the suite did not
@@ -45,22 +46,15 @@ class PlantedFault : public testing::Test {
     return runner.make_ic(Build::kCpu, "ic", of.recipe(kStartRedshift, kWmap7.sigma8));
   }
 
-  void compare_evolution(const Box& of) {
-    const Problem problem = evolution_of(of, make_ic(of));
-    PerBuild<RunOutput> runs;
-    for (const Build build : kBuilds) {
-      runs[build] = runner.run(build, name_of(build), problem.ic, problem.settings);
-      check_energy(runs[build], build, result);
-    }
-    const MapFrames frames = choose_frames(of, runner, runs.cpu);
-    const PerBuild<Observables> builds{observe(of, frames, runner, Build::kCpu, runs.cpu),
-                                       observe(of, frames, runner, Build::kGpu, runs.gpu)};
-    const auto ensemble = observe_ensemble(of, frames, runner, problem, runs.cpu);
-    check_spectra_agree(of, builds, ensemble, result);
-    check_maps_agree(frames, builds, ensemble, result);
-    check_halos_agree(of, builds, ensemble, result);
+  /// Applies the first `measures` of a case.
+  void judge(Experiment (*setup)(const Box&, Context&), const Box& of, std::size_t measures = 3) {
+    Context context(options, runner, result);
+    Experiment experiment = setup(of, context);
+    experiment.measures.resize(measures);
+    apply_measures("case", experiment, result);
   }
 
+  SuiteOptions options;
   ScratchFolder folder;
   FaultyLauncher launcher;
   Runner runner{&launcher, {"sound", FaultyLauncher::kFaulty}, folder.path(), 1};
@@ -71,33 +65,33 @@ class PlantedFault : public testing::Test {
 
 TEST_F(PlantedFault, Sigma8SlightlyHigh) {
   launcher.ic_fault = "spectrum.sigma8=0.811";
-  for (const Build build : kBuilds) check_initial_spectrum(box, runner, build, result);
+  judge(initial_spectrum, box);
   EXPECT_THAT(failed_checks(result), ElementsAre("gpu.initial_first_order"));
 }
 
 TEST_F(PlantedFault, InitialPowerOfAnotherRedshift) {
   launcher.ic_fault = "ic.redshift=60.0";
-  check_initial_spectrum(box, runner, Build::kGpu, result);
+  judge(initial_spectrum, box);
   EXPECT_THAT(failed_checks(result),
               ElementsAre("gpu.initial_spectrum", "gpu.initial_first_order"));
 }
 
 TEST_F(PlantedFault, StepsFarTooLong) {
   launcher.run_fault = "time.max_step=0.5";
-  check_linear_growth(box, runner, Build::kGpu, result);
+  judge(linear_growth, box);
   EXPECT_THAT(failed_checks(result), ElementsAre("gpu.linear_growth"));
 }
 
 TEST_F(PlantedFault, SofteningFarTooLarge) {
   launcher.run_fault = "gravity.softening=600.0";
-  check_plane_wave(box, runner, Build::kGpu, result);
+  judge(plane_wave, box);
   EXPECT_THAT(failed_checks(result),
               ElementsAre("gpu.plane_wave_displacement", "gpu.plane_wave_velocity"));
 }
 
 TEST_F(PlantedFault, NoShortRangeForce) {
   launcher.run_fault = "gravity.method=\"pm\"";
-  check_forces(box, runner, Epoch::kEarly, make_ic(box), result);
+  judge(forces, box, 1);
   EXPECT_THAT(failed_checks(result),
               ElementsAre("gpu.force_median_z63", "gpu.force_p99_z63",
                           "gpu_vs_cpu.force_median_z63", "gpu_vs_cpu.force_worst_z63"));
@@ -105,23 +99,22 @@ TEST_F(PlantedFault, NoShortRangeForce) {
 
 TEST_F(PlantedFault, ABuildThatStopsLeavesTheOtherJudged) {
   launcher.run_fault = "no.such_key=1";
-  check_forces(box, runner, Epoch::kEarly, make_ic(box), result);
-  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.force_z63"));
-  EXPECT_EQ(result.checks.size(), 3U);
+  judge(forces, box, 1);
+  EXPECT_THAT(failed_checks(result), ElementsAre("gpu.force_z63", "gpu_vs_cpu.force_z63"));
+  EXPECT_EQ(result.checks.size(), 4U);
   EXPECT_THAT(result.checks.back().reason(), testing::HasSubstr("exited with status 2"));
 }
 
 TEST_F(PlantedFault, NoSmallTimeBins) {
   launcher.run_fault = "time.accuracy=10.0";
-  compare_evolution(small_box);
+  judge(evolved_box, small_box);
   EXPECT_THAT(failed_checks(result),
               IsSupersetOf({"gpu.energy", "gpu_vs_cpu.spectrum_z0", "gpu_vs_cpu.map_box"}));
 }
 
 TEST_F(PlantedFault, SofteningFarTooLargeInHaloes) {
   launcher.run_fault = "gravity.softening=100.0";
-  const RunOutput run = runner.run(Build::kCpu, "box", make_ic(small_box), small_box.run_until(1));
-  check_forces(small_box, runner, Epoch::kLate, run.snapshots.back(), result);
+  judge(forces, small_box);
   EXPECT_THAT(failed_checks(result),
               IsSupersetOf({"gpu.force_median_z0", "gpu.force_p99_z0", "gpu_vs_cpu.force_median_z0",
                             "gpu_vs_cpu.force_worst_z0"}));
@@ -129,7 +122,7 @@ TEST_F(PlantedFault, SofteningFarTooLargeInHaloes) {
 
 TEST_F(PlantedFault, HaloesBlurredBySoftening) {
   launcher.run_fault = "gravity.softening=600.0";
-  compare_evolution(box.at_most(24));  // The small box has too few haloes for a narrow band.
+  judge(evolved_box, box.at_most(24));  // The small box has too few haloes for a narrow band.
   EXPECT_THAT(failed_checks(result),
               IsSupersetOf({"gpu_vs_cpu.halo_members", "gpu_vs_cpu.halo_masses",
                             "gpu_vs_cpu.halo_positions", "gpu_vs_cpu.map_largest_halo"}));
@@ -159,8 +152,9 @@ TEST_F(PlantedFault, LinksSlightlyTooLong) {
 TEST_F(PlantedFault, AResultThatDependsOnTheThreads) {
   launcher.run_fault = "time.max_step=0.02499";
   launcher.only_on_threads = "2";
-  const Problem problem{make_ic(small_box), small_box.run_until(1.2 * kStartTime)};
-  for (const Build build : kBuilds) check_repeatability(runner, build, problem, result);
+  const Runs runs(runner, "{}", {make_ic(small_box), small_box.run_until(1.2 * kStartTime)});
+  for (const Build build : kBuilds)
+    check_repeatability(name_of(build) + ".repeatability", runs, build, result);
   EXPECT_THAT(failed_checks(result), ElementsAre("gpu.repeatability"));
 }
 

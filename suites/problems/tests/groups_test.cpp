@@ -5,8 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "suites/harness/measures/mass_bins.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 #include "suites/tests/fixtures.hpp"
 
 namespace parallax::suites {

@@ -1,15 +1,13 @@
 #include <gmock/gmock.h>
 
 #include "reference/ryu_jones.hpp"
+#include "suites/harness/driver.hpp"
 #include "suites/harness/runner/files/text_file.hpp"
-#include "suites/problems/cluster/budgets.hpp"
+#include "suites/harness/runner/parameters.hpp"
 #include "suites/problems/cluster/checks.hpp"
-#include "suites/problems/cluster/full_physics.hpp"
 #include "suites/problems/dmo_box/cases.hpp"
-#include "suites/problems/dmo_box/halos.hpp"
-#include "suites/problems/hydro/hydro.hpp"
+#include "suites/problems/dmo_box/observables.hpp"
 #include "suites/problems/scaling/accuracy.hpp"
-#include "suites/problems/shock_tube/shock_tube.hpp"
 #include "suites/tests/fixtures.hpp"
 
 // A code that never takes a step must pass no check against the truth.
@@ -24,22 +22,22 @@ class IdleLauncher : public Launcher {
  public:
   [[nodiscard]] ExitStatus run(const Command& command) const override {
     if (command.arguments.front() == "--make-ic") return LocalLauncher().run(command);
-    for (const char* other : {"gpu", "threads", "exact", "along"}) {
+    for (const char* other : {"gpu", "replay", "exact", "along"}) {
       if (command.log.filename().string().find(other) != std::string::npos) return {.code = 1};
     }
-    const RunConfig config = read_run_config(command.arguments.front(), {});
-    const double start = io::read_snapshot(config.ic_file).header.time;
+    const RunParameters config = RunParameters::read(command.arguments.front(), {});
+    const double start = io::read_snapshot(config.ic).header.time;
     Command at_start = command;
     at_start.arguments.insert(at_start.arguments.end(),
                               {"--set", fmt::format("time.end={:e}", start), "--set",
                                fmt::format("output.times=[{:e}]", start)});
     const ExitStatus status = LocalLauncher().run(at_start);
     EXPECT_TRUE(status.succeeded()) << read_text_file(command.log);
-    std::vector<double> times = config.output.times;
-    if (times.empty() || times.back() < config.time.end) times.push_back(config.time.end);
-    repeat_snapshot(config.output.dir, times.size());
+    std::vector<double> times = config.output_times;
+    if (times.empty() || times.back() < config.end) times.push_back(config.end);
+    repeat_snapshot(config.output_dir, times.size());
     for (const char* log : {"energy.csv", "subgrid.csv"})
-      repeat_row(config.output.dir / log, config.time.end);
+      repeat_row(config.output_dir / log, config.end);
     return status;
   }
 
@@ -68,6 +66,10 @@ class IdleLauncher : public Launcher {
 
 class IdleCode : public ::testing::Test {
  protected:
+  void run(const std::string& suite, const SuiteOptions& options = {}) {
+    run_suite(select_suites({suite}).at(0), options, runner, result);
+  }
+
   /// Returns the checks of the CPU build that failed with a measured value.
   std::vector<std::string> expect_no_pass() {
     std::vector<std::string> measured;
@@ -90,11 +92,12 @@ class IdleCode : public ::testing::Test {
 };
 
 TEST_F(IdleCode, FailsEveryCaseOfHydro) {
-  hydro::make_suite()->run({}, runner, result);
+  run("hydro");
   const std::vector<std::string> measured = expect_no_pass();
   // No case may get away with a run that did not finish.
   for (const Check& check : result.checks) {
-    if (check.name.starts_with("cpu.") && check.name != "cpu.repeatability" && check.failed()) {
+    if (check.name.starts_with("cpu.") && !check.name.ends_with(".repeatability") &&
+        check.failed()) {
       EXPECT_THAT(measured, ::testing::Contains(check.name)) << check.reason();
     }
   }
@@ -105,7 +108,7 @@ TEST_F(IdleCode, FailsEveryTube) {
   SuiteOptions options;
   for (const reference::ShockTube& tube : reference::ryu_jones_tubes())
     options.cases.emplace_back(tube.name);
-  shock_tube::make_suite()->run(options, runner, result);
+  run("shock-tube", options);
   const std::vector<std::string> measured = expect_no_pass();
   for (const std::string& tube : options.cases) {
     for (const char* check : {"l1_density", "l1_pressure", "l1_vx", "l1_by", "divergence"})
@@ -117,7 +120,7 @@ TEST_F(IdleCode, FailsWhateverLimitsItsUserStates) {
   for (const char* check : {"sod.l1_density", "sod.l1_pressure", "sod.l1_vx", "sod.energy",
                             "sound.l1_vx", "sound.convergence_vx", "jeans.l1_vx"})
     result.stated_limits[check] = 10;
-  hydro::make_suite()->run({.cases = {"sod", "sound", "jeans"}}, runner, result);
+  run("hydro", {.cases = {"sod", "sound", "jeans"}});
   expect_no_pass();
   EXPECT_EQ(result.used_limits.size(), result.stated_limits.size());
   EXPECT_THAT(reason_of("cpu.sod.l1_vx"), ::testing::HasSubstr("can catch nothing"));
@@ -127,17 +130,19 @@ TEST_F(IdleCode, FailsTheBox) {
   using namespace dmo_box;
   const Box smoke = box_of_size("smoke");
   const Box box = smoke.at_most(16);
-  check_linear_growth(box, runner, Build::kCpu, result);
-  check_plane_wave(box, runner, Build::kCpu, result);
-  const fs::path ic = runner.make_ic(Build::kCpu, "ic", box.recipe(kStartRedshift, kWmap7.sigma8));
-  check_energy(runner.run(Build::kCpu, "box", ic, box.run_until(1)), Build::kCpu, result);
+  const SuiteOptions options;
+  Context context(options, runner, result);
+  for (const auto setup : {linear_growth, plane_wave, evolved_box}) {
+    Experiment experiment = setup(box, context);
+    experiment.measures.resize(1);  // Of the evolved box, that is its energy.
+    apply_measures("case", experiment, result);
+  }
   check_mass_function(smoke, {}, Build::kCpu, result);
   EXPECT_EQ(expect_no_pass().size(), 5U);
 }
 
 TEST_F(IdleCode, FailsEveryProblemOfGalaxyPhysics) {
-  cluster::make_full_physics_suite()->run(
-      {.cases = {"parcels", "multiphase", "sheets", "population", "accretion"}}, runner, result);
+  run("cluster-full", {.cases = {"parcels", "multiphase", "sheets", "population", "accretion"}});
   EXPECT_EQ(expect_no_pass().size(), 6U);
   EXPECT_THAT(reason_of("cpu.multiphase"), ::testing::HasSubstr("no star"));
   EXPECT_THAT(reason_of("cpu.sheet-140"), ::testing::HasSubstr("into stars"));

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <span>
 
 #include "suites/harness/measures/compare/dumps.hpp"
 #include "suites/harness/measures/compare/error_scale.hpp"
@@ -158,7 +159,7 @@ struct TypeJudge {
       found.left_out.insert(
           fmt::format("values of {} that are only round-off beside its others", field.name));
 
-    // A double does not hold all the bits of these.
+    // A double cannot hold every bit of these values.
     const bool wide = first.number.bytes > (first.number.kind == Number::kReal ? 8 : 6);
     if (field.tolerance == 0 && field.absolute == 0 && wide && first.number == second.number) {
       const auto bytes = exact_rows<std::byte>(first.name, first.columns * first.number.bytes);
@@ -241,7 +242,7 @@ struct TypeJudge {
     }
   }
 
-  /// A type that only one has may be allowed, but not a NaN in it.
+  /// A type that only one snapshot has may be allowed, but a NaN in it never is.
   void look_at_lone_type() const {
     const Snapshot& lone = a.count(type) > 0 ? a : b;
     for (const std::string& field : lone.names(type)) {

@@ -277,7 +277,7 @@ Errors errors_of(const PairedValues& values, const Snapshot& a, int type, const 
     const Component component{values, first, width};
     const Sizes sizes = positive && absolute == 0 ? Sizes() : Sizes(component, natural);
     if (positive || natural > 0) require_below(std::max(sizes.top, natural));
-    // A faint wave is no round-off, however hot its gas.
+    // Values that form a pattern, such as a faint wave in hot gas, are not taken for round-off.
     const bool is_real = !own_scales.empty() && component.is_coherent_below(HUGE_VAL);
     std::size_t round_off = 0;
 #pragma omp parallel for reduction(+ : round_off)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "suites/harness/measures/compare/pairing.hpp"
 
 // What the difference of two values is divided by. docs/compare.md gives the reasons.
@@ -16,7 +14,7 @@ struct PairedValues {
   [[nodiscard]] std::size_t rows() const { return a.size() / columns; }
 };
 
-/// Of all particles of a snapshot, in its own units. No few of them can change it much.
+/// The scales of a whole snapshot, in its own units. A few outliers cannot change them much.
 struct Extent {
   std::array<double, 3> period{};  ///< Zero in an open system.
   std::array<double, 3> centre{};  ///< The median.

@@ -16,7 +16,7 @@ snapshot::Snapshot open_for_comparison(const std::filesystem::path& name,
                                        const Criteria& criteria = {},
                                        const Declarations& declared = {});
 
-/// Gives each what only the other states, where it would otherwise be misread beside it.
+/// Copies into each header what only the other states, where it would otherwise be misread.
 void align(snapshot::Header& a, snapshot::Header& b);
 
 struct HeaderDifferences {

@@ -42,7 +42,7 @@ std::vector<IdAndRow> sorted_ids(const Snapshot& snapshot, int type) {
   const std::string field = id_field_of(snapshot, type);
   std::vector<std::uint64_t> ids;
   if (field.empty()) {
-    // A header alone must not make us allocate.
+    // A damaged header must not cause a huge allocation.
     std::ignore = snapshot.read<std::byte>(type, *snapshot.names(type).begin());
     ids.resize(snapshot.count(type));
     std::uint64_t before = 0;
@@ -82,7 +82,7 @@ struct Marks {
             generations.empty() ? 0 : generations[entry.row]};
   }
 
-  /// Along a line that no lattice is square to.
+  /// The depth along a direction that is aligned with no lattice.
   [[nodiscard]] double depth(const IdAndRow& entry) const {
     if (places.empty()) return 0;
     const double* const x = &places[3 * entry.row];
@@ -107,7 +107,7 @@ void for_each_key(std::span<IdAndRow> a, std::span<IdAndRow> b, const KeyA& key_
   }
 }
 
-/// Gives each of A the nearest of B that is left, among those of about its rank in depth.
+/// Pairs each particle of A with the nearest unpaired one of B, among those of similar depth.
 void pair_by_place(std::span<IdAndRow> a, std::span<IdAndRow> b, const Marks& of_a,
                    const Marks& of_b, Pairing& pairing) {
   constexpr std::size_t kCandidates = 64;

@@ -22,7 +22,7 @@ bool is_periodic(const snapshot::Header& header) {
   return header.periodic.value_or(true) && std::ranges::min(header.box) > 0;
 }
 
-/// Halos that are measured alike can be compared, whatever the universe's history.
+/// Halos that are measured in the same way can be compared, even if the cosmology is not known.
 void add_plain_universe(const snapshot::Header& header, std::vector<std::string>& settings) {
   const double omega_m = std::min(*header.universe.omega_m, 1.0);
   for (const auto& [key, value] : {std::pair("omega_m", omega_m),
@@ -118,7 +118,7 @@ Statistics summarise_particles(const snapshot::Snapshot& snapshot, const snapsho
   }
   for (std::size_t s = 0; s < Slabs::kCount; ++s)
     statistics["speed"].push_back(mass[s] > 0 ? std::sqrt(motion[s] / mass[s]) : 0);
-  // A particle changes a root half as much.
+  // One particle changes a square root half as much as a sum, so it counts twice.
   for (const double particles : count) statistics["speed_count"].push_back(2 * particles);
   statistics["mass"] = {baryons[0], baryons[1], baryons[2], baryons[0] + baryons[1] + baryons[2],
                         std::reduce(mass.begin(), mass.end())};

@@ -26,7 +26,7 @@ std::string last_words_in(const std::filesystem::path& log) {
   std::ifstream file(log);
   std::string first_error, last = "nothing";
   for (std::string line; std::getline(file, line);) {
-    // The engine's own word counts before a launcher's account of it.
+    // The engine's own message is preferred to a launcher's report of the failure.
     if (line.starts_with("error: ")) return line;
     if (first_error.empty() && line.find(" error: ") != std::string::npos) first_error = line;
     if (line.find_first_not_of("- ") != std::string::npos) last = line;

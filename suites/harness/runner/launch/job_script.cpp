@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cctype>
 
 namespace parallax::suites {
@@ -70,7 +69,7 @@ Variables open_mpi_settings(const Layout& layout, const Site& site) {
   if (geteuid() == 0) {
     variables.insert({{"OMPI_ALLOW_RUN_AS_ROOT", "1"}, {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"}});
   }
-  // Left alone, it would put all threads of a rank on one core.
+  // By default, Open MPI would bind all threads of a rank to one core.
   if (site.binding != "cores" || !site.has_cores_for(layout)) {
     variables.insert({{"OMPI_MCA_hwloc_base_binding_policy", "none"},
                       {"PRTE_MCA_hwloc_default_binding_policy", "none"}});

@@ -40,7 +40,7 @@ int Site::threads_for(int ranks) const {
 
 std::optional<std::string> Site::objection_to_ranks() const {
   if (launcher == LauncherKind::kLocal) return "the local launcher starts one rank only";
-  // A module may bring the program.
+  // A module that the job loads may provide the program.
   if (!uses_slurm() && modules.empty() && !find_program(mpirun.program)) {
     return fmt::format("{} was not found, so only one rank can be started", mpirun.program);
   }

@@ -1,7 +1,6 @@
 #include "suites/harness/runner/outside/record.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <regex>
@@ -18,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 using Record = nlohmann::ordered_json;
 
-/// The library's matcher recurses with each character.
+/// std::regex recurses for each character, so longer lines are cut.
 constexpr std::size_t kLongestLogLine = 1000;
 
 Record stage_times(const TimePattern& times, const fs::path& work) {

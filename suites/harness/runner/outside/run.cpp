@@ -11,7 +11,6 @@
 #include "suites/harness/runner/files/text_file.hpp"
 #include "suites/harness/runner/not_applicable.hpp"
 #include "suites/harness/runner/outside/ic_file.hpp"
-#include "suites/harness/runner/outside/placeholders.hpp"
 #include "suites/harness/runner/outside/record.hpp"
 #include "suites/harness/runner/outside/snapshots.hpp"
 #include "suites/harness/runner/outside/work_folder.hpp"

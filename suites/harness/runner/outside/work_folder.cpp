@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kBegunMark = ".parallax-begun";
 
-/// By the clock of the file system, which `cp -p` and `mv` cannot set back.
+/// The time of the last change by the file system's clock, which `cp -p` and `mv` cannot set back.
 std::pair<std::int64_t, std::int64_t> last_change_of(const fs::path& path) {
   struct stat status{};
   lstat(path.c_str(), &status);

@@ -5,7 +5,7 @@
 // An outside code does not say which files it will write, so they are recorded when it has ended.
 namespace parallax::suites::outside {
 
-/// Of the files in which run.sh notes how long each rank took.
+/// The suffix of the files in which run.sh notes how long each rank took.
 inline constexpr const char* kTimingSuffix = ".time";
 
 /// Whether that path, from the top of some results, is such a folder or lies in one. A changed file

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "suites/problems/hydro/cases.hpp"
-#include "suites/problems/shock_tube/shock_tube.hpp"
+#include "suites/harness/driver.hpp"
 #include "suites/tests/fixtures.hpp"
 
 // The CPU engine runs with settings that the suite did not ask for. Each check must notice.
@@ -29,11 +28,15 @@ class FaultyGasLauncher : public Launcher {
 
 class PlantedGasFault : public testing::Test {
  protected:
-  /// Only the CPU build runs, and so no rounding noise is measured.
-  std::vector<std::string> failures(Experiment (*judge)(const Bench&),
-                                    std::vector<std::string> faults) {
+  /// Of the cases whose names begin with `name`. Unless a test gives a GPU build, only the CPU
+  /// build runs, and so no rounding noise is measured.
+  std::vector<std::string> failures(const std::string& name, std::vector<std::string> faults,
+                                    const std::string& suite = "hydro") {
     launcher.faults = std::move(faults);
-    judge(bench);
+    Context context(options, runner, result);
+    for (const Case& one : cases_of(suite)) {
+      if (one.name.starts_with(name)) apply_measures(one.name, one.setup(context), result);
+    }
     return judged_failures();
   }
 
@@ -50,66 +53,60 @@ class PlantedGasFault : public testing::Test {
   FaultyGasLauncher launcher;
   Runner runner{&launcher, {PARALLAX_CPU_PROGRAM, "/bin/false"}, folder.path(), 1};
   SuiteResult result;
-  Bench bench{gas::Size::kSmoke, 1, runner, result};
+  SuiteOptions options;
 };
 
 TEST_F(PlantedGasFault, NoCleaning) {
-  EXPECT_THAT(failures(judge_cleaning, {"hydro.cleaning=0"}),
+  EXPECT_THAT(failures("cleaning", {"hydro.cleaning=0"}),
               testing::ElementsAre("cpu.cleaning.remainder"));
 }
 
 TEST_F(PlantedGasFault, AnotherSpeedOfSound) {
-  EXPECT_THAT(failures(judge_sound_wave, {"hydro.gamma=1.8"}),
+  EXPECT_THAT(failures("sound", {"hydro.gamma=1.8"}),
               IsSupersetOf({"cpu.sound.l1_vx", "cpu.sound.convergence_vx"}));
 }
 
 TEST_F(PlantedGasFault, SodsTubeWithAnotherGamma) {
-  EXPECT_THAT(failures(judge_sod, {"hydro.gamma=1.6666667"}),
+  EXPECT_THAT(failures("sod", {"hydro.gamma=1.6666667"}),
               IsSupersetOf({"cpu.sod.l1_density", "cpu.sod.l1_pressure", "cpu.sod.l1_vx"}));
 }
 
 TEST_F(PlantedGasFault, AnAlfvenWaveThatStopsEarly) {
-  EXPECT_THAT(failures(judge_alfven_wave, {"time.end=0.45"}),
+  EXPECT_THAT(failures("alfven", {"time.end=0.45"}),
               IsSupersetOf({"cpu.alfven.l1_by", "cpu.alfven.convergence_by"}));
 }
 
 TEST_F(PlantedGasFault, ABlastThatStopsEarly) {
-  EXPECT_THAT(failures(judge_sedov, {"time.end=0.01"}),
+  EXPECT_THAT(failures("sedov", {"time.end=0.01"}),
               IsSupersetOf({"cpu.sedov.shock_radius", "cpu.sedov.l1_pressure"}));
 }
 
 TEST_F(PlantedGasFault, StepsThatAreTooLong) {
-  EXPECT_THAT(
-      failures(judge_evrard, {"hydro.courant=0.5", "time.accuracy=0.25", "time.max_step=0.2"}),
-      IsSupersetOf({"cpu.evrard.energy"}));
+  EXPECT_THAT(failures("evrard", {"hydro.courant=0.5", "time.accuracy=0.25", "time.max_step=0.2"}),
+              IsSupersetOf({"cpu.evrard.energy"}));
 }
 
 TEST_F(PlantedGasFault, SoftGravity) {
-  EXPECT_THAT(failures(judge_evrard, {"gravity.softening=1"}), IsSupersetOf({"cpu.evrard.l1_vr"}));
+  EXPECT_THAT(failures("evrard", {"gravity.softening=1"}), IsSupersetOf({"cpu.evrard.l1_vr"}));
 }
 
 TEST_F(PlantedGasFault, StreamsAtAnotherMachNumber) {
-  EXPECT_THAT(failures(judge_kelvin_helmholtz, {"hydro.gamma=1.1"}),
+  EXPECT_THAT(failures("kelvin-helmholtz", {"hydro.gamma=1.1"}),
               IsSupersetOf({"cpu.kelvin-helmholtz.growth_rate"}));
 }
 
 TEST_F(PlantedGasFault, APancakeThatStartsLate) {
   EXPECT_THAT(
-      failures(judge_pancake, {"time.start=0.4"}),
+      failures("pancake", {"time.start=0.4"}),
       IsSupersetOf({"cpu.pancake.l1_density", "cpu.pancake.l1_energy", "cpu.pancake.l1_vx"}));
 }
 
 TEST_F(PlantedGasFault, AJeansWaveWithTooLittlePressure) {
-  EXPECT_THAT(failures(judge_jeans_wave, {"hydro.gamma=1.2"}),
-              testing::ElementsAre("cpu.jeans.l1_vx"));
+  EXPECT_THAT(failures("jeans", {"hydro.gamma=1.2"}), testing::ElementsAre("cpu.jeans.l1_vx"));
 }
 
 TEST_F(PlantedGasFault, AConductivityThatIsAFifthTooHigh) {
-  launcher.faults = {"conduction.conductivity=1.2e5"};
-  judge_heat_step(bench);
-  judge_heat_wave(bench);
-  judge_long_heat_steps(bench);
-  EXPECT_THAT(judged_failures(),
+  EXPECT_THAT(failures("heat", {"conduction.conductivity=1.2e5"}),
               testing::ElementsAre("cpu.heat-step.worst_energy", "cpu.heat-wave.worst_energy",
                                    "cpu.heat-long-steps.worst_energy"));
 }
@@ -117,7 +114,7 @@ TEST_F(PlantedGasFault, AConductivityThatIsAFifthTooHigh) {
 TEST_F(PlantedGasFault, AGpuBuildWhoseSolveStopsEarly) {
   runner.programs.gpu = PARALLAX_CPU_PROGRAM;
   launcher.victim = "gpu";
-  EXPECT_THAT(failures(judge_long_heat_steps, {"conduction.tolerance=1e-3"}),
+  EXPECT_THAT(failures("heat-long-steps", {"conduction.tolerance=1e-3"}),
               testing::ElementsAre("gpu_vs_cpu.heat-long-steps.worst_energy"));
 }
 
@@ -125,15 +122,26 @@ TEST_F(PlantedGasFault, AGpuBuildWithOneNeighbourMore) {
   runner.programs.gpu = PARALLAX_CPU_PROGRAM;
   launcher.victim = "gpu";
   EXPECT_THAT(
-      failures(judge_sod, {"hydro.neighbours=201"}),
+      failures("sod", {"hydro.neighbours=201"}),
       testing::ElementsAre("gpu_vs_cpu.sod.density_smooth", "gpu_vs_cpu.sod.density_jumps"));
 }
 
 TEST_F(PlantedGasFault, ATubeOfAnotherGas) {
-  launcher.faults = {"hydro.gamma=3"};
-  shock_tube::make_suite()->run({.cases = {"5a"}}, runner, result);
-  EXPECT_THAT(judged_failures(), IsSupersetOf({"cpu.5a.l1_density", "cpu.5a.l1_pressure",
-                                               "cpu.5a.l1_vx", "cpu.5a.l1_by"}));
+  EXPECT_THAT(
+      failures("5a", {"hydro.gamma=3"}, "shock-tube"),
+      IsSupersetOf({"cpu.5a.l1_density", "cpu.5a.l1_pressure", "cpu.5a.l1_vx", "cpu.5a.l1_by"}));
+}
+
+// Pressure forces nearly cancel in the Jeans wave, so an ensemble sets the limit of its kicks.
+TEST_F(PlantedGasFault, TheDriverChecksEveryCaseAndNotOnlyTheMainOne) {
+  runner.programs.gpu = PARALLAX_CPU_PROGRAM;
+  launcher.victim = "jeans-replay-gpu";
+  launcher.faults = {"hydro.gamma=1.34"};
+  run_suite(select_suites({"hydro"}).at(0), {.cases = {"sound", "jeans"}}, runner, result);
+  EXPECT_THAT(judged_failures(),
+              IsSupersetOf({"gpu.host_fallback", "gpu.jeans.host_fallback",
+                            "gpu_vs_cpu.jeans.few_steps.kick_gas", "gpu_vs_cpu.jeans.exact"}));
+  EXPECT_THAT(judged_failures(), testing::Each(testing::ContainsRegex("jeans|host_fallback")));
 }
 
 }  // namespace

@@ -2,9 +2,6 @@
 
 #include "base/hdf5.hpp"
 #include "suites/problems/gas/agreement.hpp"
-#include "suites/problems/gas/convergence.hpp"
-#include "suites/problems/gas/gas_file.hpp"
-#include "suites/problems/gas/lattice.hpp"
 #include "suites/problems/gas/profile.hpp"
 #include "suites/tests/fixtures.hpp"
 
@@ -78,12 +75,12 @@ TEST(Convergence, FailsJustBelowTheRequiredOrder) {
   EXPECT_THAT(failed_checks(result), testing::ElementsAre("cpu.slow.convergence_vx"));
 }
 
-TEST(CaseSuite, RejectsAnUnknownCaseAndListsItsOwn) {
-  const auto suite = make_case_suite("tubes", {{"first", nullptr}, {"second", nullptr, false}});
-  EXPECT_NO_THROW(suite->validate({.cases = {"second"}}));
-  EXPECT_THAT([&] { suite->validate({.cases = {"first", "third"}}); },
+TEST(Cases, ComeInTheirOrderAndAnUnknownOneIsRefused) {
+  const std::vector<Suite> hydro = select_suites({"hydro"});
+  EXPECT_NO_THROW(require_known_cases(hydro, {"sedov"}));
+  EXPECT_THAT([&] { require_known_cases(hydro, {"sod", "forces"}); },
               testing::ThrowsMessage<InputError>(
-                  testing::HasSubstr("no case 'third'; its cases are: first, second")));
+                  testing::HasSubstr("no case 'forces'; its cases are: sod, sound, alfven")));
 }
 
 }  // namespace

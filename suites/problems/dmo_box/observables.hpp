@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <filesystem>
+#include <string>
 #include <vector>
 
 #include "suites/harness/measures/groups.hpp"
@@ -30,7 +32,7 @@ MapFrames choose_frames(const Box& box, const Runner& runner, const RunOutput& r
 Observables observe(const Box& box, const MapFrames& frames, const Runner& runner, Build build,
                     const RunOutput& run);
 
-/// Of the ensemble of `problem`, whose unperturbed run is `cpu`.
+/// Observes each member of the ensemble of `problem`, whose unperturbed run is `cpu`.
 std::vector<Observables> observe_ensemble(const Box& box, const MapFrames& frames,
                                           const Runner& runner, const Problem& problem,
                                           const RunOutput& cpu);
@@ -40,5 +42,25 @@ void check_spectra_agree(const Box& box, const PerBuild<Observables>& builds,
                          const std::vector<Observables>& ensemble, SuiteResult& result);
 void check_maps_agree(const MapFrames& frames, const PerBuild<Observables>& builds,
                       const std::vector<Observables>& ensemble, SuiteResult& result);
+
+/// The shortest group that the suite asks for.
+inline constexpr int kLeastMembers = 32;
+
+/// The groups that `build` finds in `snapshot`. Leaves NAME.hdf5 and NAME.log.
+std::vector<Group> find_groups(const Runner& runner, Build build, const std::string& name,
+                               const std::filesystem::path& snapshot);
+
+/// Compares the numbers of groups above several masses with a published fit.
+void check_mass_function(const Box& box, const std::vector<Group>& groups, Build build,
+                         SuiteResult& result);
+
+/// Both builds must find the same groups in one snapshot.
+void check_group_finders_agree(const Runner& runner, const std::filesystem::path& snapshot,
+                               SuiteResult& result);
+
+/// Matches the haloes of the two builds' runs by their particles. The scatter of `ensemble` says
+/// how far rounding alone moves them.
+void check_halos_agree(const Box& box, const PerBuild<Observables>& builds,
+                       const std::vector<Observables>& ensemble, SuiteResult& result);
 
 }  // namespace parallax::suites::dmo_box
