@@ -10,7 +10,6 @@
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
 #include "suites/harness/runner/outside/run.hpp"
-#include "suites/harness/runner/parameters.hpp"
 #include "suites/problems/scaling/campaign.hpp"
 #include "suites/problems/scaling/plan.hpp"
 #include "suites/problems/scaling/run_digest.hpp"
@@ -75,8 +74,6 @@ int scale_command(const ScaleRequest& request) {
     if (std::ranges::count(study.builds, name_of(build)) > 0)
       require_program(study.programs[build]);
   }
-  if (!study.config.empty())
-    require_valid_config(study.programs.cpu, study.config, study.overrides);
   const scaling::Campaign campaign = scaling::plan_campaign(study, scaling::runs_in(folder));
   if (request.dry_run) {
     scaling::print_jobs(campaign, study.site, folder, request.retry_failed, request.overwrite);

@@ -30,6 +30,15 @@ def test_the_builds_have_the_same_bits(config: Path) -> None:
     assert not finding_of(config)["differs"]
 
 
+@pytest.mark.parametrize("command", ["bisect", "scale", "compare"])
+def test_a_mistyped_key_is_refused_before_any_work(config: Path, command: str) -> None:
+    ic, out = config.with_name("ic.hdf5"), config.with_name("results")
+    inputs = {"bisect": [config], "scale": ["--config", config], "compare": [ic, ic]}[command]
+    done = parallax(command, *inputs, "--set", "gravity.softning=1", "--out", out)
+    assert (done.returncode, "gravity.softening" in done.stderr) == (2, True)
+    assert not out.exists()
+
+
 @pytest.mark.parametrize("ranks", [1, pytest.param(2, marks=needs_mpi)])
 def test_it_names_the_particle_and_leaves_a_case(config: Path, ranks: int) -> None:
     with edited(config.with_name("ic.hdf5"), config.with_name("other.hdf5")) as ic:

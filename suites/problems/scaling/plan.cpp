@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
+#include "suites/harness/runner/parameters.hpp"
 #include "suites/problems/scaling/accuracy.hpp"
 
 namespace parallax::suites::scaling {
@@ -121,6 +122,9 @@ std::string Point::name() const {
 
 Campaign plan_campaign(const Request& request, const std::filesystem::path& folder) {
   check_stated_limits(request.limits);
+  const std::vector<Design> designs = designs_of(request);
+  if (!request.config.empty())
+    require_valid_config(request.programs.cpu, request.config, request.overrides);
   Plan plan{request.size,
             kLauncherNames.at(static_cast<std::size_t>(request.site.launcher)),
             request.seed,
@@ -129,9 +133,7 @@ Campaign plan_campaign(const Request& request, const std::filesystem::path& fold
             request.limits,
             {}};
   Planner planner(request, folder);
-  for (const Design& design : designs_of(request)) {
-    plan.studies.push_back(planner.plan_study(design));
-  }
+  for (const Design& design : designs) plan.studies.push_back(planner.plan_study(design));
   if (planner.jobs.empty()) {
     throw InputError("no point can run: {}", plan.studies.at(0).points.at(0).skipped);
   }
