@@ -67,7 +67,11 @@ def test_no_folders_include_each_other(layer: str) -> None:
 
 
 def test_a_cycle_through_a_subfolder_is_found() -> None:
-    pairs = [("x/a/deep/1.cpp", "x/b/2.hpp"), ("x/b/2.hpp", "x/c/3.hpp"), ("x/c/3.hpp", "x/a/4.hpp")]
+    pairs = [
+        ("x/a/deep/1.cpp", "x/b/2.hpp"),
+        ("x/b/2.hpp", "x/c/3.hpp"),
+        ("x/c/3.hpp", "x/a/4.hpp"),
+    ]
     includes = [(PurePath(file), PurePath(header)) for file, header in pairs]
     assert set(cycle_among(includes)) == {"x/a", "x/b", "x/c"}
     assert not cycle_among(includes[:2])

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "base/errors.hpp"
 #include "suites/harness/runner/files/temporary_folder.hpp"
 #include "suites/harness/verdicts/suite_result.hpp"
 

@@ -91,7 +91,7 @@ Experiment Cluster::main_zoom(Context& context, const Settings& settings) const 
   SuiteResult& result = context.result;
   const ParentHalo parent = ParentHalo::of(ic);
   const snapshot::Snapshot file(ic);
-  const std::vector<std::uint64_t> counts = file.totals();
+  const std::vector<std::uint64_t>& counts = file.totals();
   std::vector<std::uint64_t> ids;
   for (int type = 0; type < std::ssize(counts); ++type) {
     if (counts[type] > 0)

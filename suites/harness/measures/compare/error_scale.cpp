@@ -5,6 +5,7 @@
 #include <cstring>
 #include <limits>
 #include <regex>
+#include <span>
 
 #include "base/errors.hpp"
 
