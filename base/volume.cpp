@@ -32,4 +32,12 @@ void declare_cosmology(Keys& keys, std::optional<CosmologicalParameters>& cosmol
   table.add("h", given.h, {0, 2, true}, "The Hubble constant over 100 km/s/Mpc.").required();
 }
 
+Volume read_volume(const Settings& settings) {
+  Volume volume;
+  Keys keys;
+  declare_volume(keys, volume);
+  keys.read(settings);
+  return volume;
+}
+
 }  // namespace parallax

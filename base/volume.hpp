@@ -10,6 +10,7 @@
 namespace parallax {
 
 class Keys;
+class Settings;
 
 enum class LengthUnit : std::uint8_t { kKpc, kMpc, kCode };
 inline constexpr std::array<std::string_view, 3> kLengthUnitNames{"kpc/h", "Mpc/h", "code"};
@@ -28,5 +29,8 @@ struct Volume {
 void declare_volume(Keys& keys, Volume& volume);
 
 void declare_cosmology(Keys& keys, std::optional<CosmologicalParameters>& cosmology);
+
+/// For a program that needs these keys alone.
+Volume read_volume(const Settings& settings);
 
 }  // namespace parallax

@@ -18,7 +18,7 @@ struct Part {
   const char* name;
   std::vector<TimerPath> timers;
 
-  // The least work that this part needs, by the counts of docs/performance.md.
+  // The least work that this part needs, by the counts of docs/measurements.md.
   double bytes_per_particle = 0;
   double bytes_per_pair = 0;
   bool sums_pairs = false;

@@ -7,7 +7,6 @@ set(host_sources
   app/input_header.cpp
   app/input_units.cpp
   app/progress.cpp
-  app/run_fields.cpp
   domain/partition.cpp
   domain/route.cpp
   domain/world.cpp

@@ -1,4 +1,4 @@
-"""Times the CPU build and other codes back to back, on one core (docs/performance.md)."""
+"""Times the CPU build and other codes back to back, on one core (docs/measurements.md)."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ SHORT_STEP = 2e-6  # In ln a. No particle moves by a thousandth of the softening
 FORCES_ALONE: dict[str, object] = {"output.energy_every": 2 * STEPS}  # The peers sum no potential.
 LONGEST_STEP = 0.025
 PEERS_LONGEST_STEP = 0.04
-PHANTOM_ERRORS = (0.0131, 0.0143)  # Of density and By: docs/gas-suites.md.
+PHANTOM_ERRORS = (0.0131, 0.0143)  # Of density and By: docs/measurements.md.
 TUBE_RESOLUTIONS = range(128, 193, 8)
 
 

@@ -20,7 +20,7 @@ struct StageState {
   double drifted;
 };
 
-/// Writes trace.csv, and the dumps of docs/bisect.md. All ranks call it together.
+/// Writes trace.csv, and the dumps of docs/reference/run-files.md. All ranks call it together.
 class Trace {
  public:
   explicit Trace(const RunConfig& config) : config_(config) {}

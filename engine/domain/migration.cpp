@@ -1,5 +1,7 @@
 #include "engine/domain/migration.hpp"
 
+#include <algorithm>
+
 #include "base/errors.hpp"
 #include "engine/exec/columns.hpp"
 
@@ -37,25 +39,18 @@ void deliver_behind(const Route& route, const exec::Buffer<T>& leaving, exec::Bu
   Delivery(route, leaving.view(), to.view().part(kept, route.arriving())).finish();
 }
 
-struct CountRowsBefore {
-  static constexpr const char* kName = "count rows by rank";
-  RowMap row;
-  exec::View<Index> places;
-
-  PARALLAX_KERNEL void operator()(Index k) const { places[k] = row(places[k]); }
-};
-
-/// Turns the numbers of particles, which lie from `first` on, into the numbers of their rows.
-std::vector<SendCount> rows_by_rank(std::vector<SendCount> peers, const RowIndex& index,
-                                    Index first) {
-  if (index.has_all() || peers.empty()) return peers;
-  std::vector<Index> places{first};
-  for (const SendCount& peer : peers) places.push_back(places.back() + peer.count);
-  exec::Buffer<Index> on_device(places);
-  exec::launch(on_device.size(), CountRowsBefore{index.map(), on_device.view()});
-  places = exec::download(on_device.view());
-  for (std::size_t k = 0; k < peers.size(); ++k) peers[k].count = places[k + 1] - places[k];
-  return peers;
+/// Turns the numbers of particles for each rank into the numbers of those that have one of the
+/// `chosen` types. Returns their sum too.
+std::pair<std::vector<SendCount>, Index> count_rows(std::vector<SendCount> peers,
+                                                    const std::vector<std::uint8_t>& types,
+                                                    TypeSet chosen) {
+  Index rows = 0;
+  for (auto next = types.begin(); SendCount & peer : peers) {
+    const auto first = std::exchange(next, next + peer.count);
+    peer.count = std::count_if(first, next, [&](int type) { return includes(chosen, type); });
+    rows += peer.count;
+  }
+  return {peers, rows};
 }
 
 std::vector<SendCount> in_words(std::vector<SendCount> rows, int width) {
@@ -73,29 +68,32 @@ void migrate(Particles& from, const SendList& leaving, Particles& to, Index kept
                    kMostLocalParticles);
   }
   const Selection items{leaving.items(), leaving.items().size()};
-  std::vector<RowIndex> leaving_rows;
-  for (const RecordTable& table : from.tables)
-    leaving_rows.emplace_back(exec::gathered<std::uint8_t>(from.type.view(), items.list).view(),
-                              table.types);
+  const exec::Buffer<std::uint8_t> leaving_types = exec::gathered<std::uint8_t>(
+      from.type.view(), items.list.part(0, from.tables.empty() ? 0 : items.count));
   for_each_column_in_use(from, [&]<class T>(exec::Buffer<T>& column) {
     deliver_behind(route, exec::gathered<T>(column.view(), items.list), twin_of(column, from, to),
                    kept);
   });
 
   // The types have arrived, so both sides know how many records go from one rank to another.
+  if (from.tables.empty()) return;
+  const std::vector<std::uint8_t> sent = exec::download(leaving_types.view());
+  const std::vector<std::uint8_t> received =
+      exec::download(to.type.view().part(kept, route.arriving()));
   for (std::size_t t = 0; t < from.tables.size(); ++t) {
     const RecordTable& source = from.tables[t];
     RecordTable& target = to.tables[t];
-    const exec::Scratch<LocalIndex> sources(leaving_rows[t].rows());
-    leaving_rows[t].find_sources(items, source.index.map(), sources.view());
+    const auto [outgoing, rows_out] = count_rows(route.outgoing(), sent, source.types);
+    const auto [incoming, rows_in] = count_rows(route.incoming(), received, source.types);
+    const exec::Scratch<LocalIndex> sources(rows_out);
+    RowIndex(leaving_types.view(), source.types, rows_out)
+        .find_sources(items, source.index.map(), sources.view());
     const Index kept_rows = kept == 0 ? 0 : target.index.rows();
     target.index =
-        RowIndex(to.type.view(), target.types, RowIndex::kUnknown, target.index.map(), kept);
-    const std::vector<SendCount> outgoing = rows_by_rank(route.outgoing(), leaving_rows[t], 0);
-    const std::vector<SendCount> incoming = rows_by_rank(route.incoming(), target.index, kept);
+        RowIndex(to.type.view(), target.types, kept_rows + rows_in, target.index.map(), kept);
     for (std::size_t k = 0; k < source.arrays.size(); ++k) {
       const int width = source.arrays[k].record->words;
-      exec::Buffer<std::uint32_t> words(leaving_rows[t].rows() * width);
+      exec::Buffer<std::uint32_t> words(rows_out * width);
       exec::gather_rows(source.arrays[k].words.view(), width, sources.view(), words.view());
       deliver_behind({in_words(outgoing, width), in_words(incoming, width)}, words,
                      target.arrays[k].words, kept_rows * width);

@@ -136,7 +136,8 @@ struct ListNeighbours {
 template <exec::Kernel Reach>
 SendList send_to_neighbours(const Owners& owners, Index count, const Reach& reach) {
   if (alone()) count = 0;
-  const exec::Scratch<LocalIndex> offsets(count);
+  const exec::Scratch<LocalIndex> offsets(count > 0 ? count + 1 : 0);
+  if (count > 0) exec::fill(offsets.view().part(count, 1), 0);
   exec::launch(count, detail::CountNeighbours<Reach>{owners, reach, offsets.view()});
   exec::Buffer<LocalIndex> items(exec::exclusive_scan(offsets.view()));
   const exec::Scratch<std::uint64_t> targets(items.size());

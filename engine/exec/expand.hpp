@@ -41,7 +41,7 @@ void expand(Index count, const K& kernel, Buffer<T>& values) {
   if (count == 0) return values.reset(0);
   const Scratch<LocalIndex> offsets(count + 1);
   launch(count + 1, detail::Expand<K, T>{kernel, offsets.view(), {}});
-  values.reset(scan_to_last(offsets.view()));
+  values.reset(exclusive_scan(offsets.view()));
   if (values.size() > 0) launch(count, detail::Expand<K, T>{kernel, offsets.view(), values.view()});
 }
 

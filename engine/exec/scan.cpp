@@ -93,6 +93,4 @@ LocalIndex exclusive_scan(View<LocalIndex> values) {
 
 void start_scan(View<LocalIndex> values) { exclusive_scan(values); }
 
-LocalIndex scan_to_last(View<LocalIndex> values) { return exclusive_scan(values); }
-
 }  // namespace parallax::exec

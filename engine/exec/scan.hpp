@@ -7,14 +7,11 @@
 
 namespace parallax::exec {
 
-/// Replaces each value by the sum of those before it, and returns the sum of all.
-LocalIndex exclusive_scan(View<LocalIndex> values);
-
-/// Likewise without the sum of all, for which a GPU would have to be waited for.
+/// Replaces each value by the sum of those before it, without waiting for a GPU.
 void start_scan(View<LocalIndex> values);
 
-/// Like `exclusive_scan`, for values whose last is zero, which takes a GPU half the launches.
-LocalIndex scan_to_last(View<LocalIndex> values);
+/// Does the same to values whose last is zero, and returns what takes its place: the sum of all.
+LocalIndex exclusive_scan(View<LocalIndex> values);
 
 inline constexpr LocalIndex kNotChosen = -1;
 

@@ -3,22 +3,8 @@
 #include <cstdint>
 
 #include "engine/exec/launch.hpp"
-#include "engine/exec/math.hpp"
+#include "engine/exec/planes.hpp"
 #include "engine/exec/view.hpp"
-
-namespace parallax::exec {
-
-/// From `begin` to `end` - 1, which may pass the end of the stack.
-struct Planes {
-  int begin, end;
-
-  PARALLAX_KERNEL void merge(const Planes& other) {
-    begin = min(begin, other.begin);
-    end = max(end, other.end);
-  }
-};
-
-}  // namespace parallax::exec
 
 // scatter(count, planes, kernel) adds integers to a periodic stack of planes, so the result does
 // not depend on the order. Item i touches no others than kernel.planes(i), and

@@ -9,7 +9,7 @@
 namespace parallax::io {
 
 /// A hash of particles that depends neither on their order nor on their split into pieces.
-/// docs/initial-conditions.md defines it.
+/// docs/reference/initial-conditions.md defines it.
 class StateHash {
  public:
   /// The particles must have velocities.

@@ -61,7 +61,7 @@ RowIndex::RowIndex(exec::View<const std::uint8_t> type, TypeSet chosen, Index ro
   const exec::View<std::uint32_t> counts = words_.view().part(blocks, blocks);
   exec::launch(blocks, MarkRows{type, chosen, old, kept, words_.view().part(0, blocks), counts});
   if (rows == kUnknown) {
-    rows_ = exec::scan_to_last(counts.as<LocalIndex>());
+    rows_ = exec::exclusive_scan(counts.as<LocalIndex>());
   } else {
     exec::start_scan(counts.as<LocalIndex>());
   }

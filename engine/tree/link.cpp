@@ -148,7 +148,7 @@ void Tree::link(exec::View<const Key> sorted_keys) {
   const Index samples = std::max<Index>(exec::divide_up(sorted_keys.size(), kLeafSize), 1);
   const exec::Scratch<LocalIndex> chain_starts(samples + 1);
   exec::launch(samples + 1, CountBlocks{{sorted_keys}, chain_starts.view()});
-  blocks_.reset(exec::scan_to_last(chain_starts.view()));
+  blocks_.reset(exec::exclusive_scan(chain_starts.view()));
   arrivals_.reset(blocks_.size());
   exec::launch(samples,
                MakeBlocks{{sorted_keys}, chain_starts.view(), blocks_.view(), arrivals_.view()});

@@ -1,4 +1,4 @@
-"""Holds what the NVIDIA programs cost on the PTX interpreter. docs/performance.md has the method.
+"""Holds what the NVIDIA programs cost on the PTX interpreter. docs/measurements.md has the method.
 
 PARALLAX_OTHER_ENGINES are the CUDA program and then OpenMP's. With PARALLAX_OUTSIDE_DATA, gravity
 is counted on gadget4_box64, and otherwise on a smaller box of the same resolution.

@@ -17,7 +17,7 @@ def cubic_fall(q):
 
 
 def exchange_matrix(gas, side, kernel_fall=cubic_fall):
-    """The L of docs/conduction.md for K = 1, from all pairs. The kernel's norm cancels."""
+    """The L of docs/methods/conduction.md for K = 1, from all pairs. The kernel's norm cancels."""
     positions = gas["Coordinates"]
     mass, density, support = (
         gas[name].astype(float) for name in ("Masses", "Density", "SmoothingLength")

@@ -26,7 +26,7 @@ def products(engine):
 
 
 def state_hash(path):
-    """As docs/initial-conditions.md defines it."""
+    """As docs/reference/initial-conditions.md defines it."""
     count = total = 0
     with h5py.File(path) as ic:
         for name in (name for name in ic if name.startswith("PartType")):

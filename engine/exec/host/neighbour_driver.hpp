@@ -68,9 +68,8 @@ class NeighbourDriver : public WithoutLists {
     WideFloats radius2;
 
     [[nodiscard]] PARALLAX_KERNEL Vec3<WideFloats> from(const Vec3i& source) const {
-      return {__builtin_convertvector(at.x - source.x, WideFloats),
-              __builtin_convertvector(at.y - source.y, WideFloats),
-              __builtin_convertvector(at.z - source.z, WideFloats)};
+      return {convert<WideFloats>(at.x - source.x), convert<WideFloats>(at.y - source.y),
+              convert<WideFloats>(at.z - source.z)};
     }
   };
 

@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "engine/exec/scatter.hpp"
+#include "engine/exec/launch.hpp"
+#include "engine/exec/planes.hpp"
+#include "engine/exec/view.hpp"
 
 namespace parallax::exec {
 

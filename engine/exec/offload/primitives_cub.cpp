@@ -31,18 +31,6 @@ struct NumberKeys {
   }
 };
 
-/// The sum of all needs the last value, which the scan overwrites.
-struct AddLast {
-  static constexpr const char* kName = "total of a scan";
-  View<const LocalIndex> values;
-  View<LocalIndex> total;
-  bool first;
-
-  PARALLAX_KERNEL void operator()(Index /*item*/) const {
-    total[0] = (first ? 0 : total[0]) + values[values.size() - 1];
-  }
-};
-
 }  // namespace
 
 void sort_keys(View<std::uint64_t> keys, View<LocalIndex> order) {
@@ -61,14 +49,6 @@ void start_scan(View<LocalIndex> values) {
 
 LocalIndex exclusive_scan(View<LocalIndex> values) {
   if (values.size() == 0) return 0;
-  const Scratch<LocalIndex> total(1);
-  launch(1, AddLast{values, total.view(), true});
-  start_scan(values);
-  launch(1, AddLast{values, total.view(), false});
-  return download(total.view())[0];
-}
-
-LocalIndex scan_to_last(View<LocalIndex> values) {
   start_scan(values);
   return download(values.part(values.size() - 1, 1))[0];
 }

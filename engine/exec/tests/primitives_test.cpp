@@ -48,6 +48,7 @@ TEST(Sort, IsStableAndComplete) {
 TEST(Scan, MatchesTheStandardLibrary) {
   EXPECT_TRUE(rc::check([] {
     std::vector<LocalIndex> values = random_values(100);
+    values.push_back(0);
     Buffer<LocalIndex> scanned(values);
     RC_ASSERT(exclusive_scan(scanned.view()) == std::reduce(values.begin(), values.end()));
     std::vector<LocalIndex> expected(values.size());

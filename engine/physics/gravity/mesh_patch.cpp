@@ -147,7 +147,7 @@ struct PlaceOrigins {
 exec::Buffer<LocalIndex> starts_of(exec::View<const Stretch> stretches) {
   exec::Buffer<LocalIndex> starts(stretches.size() + 1);
   exec::launch(starts.size(), CountQuads{stretches, starts.view()});
-  exec::exclusive_scan(starts.view());
+  exec::start_scan(starts.view());
   return starts;
 }
 

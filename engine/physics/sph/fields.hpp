@@ -5,7 +5,7 @@
 #include "engine/physics/sph/gas_units.hpp"
 
 // Gas is evolved in supercomoving variables (Martel & Shapiro 1998), whose time is the drift
-// factor, and in which the equations are those without expansion. See docs/gas.md.
+// factor, and in which the equations are those without expansion. See docs/methods/sph.md.
 namespace parallax {
 
 /// What a gas particle has beside its mass and motion. Like the velocity, the energy is kicked; all
@@ -16,7 +16,7 @@ struct GasState {
   Vec3f acceleration;
   float support;     ///< The kernel's comoving radius.
   float density;     ///< Comoving. Zero while the search for the support goes on.
-  float slope;       ///< Turns -dw/dq into |grad W| / (density Omega); see docs/gas.md.
+  float slope;       ///< Turns -dw/dq into |grad W| / (density Omega); see docs/methods/sph.md.
   float expansion;   ///< -d ln(density) / dt.
   float signal;      ///< The fastest signal to a neighbour and back.
   float divergence;  ///< Of the whole flow, to second order.

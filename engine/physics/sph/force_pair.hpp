@@ -2,7 +2,7 @@
 
 #include "engine/physics/sph/smoothing_kernel.hpp"
 
-// The equations of docs/gas.md, for one pair.
+// The equations of docs/methods/sph.md, for one pair.
 namespace parallax::sph {
 
 template <class Real>

@@ -5,7 +5,7 @@
 
 #include "engine/physics/sph/config.hpp"
 
-// The models of docs/galaxy-physics.md. Each is on if its table is given, unless that says
+// The models of docs/methods/galaxy-physics.md. Each is on if its table is given, unless that says
 // `enabled = false`.
 namespace parallax {
 

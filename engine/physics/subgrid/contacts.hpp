@@ -76,7 +76,7 @@ class Contacts {
       const exec::Scratch<LocalIndex> starts(queries + 1);
       ListContacts<K> listing{vicinity, kernel, usual, drafts.view(), starts.view(), {}};
       tree::launch_searches(queries, listing);
-      all_.reset(exec::scan_to_last(starts.view()));
+      all_.reset(exec::exclusive_scan(starts.view()));
       listing.all = all_.view();
       if (all_.size() > 0) tree::launch_searches(queries, listing);
     }

@@ -29,7 +29,8 @@ void order_by_time(std::vector<Analysed>& snapshots);
 void write_results(const std::vector<Analysed>& snapshots, const std::string& build,
                    const std::vector<std::string>& settings, const std::filesystem::path& folder);
 
-/// The tables that a snapshot's products give, by name, as docs/analysis.md describes them.
+/// The tables that a snapshot's products give, by name, as docs/reference/analysis-files.md
+/// describes them.
 std::map<std::string, Columns> tables_of(const AnalysisFile& file);
 
 }  // namespace parallax::suites::analyse

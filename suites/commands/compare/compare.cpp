@@ -6,9 +6,9 @@
 
 #include "base/errors.hpp"
 #include "base/particle_types.hpp"
-#include "base/problem_keys.hpp"
 #include "base/settings.hpp"
 #include "base/snapshot/series.hpp"
+#include "base/volume.hpp"
 #include "suites/commands/compare/field_checks.hpp"
 #include "suites/commands/compare/noise.hpp"
 #include "suites/harness/measures/compare/summaries.hpp"
@@ -22,7 +22,7 @@ using snapshot::Snapshot;
 
 Declarations declarations_in(const std::vector<std::string>& overrides) {
   const parallax::Settings settings(overrides, {});
-  const std::optional<LengthUnit> unit = read_length_unit(settings);
+  const std::optional<LengthUnit> unit = read_volume(settings).length_unit;
   Declarations declared{.code_units = unit == LengthUnit::kCode,
                         .periodic = settings.flag("box.periodic")};
   if (!unit || declared.code_units) return declared;

@@ -21,7 +21,7 @@ bool all_passed(const std::vector<SuiteResult>& results);
 /// True if there are no results, or one failed.
 bool any_failed(const std::vector<SuiteResult>& results);
 
-/// The text of results.json, as docs/results-format.md describes it.
+/// The text of results.json, as docs/reference/results-format.md describes it.
 std::string to_json(const std::vector<SuiteResult>& results, const SuiteOptions& options);
 
 /// The results as JUnit XML, with one test case for each check.

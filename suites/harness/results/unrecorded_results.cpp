@@ -127,7 +127,7 @@ class Adoption {
     }
   }
 
-  /// Its figures follow from its products, as docs/analysis.md lists them.
+  /// Its figures follow from its products, as docs/reference/analysis-files.md lists them.
   void analysis() const {
     try {
       const auto index = nlohmann::json::parse(std::ifstream(root_ / "analysis.json"));

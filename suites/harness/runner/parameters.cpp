@@ -35,8 +35,9 @@ RunParameters RunParameters::read(const fs::path& file, const std::vector<std::s
   run.end = required(settings.number("time.end"), "time.end");
   run.output_times = settings.numbers("output.times");
   run.softening = settings.numbers("gravity.softening", kNotNegative);
-  run.cosmology = read_cosmology(settings);
-  run.code_units = read_length_unit(settings) == LengthUnit::kCode;
+  const Volume volume = read_volume(settings);
+  run.cosmology = volume.cosmology;
+  run.code_units = volume.code_units();
   run.gamma = settings.number("hydro.gamma", {1, 4, true}).value_or(run.gamma);
 
   const std::string gravity = settings.text("gravity.method").value_or("");

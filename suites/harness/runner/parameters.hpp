@@ -2,7 +2,8 @@
 
 #include <set>
 
-#include "base/problem_keys.hpp"
+#include "base/settings.hpp"
+#include "base/volume.hpp"
 
 // The harness reads only the keys of a configuration that it needs. The engine judges the others.
 namespace parallax::suites {

@@ -10,7 +10,7 @@ namespace parallax::suites::scaling {
 
 using Summary = nlohmann::ordered_json;
 
-/// The `scaling` field of results.json, as docs/results-format.md describes it.
+/// The `scaling` field of results.json, as docs/reference/results-format.md describes it.
 Summary summarise(const Plan& plan, const Outcomes& outcomes);
 
 /// Writes points.csv, stages.csv and estimates.csv.

@@ -2,7 +2,7 @@
 
 #include "suites/harness/measures/compare/pairing.hpp"
 
-// What the difference of two values is divided by. docs/compare.md gives the reasons.
+// What the difference of two values is divided by. docs/reference/compare.md gives the reasons.
 namespace parallax::suites::compare {
 
 /// A field of reals in both snapshots, in one unit, with a row for each pair of particles.

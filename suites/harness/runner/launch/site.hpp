@@ -23,7 +23,7 @@ struct Node {
   double gpu_memory_gb = 0;  ///< Zero if unknown.
 };
 
-/// How programs are started on one machine. docs/scaling.md has the keys.
+/// How programs are started on one machine. docs/reference/site-files.md has the keys.
 struct Site {
   LauncherKind launcher = LauncherKind::kAutomatic;
   Node node;

@@ -7,7 +7,8 @@
 
 #include "suites/harness/runner/build.hpp"
 
-// Codes other than Parallax's engine, which the suites drive in its place (docs/your-code.md).
+// Codes other than Parallax's engine, which the suites drive in its place
+// (docs/reference/code-files.md).
 namespace parallax::suites::outside {
 
 enum class IcFormat : std::uint8_t { kHdf5, kSwift, kFormat1, kFormat2 };
