@@ -22,6 +22,7 @@ struct Range {
 
 inline constexpr Range kPositive{.low = 0, .excludes_low = true};
 inline constexpr Range kNotNegative{.low = 0};
+inline constexpr Range kShare{0, 1};
 
 /// A TOML file with its `--set table.key=value` overrides. A getter returns nothing for a key that
 /// is absent, and throws InputError for a wrong type or a value out of range.

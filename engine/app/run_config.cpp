@@ -19,45 +19,8 @@ void declare_hash(Keys& keys, const std::string& name, std::optional<std::string
   });
 }
 
-void declare_time(Keys& keys, TimeConfig& time, const std::function<Range()>& times) {
-  const Keys::Table table =
-      keys.table("time", "Times are scale factors in a run that expands, from 1e-6 to 1e6.");
-  table.add("start", time.start, "The time of the IC.")
-      .is_time()
-      .by_default("the IC's")
-      .within(times);
-  table
-      .add("end", time.end,
-           "The end. If it equals the start, the run evaluates the forces and writes a snapshot.")
-      .is_time()
-      .within(times)
-      .required()
-      .may_change_on_restart();
-  table
-      .add("max_step", time.max_step, kPositive,
-           "The longest step, which is in ln a if the run expands.")
-      .is_time()
-      .by_default("0.025 in ln a, or 1/128 of the run");
-  table.add("accuracy", time.accuracy, kPositive, "η in dt = sqrt(2 η softening / acceleration).");
-  table.add("global_step", time.global_step, "Whether all particles take the shortest step.");
-}
-
 void declare_output(Keys& keys, OutputConfig& output, const std::function<Range()>& range) {
-  const Keys::Table table = keys.table("output").may_change_on_restart();
-  table.add("dir", output.dir, "The folder for snapshots, logs and checkpoints.");
-  table
-      .add("times", output.times,
-           "The increasing times of snapshots, at most 100,000. The end is always written too.")
-      .is_time()
-      .by_default("the end")
-      .within(range);
-  table.add_choice("extra_fields", output.extra_fields, RunConfig().fields().optional_datasets(),
-                   "Further datasets of each snapshot.");
-  table.add("energy_every", output.energy_every, {1, 1e9},
-            "The number of longest steps between two rows of `energy.csv`.");
-  table.add("overwrite", output.overwrite,
-            "Whether to replace an earlier run's files in `dir`, once the first forces are known. "
-            "No other file is replaced.");
+  output.add_keys(keys.table("output").may_change_on_restart(), range, RunConfig().fields());
   keys.after_reading([&output](const Settings& settings) {
     constexpr std::size_t kMaxOutputs = 100000;
     output.dir = *settings.path("output.dir", output.dir.string());
@@ -75,15 +38,7 @@ void declare_run(Keys& keys, RunConfig& config) {
   const Keys::Table table = keys.table("run").may_change_on_restart();
   table.add("exact", config.exact,
             "Whether to use exact mode, in which both builds give the same bits.");
-  table.add("checkpoints", checkpoints.enabled, "Whether to write checkpoints.");
-  table.add("checkpoint_seconds", checkpoints.interval_seconds, kNotNegative,
-            "The wall-clock time between two checkpoints.");
-  table
-      .add("wall_seconds", checkpoints.wall_seconds, kPositive,
-           "The run stops with a checkpoint before this much time has passed.")
-      .by_default("the Slurm job's limit");
-  table.add("last_step", checkpoints.last_step, {0, 1e15},
-            "The run stops with a checkpoint after this step.");
+  checkpoints.add_keys(table);
   table.add("memory_imbalance", config.memory_imbalance, {1.1},
             "No rank gets more than this times the mean number of particles.");
   keys.after_reading([&checkpoints](const Settings& settings) {
@@ -93,13 +48,9 @@ void declare_run(Keys& keys, RunConfig& config) {
     }
   });
 
-  const Keys::Table trace =
+  config.trace.add_keys(
       keys.table("trace", "`parallax bisect` sets these keys. They change no result.")
-          .may_change_on_restart();
-  trace.add("hashes", config.trace.hashes,
-            "Whether to write `trace.csv`, with a hash of all particles after each stage.");
-  trace.add_choice("dumps", config.trace.dumps, kTraceDumpNames,
-                   "Whether to dump all fields after the last step, or after each of its stages.");
+          .may_change_on_restart());
 }
 
 Keys keys_of_analysis(RunConfig& config) {
@@ -133,7 +84,9 @@ Keys RunConfig::keys() {
   declare_hash(keys, "expected_state", ic_pins.state, "The hash that its particles must have.");
   declare_volume(keys, *this);
   const auto times = [this] { return cosmology ? Range{1e-6, 1e6} : Range{}; };
-  declare_time(keys, time, times);
+  time.add_keys(
+      keys.table("time", "Times are scale factors in a run that expands, from 1e-6 to 1e6."),
+      times);
   declare_output(keys, output, times);
   declare_run(keys, *this);
   for (ModuleConfig* module : modules()) module->declare_keys(keys, *this);

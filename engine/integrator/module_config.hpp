@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "base/settings.hpp"
 #include "base/volume.hpp"
 #include "engine/io/census.hpp"
 #include "engine/particles/fields.hpp"
@@ -29,6 +30,8 @@ class ModuleConfig {
  public:
   virtual ~ModuleConfig() = default;
 
+  /// Opens its tables, and adds the rules that join several keys. The keys themselves stand beside
+  /// their members, in a template `add_keys`, so that only this function's file compiles them.
   virtual void declare_keys(Keys& keys, Volume& volume) = 0;
 
   /// The records that its particles carry, whether or not this run has them.

@@ -11,7 +11,9 @@ from open_systems import ON_RANKS
 
 UNITS = {"KiB": 1 << 10, "MiB": 1 << 20, "GiB": 1 << 30, "TiB": 1 << 40}
 ONE_THREAD = {"OMP_NUM_THREADS": "1"}  # Their stacks count as data.
-NEAR = 0.8  # The least share of the peak that docs/reference/configuration.md gives for the estimate.
+NEAR = (
+    0.8  # The least share of the peak that docs/reference/configuration.md gives for the estimate.
+)
 NO_STEP = "time.end=0.0625"
 GAS = ("gas.temperature=100", "ic.particles_per_side=56")
 MAKE_IC = ["--make-ic", "recipe.toml"]

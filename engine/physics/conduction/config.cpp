@@ -5,22 +5,9 @@
 namespace parallax {
 
 void ConductionConfig::declare_keys(Keys& keys, Volume& /*volume*/) {
-  const Keys::Table table =
+  add_keys(
       keys.table("conduction", "Heat is conducted if one of the two conductivities is above 0.")
-          .used_if([this] { return enabled(); });
-  table.add("spitzer_fraction", spitzer_fraction, {0, 1},
-            "The share of Spitzer's conductivity. It needs physical units.");
-  table.add("conductivity", conductivity, kNotNegative,
-            "A constant conductivity instead, in erg / (s cm K) or in code units.");
-  table
-      .add("saturation", saturation,
-           "Whether the flux is limited where the mean free path is long.")
-      .by_default("`true` with Spitzer's law");
-  table.add("tolerance", tolerance, {1e-9, 1e-2},
-            "The residual at which a solve stops, over its particle's energy.");
-  table.add("max_iterations", max_iterations, {1, 1e6}, "The most that one solve may take.")
-      .may_change_on_restart();
-
+          .used_if([this] { return enabled(); }));
   keys.after_reading([this](const Settings& settings) {
     if (settings.has("conduction") && !settings.has("conduction.spitzer_fraction") &&
         !settings.has("conduction.conductivity"))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 #include "engine/integrator/module_config.hpp"
@@ -39,14 +41,42 @@ struct HydroConfig : ModuleConfig {
   KernelShape kernel = kDefaultKernel;
   double neighbours = facts().neighbours;
   double courant = 0.3;
-  double viscosity = 0.85;  ///< The most that the switch gives.
+  double viscosity = 0.85;
   double artificial_conduction = 1;
   double resistivity = 1;
-  double cleaning = 1;  ///< The speed of its waves, over the fast speed.
+  double cleaning = 1;
   std::optional<double> initial_temperature;
   std::optional<std::array<double, 3>> initial_field;
 
   [[nodiscard]] const KernelFacts& facts() const { return kKernels[static_cast<int>(kernel)]; }
+
+  void add_keys(const auto& table) {
+    static constexpr double kMostNeighbours = 2000;
+    std::array<std::string_view, kKernels.size()> kernels;
+    std::ranges::transform(kKernels, kernels.begin(), &KernelFacts::name);
+    table.add("gamma", gamma, {1, 4, true}, "The adiabatic index.").by_default("5/3");
+    table.add("mhd", mhd, "Whether the magnetic field evolves.");
+    table.add_choice("kernel", kernel, kernels, "The smoothing kernel.");
+    table
+        .add("neighbours", neighbours, {0, kMostNeighbours, true},
+             "The mean number within a kernel's support. It is at least twice a particle's own "
+             "weight.")
+        .by_default("100, 200, 295, 48 or 113, for the kernels in that order")
+        .within([this] { return Range{std::ceil(2 * facts().own_neighbours()), kMostNeighbours}; });
+    table.add("courant", courant, {0, 0.5, true}, "The Courant number.");
+    table.add("viscosity", viscosity, {0, 4}, "The greatest α that the viscosity switch gives.");
+    table.add("artificial_conduction", artificial_conduction, {0, 2},
+              "Its strength; 0 turns it off.");
+    table.add("resistivity", resistivity, {0, 2},
+              "The strength of the artificial resistivity; 0 turns it off.");
+    table.add("cleaning", cleaning, {0, 100},
+              "The speed of the divergence-cleaning waves over the fast speed; 0 turns them off.");
+    table.add("initial_temperature", initial_temperature, {0, 1e12},
+              "In kelvin, for gas whose energy in the IC is zero or missing. It is primordial, and "
+              "ionised above 1e4 K.");
+    table.add("initial_field", initial_field, {-1e15, 1e15},
+              "A uniform physical field in gauss or code units, for an IC without one.");
+  }
 
   void declare_keys(Keys& keys, Volume& volume) override;
   void declare_fields(Fields& fields, const Volume& volume, bool has_gas) const override;

@@ -23,8 +23,27 @@ struct CoolingConfig {
   TableFile uv_file, metal_file;
   double solar_metallicity = 0.014;
   double min_temperature = 10;
-  double min_support = 0.1;  ///< Of the gas's kernel, in its softenings.
-  double redshift = 0;       ///< Of a run without expansion.
+  double min_support = 0.1;
+  double redshift = 0;
+
+  void add_keys(const auto& table) {
+    table.add("uv_background", uv_background, "Whether a UV background heats and ionises the gas.");
+    table.add("uv_file", uv_file, "A TREECOOL table of that background.")
+        .by_default("Haardt & Madau (2012), from z = 15.1");
+    table.add("compton", compton, "Whether electrons scatter the microwave background.");
+    table.add("metals", metals, "Whether metals cool the gas.");
+    table.add("metal_file", metal_file, "A CLOUDY table of their cooling.")
+        .by_default("Gnat & Sternberg (2007)");
+    table.add("solar_metallicity", solar_metallicity, {0.005, 0.05},
+              "The metallicity of that table.");
+    table.add("min_temperature", min_temperature, {10, 1e8},
+              "In kelvin. Colder gas does not radiate. It acts as an energy, of neutral gas up to "
+              "1e4 K and of ionised gas above.");
+    table.add("min_support", min_support, {0, 2.8},
+              "The least support of the gas's kernel, over its softening.");
+    table.add("redshift", redshift, {0, 1000},
+              "The redshift of the tables in a run without expansion.");
+  }
 };
 
 struct StarFormationConfig {
@@ -34,17 +53,48 @@ struct StarFormationConfig {
   double evaporation = 1000;
   double supernova_temperature = 1e8;
   double cloud_temperature = 1000;
-  double density_threshold = 0;  ///< Hydrogen per cm^3; zero for the model's own.
+  double density_threshold = 0;
   double min_overdensity = 57.7;
   std::int64_t generations = 2;
+
+  void add_keys(const auto& table) {
+    table.add(
+        "timescale_gyr", timescale_gyr, {0.01, 100},
+        "t₀, the time scale at the threshold. It is GADGET's `MaxSfrTimescale` times 0.978 / h.");
+    table.add("massive_fraction", massive_fraction, {0.001, 0.9},
+              "β, the share of the stars' mass that explodes at once.");
+    table.add("evaporation", evaporation, {1, 1e5},
+              "A₀, the efficiency with which supernovae evaporate clouds.");
+    table.add("supernova_temperature", supernova_temperature, {1e6, 1e10},
+              "The supernovae's energy u_SN, in kelvin of ionised gas.");
+    table.add("cloud_temperature", cloud_temperature, {1, 1e4},
+              "The clouds' energy u_c, in kelvin of neutral gas.");
+    table.add("density_threshold", density_threshold, {0, 1000},
+              "ρ_th, in hydrogen atoms per cm³. 0 takes the model's own, which is 0.129 with these "
+              "defaults.");
+    table.add("min_overdensity", min_overdensity, {0, 1e9},
+              "The least density that forms stars, over the mean density of baryons.");
+    table.add("generations", generations, {1, 4},
+              "The number of stars that a gas particle of the IC makes.");
+  }
 };
 
 struct WindConfig {
   bool enabled = false;
   double mass_loading = 2;
   double energy_fraction = 0.25;
-  double recoupling_density = 0.1;  ///< Over the threshold of star formation.
+  double recoupling_density = 0.1;
   double max_flight_myr = 50;
+
+  void add_keys(const auto& table) {
+    table.add("mass_loading", mass_loading, {0.01, 100},
+              "η, the wind's mass over that of long-lived stars.");
+    table.add("energy_fraction", energy_fraction, {0, 10, true},
+              "χ, the wind's share of the supernovae's energy.");
+    table.add("recoupling_density", recoupling_density, kShare,
+              "The density at which a wind feels the gas again, over ρ_th.");
+    table.add("max_flight_myr", max_flight_myr, {0, 1e4}, "The longest that a wind flies free.");
+  }
 };
 
 enum class MassFunction : std::uint8_t { kSalpeter, kKroupa, kChabrier };
@@ -59,20 +109,56 @@ struct StellarEvolutionConfig {
   double snia_energy_erg = 1e51;
   double neighbours = 48;
   TableFile snii_file, agb_file, snia_file, lifetime_file;
+
+  void add_keys(const auto& table) {
+    table.add_choice("imf", imf, kMassFunctionNames,
+                     "The initial mass function. It does not change β.");
+    table.add("collapse_mass", collapse_mass, {8, 100}, "In Msun. Heavier stars return nothing.");
+    table.add("binary_fraction", binary_fraction, kShare,
+              "The share of the stars from 3 to 16 Msun that are binaries and end as SN Ia.");
+    table.add("snia_energy_erg", snia_energy_erg, {0, 1e53},
+              "The heat of each SN Ia. That of SN II is in the equation of state and the winds.");
+    table.add("neighbours", neighbours, {16, 512},
+              "The number of gas particles that share a star's ejecta, to a factor of 1.5.");
+    table.add("snii_file", snii_file, "A table of the yields of SN II.").by_default("built in");
+    table.add("agb_file", agb_file, "A table of the yields of AGB stars.").by_default("built in");
+    table.add("snia_file", snia_file, "A table of the yields of SN Ia.").by_default("built in");
+    table.add("lifetime_file", lifetime_file, "A table of stellar lifetimes.")
+        .by_default("Padovani & Matteucci (1993)");
+  }
 };
 
 struct BlackHoleConfig {
   bool enabled = false;
   bool seeding = true;
-  double seed_mass = 1e5;  ///< In Msun/h, as is the next.
+  double seed_mass = 1e5;
   double seed_halo_mass = 1e10;
-  std::int64_t seed_every = 2;  ///< In longest steps.
+  std::int64_t seed_every = 2;
   double bondi_boost = 100;
   double radiative_efficiency = 0.1;
   double feedback_efficiency = 0.05;
   double radio_efficiency = 0.2;
   double radio_threshold = 0.01;
   bool pinning = true;
+
+  void add_keys(const auto& table) {
+    table.add("seeding", seeding,
+              "Whether halos get seeds. It needs a cosmology, and dark matter of type 1.");
+    table.add("seed_mass", seed_mass, {1, 1e11}, "The mass of a seed, in Msun/h.");
+    table.add("seed_halo_mass", seed_halo_mass, {1e4, 1e17},
+              "The least mass of a halo that gets one, in Msun/h.");
+    table.add("seed_every", seed_every, {1, 1e6},
+              "The number of longest steps between two searches for such halos.");
+    table.add("bondi_boost", bondi_boost, {0, 1e6}, "α, the factor on Bondi's accretion rate.");
+    table.add("radiative_efficiency", radiative_efficiency, {0.001, 0.5},
+              "ε_r, the share of the accreted mass that is radiated.");
+    table.add("feedback_efficiency", feedback_efficiency, kShare,
+              "ε_f, the share of that radiation that heats the gas around a quasar.");
+    table.add("radio_efficiency", radio_efficiency, kShare, "The same share in the radio mode.");
+    table.add("radio_threshold", radio_threshold, kShare,
+              "The share of Eddington's rate below which the radio mode holds.");
+    table.add("pinning", pinning, "Whether black holes are moved to the centres of their halos.");
+  }
 };
 
 struct SubgridConfig : ModuleConfig {
@@ -87,6 +173,13 @@ struct SubgridConfig : ModuleConfig {
 
   [[nodiscard]] bool enabled() const {
     return cooling.enabled || stellar_evolution.enabled || black_holes.enabled;
+  }
+
+  void add_keys(const auto& table) {
+    table.add("seed", seed, {0, 0x1p32 - 1}, "The seed of all random draws.");
+    table.add("initial_metallicity", initial_metallicity, {0, 0.5},
+              "The metals' share of the mass where the IC gives none, in the Sun's proportions "
+              "(Asplund et al. 2009).");
   }
 
   void declare_keys(Keys& keys, Volume& volume) override;

@@ -1,4 +1,4 @@
-"""GADGET-2's two gas examples, against GADGET-4's results; docs/measurements.md has its settings."""
+"""GADGET-2's two gas examples, against GADGET-4's results; see docs/measurements.md."""
 
 import os
 import subprocess
