@@ -68,7 +68,7 @@ class Keys {
                                       std::string about) {
     const auto record = std::make_shared<T>(slot.value_or(T{}));
     before_reading([&slot, name](const Settings& settings) {
-      if (settings.has(name)) slot.emplace();
+      if (settings.has(name)) slot = T{};
     });
     after_reading([&slot, record](const Settings& /*settings*/) {
       if (slot) slot = *record;
