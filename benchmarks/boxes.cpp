@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/io/transfer.hpp"
 

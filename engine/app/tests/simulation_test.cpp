@@ -5,6 +5,7 @@
 
 #include "base/cosmology.hpp"
 #include "base/tests/fixtures.hpp"
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/ic/generate.hpp"
 #include "engine/tests/systems.hpp"
 

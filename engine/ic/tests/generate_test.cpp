@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "base/tests/fixtures.hpp"
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/ic/gaussian_field.hpp"
 #include "engine/ic/power_check.hpp"
 #include "engine/tests/systems.hpp"

@@ -6,6 +6,7 @@
 #include <map>
 #include <random>
 
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/exec/source_list.hpp"
 #include "engine/io/transfer.hpp"
 #include "engine/tests/systems.hpp"

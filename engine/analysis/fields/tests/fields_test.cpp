@@ -10,6 +10,7 @@
 #include "engine/analysis/fields/density.hpp"
 #include "engine/analysis/fields/image.hpp"
 #include "engine/analysis/fields/power_spectrum.hpp"
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/io/transfer.hpp"
 #include "engine/tests/systems.hpp"
 

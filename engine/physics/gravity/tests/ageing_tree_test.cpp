@@ -4,6 +4,7 @@
 #include <random>
 
 #include "engine/io/transfer.hpp"
+#include "engine/physics/gravity/short_range.hpp"
 #include "engine/tests/systems.hpp"
 
 namespace parallax::testing {

@@ -3,6 +3,7 @@
 #include <numbers>
 #include <random>
 
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/tests/systems.hpp"
 #include "reference/direct_sum.hpp"
 #include "reference/ewald.hpp"

@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "engine/exec/mesh_layout.hpp"
 #include "engine/physics/gravity/interpolate.hpp"
 
 namespace parallax::gravity {

@@ -110,7 +110,7 @@ struct GasCloud {
     Particles particles = run::upload_particles(own.particles, frame, 1);
     particles.clear_forces();
     const auto fields = std::make_shared<Fields>();
-    declare_fields(*fields, {}, true, [](double /*a*/) { return GasUnits{}; });
+    declare_fields(*fields, {}, {LengthUnit::kCode, {}, true, {}}, true);
     particles.add_records(fields);
     exec::upload<GasState>(gas, particles.view<GasState>().by_row);
     particles.bin = exec::Buffer(own_bins);
