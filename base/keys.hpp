@@ -98,6 +98,8 @@ class Keys {
     bool used;
     std::optional<std::filesystem::path> file;
   };
+
+  /// Call it on the object that has read the keys, which alone knows their defaults.
   [[nodiscard]] std::vector<Fixed> fixed() const;
 
   /// A section of Markdown for each table. With `of_run`, it says what a restart may change.

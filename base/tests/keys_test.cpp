@@ -55,8 +55,11 @@ Sample sample_with(const std::vector<std::string>& overrides) {
   return sample;
 }
 
-Keys::Fixed fixed_key(Sample sample, const std::string& name) {
-  const std::vector<Keys::Fixed> all = sample.keys().fixed();
+Keys::Fixed fixed_key(const std::vector<std::string>& overrides, const std::string& name) {
+  Sample sample;
+  const Keys keys = sample.keys();
+  keys.read(Settings(overrides, keys.names()));
+  const std::vector<Keys::Fixed> all = keys.fixed();
   const auto found = std::ranges::find(all, name, &Keys::Fixed::name);
   return found == all.end() ? Keys::Fixed{} : *found;
 }
@@ -99,7 +102,7 @@ TEST(Keys, AreFixedUnlessARestartMayChangeThem) {
   EXPECT_EQ(fixed_key({}, "a.end").name, "");
   EXPECT_EQ(fixed_key({}, "a.cells").value, "unset");
   EXPECT_EQ(fixed_key({}, "extra.weight").value, "unset");
-  const Keys::Fixed seed = fixed_key(sample_with({"a.seed=7"}), "a.seed");
+  const Keys::Fixed seed = fixed_key({"a.seed=7"}, "a.seed");
   EXPECT_EQ(seed.value, "7");
   EXPECT_EQ(seed.default_value, "1");
 }
@@ -107,8 +110,7 @@ TEST(Keys, AreFixedUnlessARestartMayChangeThem) {
 TEST(Keys, FixAFileByItsContent) {
   const testing::TemporaryFolder folder;
   const auto value = [&](const char* name, const char* text) {
-    return fixed_key(sample_with({"a.table=" + folder.write(name, text).string()}), "a.table")
-        .value;
+    return fixed_key({"a.table=" + folder.write(name, text).string()}, "a.table").value;
   };
   EXPECT_EQ(value("one", "1 2"), value("two", "1 2"));
   EXPECT_NE(value("one", "1 2"), value("one", "1 3"));

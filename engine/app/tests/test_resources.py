@@ -48,19 +48,21 @@ def test_the_energy_log_does_not_change_the_run(engine):
     assert (engine.particles("Coordinates") == often).all()
 
 
-def test_an_added_dark_matter_particle_costs_at_most_150_bytes_whatever_the_physics(engine):
-    peaks = []
-    for side in (32, 64):
-        engine.make_ic(f"ic.particles_per_side={side}", f"box.size={800 * side}")
-        engine.run("time.end=0.064")
-        alone = engine.record()["counters"]["peak_device_bytes"]
+def peak_of_box(engine, side, with_physics=False):
+    engine.make_ic(f"ic.particles_per_side={side}", f"box.size={800 * side}")
+    if with_physics:
         add_light_gas(engine, 8)
-        engine.run("time.end=0.064", *FULL_PHYSICS)
-        peaks.append([alone, engine.record()["counters"]["peak_device_bytes"]])
-    alone, with_physics = np.diff(peaks, axis=0)[0] / (64**3 - 32**3)
-    assert 100 < alone <= 150
+    engine.run("time.end=0.064", *(FULL_PHYSICS if with_physics else ()))
+    return engine.record()["counters"]["peak_device_bytes"]
+
+
+def test_an_added_dark_matter_particle_costs_at_most_150_bytes_whatever_the_physics(engine):
+    alone = {side: peak_of_box(engine, side) for side in (32, 48, 64)}
+    assert 100 < (alone[64] - alone[32]) / (64**3 - 32**3) <= 150
+    # Below 48^3, the least room for an offload build's lists hides a part of the growth.
+    extra = [peak_of_box(engine, side, with_physics=True) - alone[side] for side in (48, 64)]
     # The four sets of types that have records take a quarter of a byte each, to find their rows.
-    assert 100 < with_physics <= alone + 2
+    assert abs(extra[1] - extra[0]) / (64**3 - 48**3) <= 2
 
 
 def test_the_peak_memory_is_not_that_of_the_launcher(engine):
