@@ -10,11 +10,11 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstring>
 #include <fstream>
 #include <string_view>
 
 #include "base/errors.hpp"
+#include "base/io/pending_file.hpp"
 #include "base/log.hpp"
 
 namespace parallax {
@@ -99,7 +99,7 @@ void append_to_record(const fs::path& path, std::string text, bool durable) {
   }
   const int cause = errno;
   if (file >= 0) close(file);
-  if (!written) throw RunError("{}: cannot write: {}", path.string(), std::strerror(cause));
+  if (!written) io::fail_to_write(path, cause);
 }
 
 fs::path record_beside(const fs::path& folder) {

@@ -1,8 +1,6 @@
 #include "base/io/checkpoint_file.hpp"
 
 #include <bit>
-#include <cerrno>
-#include <cstring>
 #include <fstream>
 
 #include "base/errors.hpp"
@@ -76,10 +74,7 @@ HexDigest save_checkpoint_file(const fs::path& path,
   });
   HexDigest digest{};
   sha256(pending.partial()).copy(digest.data(), digest.size());
-  std::ofstream file(pending.partial(), std::ios::binary | std::ios::app);
-  file.write(digest.data(), digest.size());
-  file.close();
-  if (!file) throw RunError("{}: cannot write: {}", path.string(), std::strerror(errno));
+  pending.write({digest.data(), digest.size()}, std::ios::app);
   pending.commit();
   return digest;
 }

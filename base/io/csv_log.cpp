@@ -1,9 +1,5 @@
 #include "base/io/csv_log.hpp"
 
-#include <cerrno>
-#include <cstring>
-
-#include "base/errors.hpp"
 #include "base/io/pending_file.hpp"
 #include "base/log.hpp"
 
@@ -39,7 +35,7 @@ std::uint64_t CsvLog::secure() {
 
 void CsvLog::add(const std::string& row) {
   file_ << row << '\n' << std::flush;
-  if (!file_) throw RunError("{}: cannot write: {}", path_.string(), std::strerror(errno));
+  if (!file_) fail_to_write(path_);
 }
 
 }  // namespace parallax::io

@@ -1,8 +1,14 @@
 #pragma once
 
+#include <cerrno>
 #include <filesystem>
+#include <ios>
+#include <string_view>
 
 namespace parallax::io {
+
+/// Throws RunError with the system's message for `cause`.
+[[noreturn]] void fail_to_write(const std::filesystem::path& path, int cause = errno);
 
 /// Returns when the file or folder is safe from a power cut.
 void flush_to_disk(const std::filesystem::path& path);
@@ -17,8 +23,6 @@ class PendingFile {
   PendingFile& operator=(const PendingFile&) = delete;
   ~PendingFile();
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
   static std::filesystem::path partial_of(const std::filesystem::path& path) {
     return path.string() + ".partial";
   }
@@ -26,6 +30,7 @@ class PendingFile {
   /// Where to write.
   [[nodiscard]] const std::filesystem::path& partial() const { return partial_; }
 
+  void write(std::string_view bytes, std::ios::openmode mode = std::ios::trunc) const;
   /// The writer must have closed the file.
   void commit() const;
 

@@ -4,9 +4,6 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstring>
-
-#include "base/errors.hpp"
 
 namespace parallax::io {
 
@@ -22,7 +19,7 @@ SharedFile::SharedFile(std::filesystem::path path, const Ranks& ranks, const Lay
   ranks_.broadcast(addresses_);
   // Only for writing, so that a network file system sends back no bytes but this rank's own.
   descriptor_ = open(PendingFile::partial_of(path_).c_str(), O_WRONLY);
-  if (descriptor_ < 0) fail();
+  if (descriptor_ < 0) fail_to_write(path_);
 }
 
 SharedFile::~SharedFile() {
@@ -33,7 +30,7 @@ void SharedFile::write_bytes(std::uint64_t address, std::span<const std::byte> b
   while (!bytes.empty()) {
     const ssize_t written =
         pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(address));
-    if (written < 0) fail();
+    if (written < 0) fail_to_write(path_);
     address += written;
     bytes = bytes.subspan(written);
   }
@@ -41,18 +38,14 @@ void SharedFile::write_bytes(std::uint64_t address, std::span<const std::byte> b
 
 std::filesystem::path SharedFile::close() {
   // EINVAL: this file system has nothing to flush.
-  if (fsync(descriptor_) != 0 && errno != EINVAL) fail();
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail();
+  if (fsync(descriptor_) != 0 && errno != EINVAL) fail_to_write(path_);
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail_to_write(path_);
   ranks_.meet();
   return PendingFile::partial_of(path_);
 }
 
 void SharedFile::publish() const {
   if (pending_) pending_->commit();
-}
-
-void SharedFile::fail() const {
-  throw RunError("{}: cannot write: {}", path_.string(), std::strerror(errno));
 }
 
 }  // namespace parallax::io

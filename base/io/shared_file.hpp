@@ -39,7 +39,6 @@ class SharedFile {
 
  private:
   void write_bytes(std::uint64_t address, std::span<const std::byte> bytes) const;
-  [[noreturn]] void fail() const;
 
   std::filesystem::path path_;
   const Ranks& ranks_;

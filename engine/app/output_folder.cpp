@@ -1,8 +1,6 @@
 #include "engine/app/output_folder.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
@@ -260,10 +258,7 @@ void OutputFolder::write_record(const nlohmann::ordered_json& record) {
   if (holds_earlier_run_ || !domain::leads()) return;
   const Claim claimed(*files_, {"run.json"});
   const io::PendingFile pending(config_.dir / "run.json");
-  std::ofstream file(pending.partial());
-  file << record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
-  file.close();
-  if (!file) throw RunError("{}: cannot write: {}", pending.path().string(), std::strerror(errno));
+  pending.write(record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
   pending.commit();
 }
 

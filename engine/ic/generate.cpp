@@ -1,13 +1,8 @@
 #include "engine/ic/generate.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cmath>
-#include <cstring>
-#include <fstream>
 #include <numbers>
 
-#include "base/errors.hpp"
 #include "base/io/sha256.hpp"
 #include "base/io/snapshot_writer.hpp"
 #include "base/log.hpp"
@@ -131,10 +126,7 @@ void write_particles(const std::vector<Layer>& layers, const LinearSpectrum& spe
 void publish(const io::SnapshotWriter& writer, const std::filesystem::path& path,
              const std::string& text) {
   const io::PendingFile pending(path);
-  std::ofstream file(pending.partial());
-  file << text;
-  file.close();
-  if (!file) throw RunError("{}: cannot write: {}", path.string(), std::strerror(errno));
+  pending.write(text);
   io::flush_to_disk(pending.partial());
   if (std::filesystem::remove(path)) io::flush_to_disk(path.parent_path());
   writer.publish();
