@@ -1,8 +1,7 @@
 #include "base/file_record.hpp"
 
 #include <fcntl.h>
-#include <fmt/format.h>
-#include <openssl/sha.h>
+#include <fmt/core.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -15,6 +14,7 @@
 
 #include "base/errors.hpp"
 #include "base/io/pending_file.hpp"
+#include "base/io/sha256.hpp"
 #include "base/log.hpp"
 
 namespace parallax {
@@ -35,7 +35,7 @@ constexpr const char* kFolderState = "folder";
 // Rank 0 finishes the files of all ranks at once, so their sum has a limit too.
 constexpr std::uintmax_t kMaxHashedFile = 32 << 20;
 constexpr std::uintmax_t kMaxHashedAtOnce = 4 * kMaxHashedFile;
-constexpr std::size_t kKeptHashBytes = 16;
+constexpr std::size_t kKeptHashDigits = 32;
 
 /// The state of a path as a record spells it, but without the hash.
 std::string state_on_disk(const fs::path& path) {
@@ -49,14 +49,11 @@ std::string state_on_disk(const fs::path& path) {
 
 /// Empty if the file is larger than `limit`, or cannot be read.
 std::string hash_of_small_file(const fs::path& path, std::uintmax_t limit = kMaxHashedFile) {
-  std::error_code unreadable;
-  const std::uintmax_t size = fs::file_size(path, unreadable);
-  if (unreadable || size > limit) return "";
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) return "";
-  std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
-  return fmt::format("{:02x}", fmt::join(digest.begin(), digest.begin() + kKeptHashBytes, ""));
+  try {
+    return fs::file_size(path) > limit ? "" : io::sha256(path).substr(0, kKeptHashDigits);
+  } catch (const std::runtime_error&) {
+    return "";
+  }
 }
 
 /// The state with a hash, if the file fits in `allowance`, which is then reduced by its size.

@@ -82,6 +82,11 @@ std::vector<MemoryLimit> host_memory_limits(const std::filesystem::path& root) {
   return limits;
 }
 
+// getrusage is not used, as its peak starts from that of the program that launched this one.
+std::int64_t peak_resident_bytes() {
+  return static_cast<std::int64_t>(kernel_entry("/proc/self/status", "VmHWM:"));
+}
+
 std::string bytes_in_words(double bytes) {
   constexpr std::array kUnits{"KiB", "MiB", "GiB", "TiB", "PiB"};
   std::size_t unit = 0;

@@ -23,6 +23,8 @@ struct MemoryLimit {
 /// `root` is the folder that holds proc/ and sys/.
 std::vector<MemoryLimit> host_memory_limits(const std::filesystem::path& root = "/");
 
+std::int64_t peak_resident_bytes();
+
 /// To three digits, as in "1.25 GiB".
 std::string bytes_in_words(double bytes);
 

@@ -7,6 +7,7 @@
 
 #include <fstream>
 
+#include "base/host_memory.hpp"
 #include "base/io/sha256.hpp"
 #include "base/log.hpp"
 #include "base/version.hpp"
@@ -70,16 +71,6 @@ Json provenance(const Problem& problem, const exec::DeviceInfo& device) {
           {"gpu_aware_mpi", exec::kOffloads && domain::place().reads_device_memory},
           {"threads", device.threads},
           {"inputs", inputs}};
-}
-
-// getrusage is not used, as its peak starts from that of the program that launched this one.
-std::int64_t peak_resident_bytes() {
-  std::ifstream status("/proc/self/status");
-  std::int64_t kibibytes = 0;
-  for (std::string word; status >> word;) {
-    if (word == "VmHWM:") status >> kibibytes;
-  }
-  return kibibytes * 1024;
 }
 
 Json counters_of_this_rank() {
