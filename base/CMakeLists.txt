@@ -1,27 +1,3 @@
-# All that reading a binary snapshot takes. It needs no HDF5, so it can be fuzzed alone.
-set(binary_reader
-  snapshot/attributes.cpp
-  snapshot/binary/binary_file.cpp
-  snapshot/binary/binary_header.cpp
-  snapshot/binary/blocks.cpp
-  snapshot/binary/labels.cpp
-  snapshot/dialects/arepo.cpp
-  snapshot/dialects/dataset_units.cpp
-  snapshot/dialects/dialect.cpp
-  snapshot/dialects/gadget2.cpp
-  snapshot/dialects/gadget3.cpp
-  snapshot/dialects/gadget4.cpp
-  snapshot/dialects/gizmo.cpp
-  snapshot/dialects/monofonic.cpp
-  snapshot/dialects/music.cpp
-  snapshot/dialects/ngenic.cpp
-  snapshot/dialects/opengadget3.cpp
-  snapshot/dialects/parallax.cpp
-  snapshot/dialects/swift.cpp
-  snapshot/dialects/swift_ic.cpp
-  snapshot/fields.cpp
-  snapshot/header.cpp)
-
 set(version_file ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 add_custom_target(parallax_version BYPRODUCTS ${version_file}
   COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
@@ -61,6 +37,9 @@ if(BUILD_TESTING)
 endif()
 
 if(BUILD_TESTING AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # All that reading a binary snapshot takes. It needs no HDF5, so it can be fuzzed alone.
+  set(binary_reader ${sources})
+  list(FILTER binary_reader INCLUDE REGEX "^snapshot/(binary/|dialects/|attributes|fields|header)")
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   add_executable(binary_fuzz snapshot/tests/binary_fuzz.cpp ${binary_reader})
   set_target_properties(binary_fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
