@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <regex>
 #include <utility>
 
 #include "base/io/text_table.hpp"
@@ -23,22 +24,12 @@ constexpr auto kPlainSpellings = std::to_array<std::pair<std::string_view, std::
      {"~", " "},        {"$", ""},        {"}{", "/"},      {"{", ""},       {"}", " "},
      {"\"", " "},       {"'", " "},       {"[", "("},       {"]", ")"}});
 
-bool is_digit_at(const std::string& text, std::size_t at) {
-  return at < text.size() && std::isdigit(static_cast<unsigned char>(text[at])) != 0;
-}
-
-/// The place after the number that begins at `at`, or `at` itself if none does.
-std::size_t end_of_number(const std::string& text, std::size_t at) {
-  std::size_t end = at + (text[at] == '-' ? 1 : 0);
-  if (!is_digit_at(text, end) && !(text[end] == '.' && is_digit_at(text, end + 1))) return at;
-  while (is_digit_at(text, end)) ++end;
-  if (text[end] == '.') ++end;
-  while (is_digit_at(text, end)) ++end;
-  if (std::string_view("eEdD").find(text[end]) == std::string_view::npos) return end;
-  std::size_t power = end + (text[end + 1] == '-' || text[end + 1] == '+' ? 2 : 1);
-  if (!is_digit_at(text, power)) return end;
-  while (is_digit_at(text, power)) ++power;
-  return power;
+/// The length of the number that `rest` begins with, or zero if it begins with none.
+std::size_t length_of_number(const char* rest) {
+  static const std::regex number(R"(-?([0-9]+\.?[0-9]*|\.[0-9]+)([ed][-+]?[0-9]+)?)");
+  std::cmatch match;
+  const bool found = std::regex_search(rest, match, number, std::regex_constants::match_continuous);
+  return found ? match.length() : 0;
 }
 
 /// The length of the first word in a column name that joins two, such as lnk, hMpc or invMpc.
@@ -73,7 +64,7 @@ HeaderWords::HeaderWords(std::string line) {
   std::string lower = line;
   for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
   for (std::size_t at = 0; (at = lower.find_first_not_of(" \t\r_#", at)) != std::string::npos;) {
-    std::size_t length = end_of_number(lower, at) - at;
+    std::size_t length = length_of_number(&lower[at]);
     const bool numeric = length > 0;
     if (!numeric) {
       const std::size_t end = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz", at);
