@@ -75,12 +75,6 @@ void require_memory_for_run(const RunConfig& config, const io::TypeCounts& count
                   analyses ? ", or a smaller analysis.mesh or analysis.pixels" : ""));
 }
 
-void require_memory_for_run(const Problem& problem) {
-  RunConfig config = problem.config;
-  config.analysis = problem.analysis.config;
-  require_memory_for_run(config, problem.census.counts);
-}
-
 void require_memory_for_analysis(const RunConfig& config, const io::TypeCounts& counts) {
   const double particles = own_share(counts);
   const double held =

@@ -10,11 +10,9 @@ namespace parallax::run {
 /// The configuration need not be resolved: a mesh whose size or box is unknown counts as nothing.
 domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& counts);
 
-/// For when only an IC's header has been read. Each `require_` function throws InputError.
+/// For an IC's header, and again for the resolved or restored problem, with its meshes and its
+/// analysis. Each `require_` function throws InputError.
 void require_memory_for_run(const RunConfig& config, const io::TypeCounts& counts);
-
-/// For a resolved or restored problem, with its meshes and its analysis.
-void require_memory_for_run(const Problem& problem);
 
 /// For a snapshot's header, and again once `config.analysis` is that of its plan.
 void require_memory_for_analysis(const RunConfig& config, const io::TypeCounts& counts);

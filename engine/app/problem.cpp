@@ -1,7 +1,6 @@
 #include "engine/app/problem.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/cosmology.hpp"
 #include "base/errors.hpp"
@@ -78,9 +77,10 @@ void resolve_outputs(RunConfig& config) {
 }
 
 void plan_analysis(Problem& problem) {
-  const RunConfig& config = problem.config;
+  RunConfig& config = problem.config;
   problem.analysis =
       analysis::make_plan(config.analysis, config, config.gravity, problem.frame, problem.census);
+  config.analysis = problem.analysis.config;
 }
 
 Problem resolve(RunConfig config, io::ParticleSet& ic) {

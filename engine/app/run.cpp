@@ -115,7 +115,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
   io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config, require_memory_for_run);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);
-  require_memory_for_run(problem);
+  require_memory_for_run(problem.config, problem.census.counts);
   if (restart) {
     logging::info("going on from {}", checkpoints.last_good().string());
     problem.inputs = {config.file, checkpoints.last_good()};

@@ -21,12 +21,6 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kRunFormatVersion = 1;
 
-Json describe(const Problem& problem) {
-  RunConfig config = problem.config;
-  config.analysis = problem.analysis.config;
-  return config.keys().json();
-}
-
 Json describe(const Timers::Node& node) {
   Json children = Json::array();
   for (const Timers::Node& child : node.children) children.push_back(describe(child));
@@ -114,7 +108,7 @@ void repeat_warnings_of(const std::filesystem::path& record) {
 }  // namespace
 
 RunRecord::RunRecord(const Problem& problem, const exec::DeviceInfo& device)
-    : config_(describe(problem)),
+    : config_(RunConfig(problem.config).keys().json()),
       provenance_(provenance(problem, device)),
       device_(device),
       particles_(problem.census.count()) {}
