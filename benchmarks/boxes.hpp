@@ -35,7 +35,6 @@ class LastSnapshot : public run::Observer {
   io::ParticleArrays particles;
 
   void snapshot(const Particles& all, const Particles& distant, double time, double a) override;
-  void energy(const run::EnergyRecord& /*record*/) override {}
 };
 
 }  // namespace parallax::benchmarks

@@ -1,6 +1,5 @@
 #include "base/io/snapshot_writer.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/errors.hpp"
@@ -121,12 +120,6 @@ SharedFile::LayOut layout_of(const SnapshotHeader& header, TypeCounts counts,
 
 }  // namespace
 
-TypeCounts count_types(const ParticleArrays& particles) {
-  TypeCounts counts{};
-  for (const std::uint8_t type : particles.types) ++counts.at(type);
-  return counts;
-}
-
 SnapshotWriter::SnapshotWriter(const std::filesystem::path& path, const SnapshotHeader& header,
                                const TypeCounts& counts, const Contents& contents,
                                const Ranks& ranks)
@@ -167,7 +160,9 @@ void write_snapshot(const std::filesystem::path& path, const SnapshotHeader& hea
       contents.fields.push_back({kGasType, field});
   }
   contents.fields.insert(contents.fields.end(), particles.others.begin(), particles.others.end());
-  SnapshotWriter writer(path, header, count_types(particles), contents, kOneProcess);
+  TypeCounts counts{};
+  for (const std::uint8_t type : particles.types) ++counts.at(type);
+  SnapshotWriter writer(path, header, counts, contents, kOneProcess);
   writer.append(particles);
   writer.close();
   writer.publish();

@@ -11,8 +11,6 @@ namespace parallax::io {
 
 using TypeCounts = std::array<std::uint64_t, kParticleTypes>;
 
-TypeCounts count_types(const ParticleArrays& particles);
-
 /// The datasets that all types have. The last is optional.
 inline constexpr std::array kCommonFields{
     Field{"Coordinates", 3, units::kLength}, Field{"Velocities", 3, units::kVelocity},

@@ -14,8 +14,6 @@ using hdf5::Object;
 /// The depth is limited because virtual datasets may be each other's sources.
 constexpr int kDeepestSource = 4;
 
-void require_stored(const Object& dataset, const fs::path& path, int depth);
-
 std::string name_from(ssize_t (*get)(hid_t, std::size_t, char*, std::size_t), const Object& layout,
                       std::size_t index) {
   std::string name(std::max<ssize_t>(get(layout.id(), index, nullptr, 0), 0), '\0');
@@ -48,7 +46,7 @@ void require_sources(const Object& layout, hsize_t values, const fs::path& path,
       const Object space(H5Dget_space(source.id()), "size a dataset");
       if (H5Sget_simple_extent_npoints(space.id()) < wanted)
         throw InputError("it is a virtual dataset, and its source {} is too short", file.string());
-      require_stored(source, file, depth + 1);
+      require_written(source, file, depth + 1);
     });
     covered += wanted;
   }
@@ -81,7 +79,9 @@ bool has_all_chunks(const Object& dataset, const Object& layout, const Object& s
   return stored >= needed;
 }
 
-void require_stored(const Object& dataset, const fs::path& path, int depth) {
+}  // namespace
+
+void require_written(const Object& dataset, const fs::path& path, int depth) {
   const Object layout(H5Dget_create_plist(dataset.id()), "read a dataset's layout");
   const Object space(H5Dget_space(dataset.id()), "size a dataset");
   const hsize_t values = H5Sget_simple_extent_npoints(space.id());
@@ -98,12 +98,6 @@ void require_stored(const Object& dataset, const fs::path& path, int depth) {
   H5D_fill_value_t fill{};
   hdf5::check(H5Pfill_value_defined(layout.id(), &fill), "read a fill value");
   if (fill != H5D_FILL_VALUE_USER_DEFINED) throw InputError("not all of its values were written");
-}
-
-}  // namespace
-
-void require_written(const Object& dataset, const fs::path& path) {
-  require_stored(dataset, path, 0);
 }
 
 }  // namespace parallax::snapshot

@@ -14,7 +14,7 @@ class Observer {
   /// `distant` are the rest of an open run's particles: see `DistantParticles`.
   virtual void snapshot(const Particles& particles, const Particles& distant, double time,
                         double a) = 0;
-  virtual void energy(const EnergyRecord& record) = 0;
+  virtual void energy(const EnergyRecord& /*record*/) {}
   virtual void log(const LogRow& /*row*/) {}
 
   /// After each stage of every step.

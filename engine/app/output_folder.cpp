@@ -101,12 +101,11 @@ void OutputFolder::take_over(const Problem& problem, bool restart) {
   FileRecord& files = files_.emplace(config_.dir, Writer::kRun);
   const bool by_run_json = !files.exists() && adopt_listed_files(files);
   if (restart) adopt_logs(files);
-  const io::Checkpoints checkpoints = checkpoints_in(config_);
   checkpoint_files_ = checkpoint_record(config_.dir / kCheckpointFolder, restart || by_run_json);
   if (!restart) {
     holds_earlier_run_ = require_replaceable(problem, files, *checkpoint_files_);
     // A restart would mistake someone else's checkpoint for one of this run.
-    for (const fs::path& file : checkpoints.files())
+    for (const fs::path& file : checkpoint_files_in(config_.dir / kCheckpointFolder))
       checkpoint_files_->require_free(file.filename());
   }
   if (!fs::is_directory(checkpoint_files_->folder()) && run_.checkpoints.enabled)

@@ -11,13 +11,8 @@
 #include "base/io/snapshot_writer.hpp"
 #include "engine/analysis/plan.hpp"
 #include "engine/app/simulation.hpp"
-#include "engine/io/checkpoints.hpp"
 
 namespace parallax::run {
-
-inline io::Checkpoints checkpoints_in(const OutputConfig& output) {
-  return io::Checkpoints(output.dir / kCheckpointFolder);
-}
 
 /// Writes a run's snapshots and logs. An earlier run's files stay until the first forces are
 /// known, so a run that cannot start loses nothing. All ranks write the snapshots, and rank 0 the

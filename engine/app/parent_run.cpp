@@ -60,7 +60,6 @@ struct LastState : Observer {
                 double /*a*/) override {
     particles = analysis::copy_for_analysis(all);
   }
-  void energy(const EnergyRecord& /*record*/) override {}
 };
 
 Particles evolved(const Problem& problem, io::ParticleArrays&& start) {

@@ -14,6 +14,7 @@
 #include "engine/app/progress.hpp"
 #include "engine/app/restart.hpp"
 #include "engine/app/run_record.hpp"
+#include "engine/io/checkpoints.hpp"
 
 namespace parallax::run {
 namespace {
@@ -111,7 +112,7 @@ void run_simulation(const RunConfig& config, bool restart, const exec::DeviceInf
   std::optional<Timers::Scope> setup(std::in_place, timers, "setup");
   std::optional<OutputLock> lock;
   if (domain::leads()) lock.emplace(config.output.dir, "output.dir");
-  io::Checkpoints checkpoints = checkpoints_in(config.output);
+  io::Checkpoints checkpoints(config.output.dir / kCheckpointFolder);
   std::unique_ptr<Archive> checkpoint = restart ? checkpoints.open_newest() : nullptr;
   io::ParticleSet ic = restart ? io::ParticleSet{} : read_ic(config, require_memory_for_run);
   Problem problem = restart ? restore_problem(*checkpoint, config) : resolve(config, ic);

@@ -89,12 +89,12 @@ fs::path Checkpoints::file_of(std::int64_t number, int rank) const {
          fmt::format("checkpoint_{:09}{}.hdf5", number, rank == 0 ? "" : fmt::format(".{}", rank));
 }
 
-std::vector<fs::path> Checkpoints::files() const { return run::checkpoint_files_in(folder_); }
-
 std::vector<std::int64_t> Checkpoints::numbers() const {
   std::vector<std::int64_t> found;
-  for (const fs::path& file : domain::leads() ? files() : std::vector<fs::path>()) {
-    if (file == file_of(number_of(file), 0)) found.insert(found.begin(), number_of(file));
+  if (domain::leads()) {
+    for (const fs::path& file : run::checkpoint_files_in(folder_)) {
+      if (file == file_of(number_of(file), 0)) found.insert(found.begin(), number_of(file));
+    }
   }
   domain::broadcast(found);
   return found;
@@ -119,7 +119,7 @@ void Checkpoints::save(std::uint64_t own_particles, const std::function<void(Arc
     });
     own.finish(names);
     FileRecord::Names stale;
-    for (const fs::path& file : files()) {
+    for (const fs::path& file : run::checkpoint_files_in(folder_)) {
       if (number_of(file) != number && number_of(file) != last_good_)
         stale.push_back(file.filename());
     }

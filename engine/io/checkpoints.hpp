@@ -17,9 +17,6 @@ class Checkpoints {
  public:
   explicit Checkpoints(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
-  /// Of all checkpoints and ranks.
-  [[nodiscard]] std::vector<std::filesystem::path> files() const;
-
   /// Once the new checkpoint is on disk, removes this run's older ones, except for the last that is
   /// known to be good.
   void save(std::uint64_t own_particles, const std::function<void(Archive&)>& exchange);

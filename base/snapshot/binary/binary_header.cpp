@@ -1,7 +1,6 @@
 #include "base/snapshot/binary/binary_header.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/snapshot/dialects/dialect.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "engine/domain/world.hpp"
 #include "engine/tree/search.hpp"
