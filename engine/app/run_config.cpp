@@ -124,30 +124,24 @@ std::string keys_manual() {
   RunConfig config;
   return "# Keys\n\n"
          "This page is the output of `parallax-cpu --list keys`. A key is written under its table "
-         "in "
-         "a TOML file,\nor as `--set table.key=value`. Paths are relative to that file's folder, "
-         "and "
-         "lengths are in `units.length`.\n\n"
+         "in a TOML file,\nor as `--set table.key=value`. Paths are relative to that file's "
+         "folder, and lengths are in `units.length`.\n\n"
          "## A run\n\nA restart may change the keys that are marked †, and no others that have an "
          "effect on the run.\n" +
          config.keys().manual(true) +
          "\n## Initial conditions\n\nThese are the keys of a recipe for `--make-ic`.\n" +
          ic::recipe_manual() +
          "\n## The analysis of a snapshot\n\nThese are the keys of `--analyse`, which takes them "
-         "by "
-         "`--set` alone.\n" +
+         "by `--set` alone.\n" +
          keys_of_analysis(config).manual(false);
 }
 
 std::string datasets_manual() {
   return "# Datasets\n\n"
          "This page is the output of `parallax-cpu --list datasets`. A snapshot holds these "
-         "datasets in "
-         "its groups\n`PartType0` to `PartType5`. Gas is type 0, stars are type 4 and black holes "
-         "are "
-         "type 5. One that is\nwritten on request is named in `output.extra_fields`. A run in code "
-         "units "
-         "converts nothing.\n\n" +
+         "datasets in its groups\n`PartType0` to `PartType5`. Gas is type 0, stars are type 4 and "
+         "black holes are type 5. One that is\nwritten on request is named in "
+         "`output.extra_fields`. A run in code units converts nothing.\n\n" +
          RunConfig().fields().table_of_datasets();
 }
 
