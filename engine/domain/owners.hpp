@@ -84,53 +84,49 @@ struct Owners {
 
 namespace detail {
 
-template <class Reach>
-struct CountNeighbours {
-  static constexpr const char* kName = Reach::kName;
-  static constexpr Index kWork = 64;
-  Owners owners;
-  Reach reach;
-  exec::View<LocalIndex> counts;
-
-  struct Counter {
-    LocalIndex count = 0;
-    PARALLAX_KERNEL void operator()(int /*rank*/) { ++count; }
-  };
-
-  PARALLAX_KERNEL void operator()(Index i) const {
-    Counter counter;
-    owners.near(reach(i), counter);
-    counts[i] = counter.count;
-  }
-};
-
-template <class Reach>
+/// Counts each item's ranks into `offsets` or, once those are summed up, lists them.
+template <bool kListing, class Reach>
 struct ListNeighbours {
   static constexpr const char* kName = Reach::kName;
-  static constexpr Index kWork = 16;
+  static constexpr Index kWork = kListing ? 16 : 64;
   Owners owners;
   Reach reach;
-  exec::View<const LocalIndex> offsets;
-  exec::View<LocalIndex> items;
-  exec::View<std::uint64_t> targets;
+  exec::View<LocalIndex> offsets, items{};
+  exec::View<std::uint64_t> targets{};
 
   struct Writer {
     const ListNeighbours& lists;
     LocalIndex item, next;
     PARALLAX_KERNEL void operator()(int rank) {
-      lists.items[next] = item;
-      lists.targets[next++] = rank;
+      if (kListing) {
+        lists.items[next] = item;
+        lists.targets[next] = rank;
+      }
+      ++next;
     }
   };
 
   PARALLAX_KERNEL void operator()(Index i) const {
-    if (offsets[i] == (i + 1 < offsets.size() ? offsets[i + 1] : items.size())) return;
-    Writer writer{*this, static_cast<LocalIndex>(i), offsets[i]};
+    if (kListing && offsets[i] == offsets[i + 1]) return;
+    Writer writer{*this, static_cast<LocalIndex>(i), kListing ? offsets[i] : 0};
     owners.near(reach(i), writer);
+    if (!kListing) offsets[i] = writer.next;
   }
 };
 
 }  // namespace detail
+
+/// The `Reach` of groups that each have a `box`, and look as far as `margin` beyond it.
+template <class Group>
+struct AroundBoxes {
+  static constexpr const char* kName = "address groups";
+  exec::View<const Group> groups;
+  float margin;
+
+  PARALLAX_KERNEL tree::GroupBox operator()(Index g) const {
+    return {groups[g].box.centre, groups[g].box.half + splat(margin)};
+  }
+};
 
 /// Item i goes to every other rank that may hold a point of the box reach(i).
 template <exec::Kernel Reach>
@@ -138,11 +134,11 @@ SendList send_to_neighbours(const Owners& owners, Index count, const Reach& reac
   if (alone()) count = 0;
   const exec::Scratch<LocalIndex> offsets(count > 0 ? count + 1 : 0);
   if (count > 0) exec::fill(offsets.view().part(count, 1), 0);
-  exec::launch(count, detail::CountNeighbours<Reach>{owners, reach, offsets.view()});
+  exec::launch(count, detail::ListNeighbours<false, Reach>{owners, reach, offsets.view()});
   exec::Buffer<LocalIndex> items(exec::exclusive_scan(offsets.view()));
   const exec::Scratch<std::uint64_t> targets(items.size());
-  exec::launch(count, detail::ListNeighbours<Reach>{owners, reach, offsets.view(), items.view(),
-                                                    targets.view()});
+  exec::launch(count, detail::ListNeighbours<true, Reach>{owners, reach, offsets.view(),
+                                                          items.view(), targets.view()});
   return {std::move(items), targets.view()};
 }
 

@@ -46,7 +46,7 @@ SendList::SendList(exec::Buffer<LocalIndex> items, exec::View<std::uint64_t> tar
   route_ = Route(std::move(outgoing));
 }
 
-SendList detail::send_to(exec::View<const LocalIndex> targets) {
+SendList SendList::to_ranks(exec::View<const LocalIndex> targets) {
   exec::Buffer<LocalIndex> items;
   exec::select(targets.size(), PickAddressed{targets}, items);
   const exec::Scratch<std::uint64_t> keys(items.size());

@@ -16,7 +16,11 @@ class SendList {
 
   /// Item i goes to the rank target(i), unless that is exec::kNotChosen.
   template <exec::Kernel Target>
-  static SendList by_rank(Index count, const Target& target);
+  static SendList by_rank(Index count, const Target& target) {
+    const exec::Scratch<LocalIndex> targets(count);
+    exec::launch(count, exec::Choose<Target>{target, targets.view()});
+    return to_ranks(targets.view());
+  }
 
   /// By rank, and in their given order for each.
   [[nodiscard]] exec::View<const LocalIndex> items() const { return items_.view(); }
@@ -36,31 +40,10 @@ class SendList {
   }
 
  private:
+  static SendList to_ranks(exec::View<const LocalIndex> targets);
+
   exec::Buffer<LocalIndex> items_;
   Route route_;
 };
-
-namespace detail {
-
-template <class Target>
-struct PickTargets {
-  static constexpr const char* kName = Target::kName;
-  static constexpr Index kWork = exec::work_of<Target>();
-  Target target;
-  exec::View<LocalIndex> targets;
-
-  PARALLAX_KERNEL void operator()(Index i) const { targets[i] = target(i); }
-};
-
-SendList send_to(exec::View<const LocalIndex> targets);
-
-}  // namespace detail
-
-template <exec::Kernel Target>
-SendList SendList::by_rank(Index count, const Target& target) {
-  const exec::Scratch<LocalIndex> targets(count);
-  exec::launch(count, detail::PickTargets<Target>{target, targets.view()});
-  return detail::send_to(targets.view());
-}
 
 }  // namespace parallax::domain

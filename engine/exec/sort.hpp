@@ -33,6 +33,16 @@ struct Gather {
   PARALLAX_KERNEL void operator()(Index i) const { to[i] = from[order[i]]; }
 };
 
+/// The reverse of `Gather`. No place may be named twice.
+template <class T>
+struct PutAt {
+  static constexpr const char* kName = "put values";
+  View<const T> from;
+  View<const LocalIndex> places;
+  View<T> to;
+  PARALLAX_KERNEL void operator()(Index i) const { to[places[i]] = from[i]; }
+};
+
 /// The values at `chosen`.
 template <class T>
 Buffer<T> gathered(View<const T> values, View<const LocalIndex> chosen) {

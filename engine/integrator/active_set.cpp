@@ -18,9 +18,8 @@ struct PickActive {
 }  // namespace
 
 Selection ActiveSet::deepest_list(const Particles& particles) const {
-  if (levels_.empty()) return Selection::all(particles.size());
-  const exec::Buffer<LocalIndex>& list = lists_[levels_.size() - 1];
-  return {list.view(), list.size()};
+  return levels_.empty() ? Selection::all(particles.size())
+                         : Selection::of(lists_[levels_.size() - 1]);
 }
 
 bool ActiveSet::lacks(int level) {

@@ -78,11 +78,10 @@ void Integrator::build_or_refit() {
   if (step_.plan.tree && step_.tree_valid) {
     const double drifted = step_.age().drift;
     step_.tree.refit(step_.particles, {kicked_.view(), kicked_.size()}, drifted);
-    for (const auto* others : {&step_.woken, &step_.touched}) {
-      if (others->size() > 0)
-        step_.tree.refit(step_.particles, {others->view(), others->size()}, drifted);
+    for (const Selection others : {Selection::of(step_.woken), Selection::of(step_.touched)}) {
+      if (others.count > 0) step_.tree.refit(step_.particles, others, drifted);
     }
-    step_.tree.relabel(step_.particles, {step_.touched.view(), step_.touched.size()});
+    step_.tree.relabel(step_.particles, Selection::of(step_.touched));
   } else if (step_.plan.tree) {
     build();
     step_.plan.build = step_.tree_valid = true;

@@ -1,7 +1,5 @@
 #include "engine/particles/rows.hpp"
 
-#include "engine/exec/scan.hpp"
-
 namespace parallax {
 namespace {
 

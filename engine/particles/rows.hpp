@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "engine/exec/buffer.hpp"
-#include "engine/exec/math.hpp"
+#include "engine/exec/scan.hpp"
 #include "engine/particles/fields.hpp"
 
 // The records of some particle types lie side by side, in the particles' order. A particle's row is
@@ -16,9 +15,22 @@ struct Selection {
   Index count = 0;
 
   static Selection all(Index count) { return {{}, count}; }
+  static Selection of(const exec::Buffer<LocalIndex>& list) { return {list.view(), list.size()}; }
 
   PARALLAX_KERNEL LocalIndex operator[](Index j) const {
     return list.size() == 0 ? static_cast<LocalIndex>(j) : list[j];
+  }
+};
+
+/// For `exec::select`: the particles of one type among some.
+template <int kType>
+struct PickType {
+  static constexpr const char* kName = "pick by type";
+  Selection among;
+  exec::View<const std::uint8_t> type;
+
+  PARALLAX_KERNEL LocalIndex operator()(Index j) const {
+    return type[among[j]] == kType ? among[j] : exec::kNotChosen;
   }
 };
 

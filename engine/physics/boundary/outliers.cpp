@@ -132,8 +132,6 @@ Bulk as_bulk(const BulkMoments& sums, const Frame& frame) {
           sums.momentum * (1 / sums.mass)};
 }
 
-Selection listed(const exec::Buffer<LocalIndex>& list) { return {list.view(), list.size()}; }
-
 struct InverseSupport {
   static constexpr const char* kName = "find the least support";
   exec::View<const std::uint8_t> type;
@@ -158,7 +156,7 @@ bool isolated_beyond(double radius, double rim_radius, const Particles& near, co
   for (Body& body : distant) body.unknown = false;  // A narrower frame may have resolved it.
   const Sides sides(near, core.centre, rim_radius);
   std::vector<Body> rim;
-  for (const Body& body : bodies_of(near, listed(sides.outside), outlook))
+  for (const Body& body : bodies_of(near, Selection::of(sides.outside), outlook))
     (norm2(body.place - core.centre) < radius * radius ? rim : distant).push_back(body);
   return isolated(std::move(distant), rim, bulk, core.median_distance, outlook);
 }
@@ -220,8 +218,8 @@ std::optional<Split> split_off(Particles& near, double finest, const Outlook& ou
     if (!(1.5 * narrow.length < wide.length)) break;
 
     const Sides sides(near, core.centre, radius);
-    const BulkMoments staying = moments_of(near, listed(sides.inside));
-    const BulkMoments leaving = moments_of(near, listed(sides.outside));
+    const BulkMoments staying = moments_of(near, Selection::of(sides.inside));
+    const BulkMoments leaving = moments_of(near, Selection::of(sides.outside));
     const bool fringe = leaving.count <= kMostStragglers ||
                         (leaving.mass <= staying.mass &&
                          leaving.count <= kMostDistantShare * (staying.count + leaving.count));

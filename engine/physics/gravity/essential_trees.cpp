@@ -10,16 +10,6 @@ using Ghost = EssentialTrees::Ghost;
 /// A block's mark has a bit for each node that is opened, and this one if the block is reached.
 constexpr std::uint32_t kReached = 1U << tree::kOctants;
 
-struct ReachOfGroup {
-  static constexpr const char* kName = "address groups";
-  exec::View<const Viewpoint> groups;
-  float reach;
-
-  PARALLAX_KERNEL tree::GroupBox operator()(Index group) const {
-    return {groups[group].box.centre, groups[group].box.half + splat(reach)};
-  }
-};
-
 struct FlagGroups {
   static constexpr const char* kName = "flag edge groups";
   exec::View<const LocalIndex> sent;
@@ -131,8 +121,8 @@ struct UnpackGhosts {
 
 void EssentialTrees::request(const domain::Owners& owners, const tree::TreeView& own_tree,
                              const WalkRules& rules, exec::View<const Viewpoint> groups) {
-  const domain::SendList asking =
-      domain::send_to_neighbours(owners, groups.size(), ReachOfGroup{groups, rules.reach()});
+  const domain::SendList asking = domain::send_to_neighbours(
+      owners, groups.size(), domain::AroundBoxes<Viewpoint>{groups, rules.reach()});
   const exec::Buffer<Viewpoint> visitors = asking.fetch(groups);
 
   std::vector<domain::SendCount> answers = asking.route().incoming();

@@ -21,7 +21,7 @@ class EssentialTrees {
   tree::TreeView receive(const Frame& frame);
 
   /// Those that asked.
-  [[nodiscard]] Selection edge_groups() const { return {edge_groups_.view(), edge_groups_.size()}; }
+  [[nodiscard]] Selection edge_groups() const { return Selection::of(edge_groups_); }
 
   /// A particle, or a node that acts as one.
   struct Ghost {

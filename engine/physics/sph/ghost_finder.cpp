@@ -58,16 +58,6 @@ struct SurroundGroups {
   }
 };
 
-struct AddressRequest {
-  static constexpr const char* kName = "address gas groups";
-  exec::View<const Surroundings> requests;
-  float reach;
-
-  PARALLAX_KERNEL tree::GroupBox operator()(Index group) const {
-    return {requests[group].box.centre, requests[group].box.half + splat(reach)};
-  }
-};
-
 /// For each leaf that a request reaches, emits the requesting rank and the leaf's node in one word.
 struct FindLeaves {
   static constexpr const char* kName = "find needed leaves";
@@ -201,7 +191,7 @@ void GhostFinder::find(const Particles& particles, const LocalTree& where, Selec
 
   const domain::SendList asking = domain::send_to_neighbours(
       where.owners, groups.size(),
-      AddressRequest{requests.view(), gas_tree.widest + gas_tree.travel});
+      domain::AroundBoxes<Surroundings>{requests.view(), gas_tree.widest + gas_tree.travel});
   exec::Buffer<LocalIndex> leaving;
   answer(asking.fetch<Surroundings>(requests.view()).view(), asking.route().incoming(), leaving);
   exports_.emplace(std::move(leaving), needed_.view());

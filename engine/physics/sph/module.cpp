@@ -16,16 +16,6 @@ using run::Force;
 /// Of the gas. A few particles in a void may do with fewer neighbours, but not a whole region.
 constexpr double kMostCappedShare = 0.05;
 
-struct PickActiveGas {
-  static constexpr const char* kName = "pick active gas";
-  Selection active;
-  exec::View<const std::uint8_t> type;
-
-  PARALLAX_KERNEL LocalIndex operator()(Index j) const {
-    return type[active[j]] == kGasType ? active[j] : exec::kNotChosen;
-  }
-};
-
 struct DivideByDensity {
   static constexpr const char* kName = "divide fields by density";
   exec::View<const GasState> gas;
@@ -87,7 +77,7 @@ void Module::announce() const {
 void Module::pick_active(std::optional<Index> expected) {
   if (!has_gas()) return;
   const Selection all = step_.plan.active;
-  const PickActiveGas pick{all, step_.particles.type.view()};
+  const PickType<kGasType> pick{all, step_.particles.type.view()};
   if (expected) {
     exec::select(all.count, pick, *expected, active_);
   } else {

@@ -35,7 +35,7 @@ class Module : public run::Module {
   /// Picks the gas among the active particles. Knowing how much this rank has spares a GPU a wait.
   void pick_active(std::optional<Index> expected = {});
   [[nodiscard]] bool any_active() const { return any_active_; }  ///< On any rank.
-  [[nodiscard]] Selection active() const { return {active_.view(), active_.size()}; }
+  [[nodiscard]] Selection active() const { return Selection::of(active_); }
 
   /// Asks for the sizes of the energy's gradients, in each later step in which all gas is active.
   void want_energy_gradients() { wants_energy_gradients_ = true; }

@@ -72,16 +72,6 @@ class Neighbourhood {
     }
   };
 
-  template <class T>
-  struct PlaceGhosts {
-    static constexpr const char* kName = "place ghosts";
-    exec::View<const T> arrived;
-    exec::View<const LocalIndex> slots;
-    exec::View<T> values;
-
-    PARALLAX_KERNEL void operator()(Index ghost) const { values[slots[ghost]] = arrived[ghost]; }
-  };
-
  private:
   struct Targets {
     exec::Buffer<LocalIndex> slots;
@@ -92,8 +82,8 @@ class Neighbourhood {
   template <class Wanted>
   void pick(const Wanted& wanted, Index count, Targets& targets) {
     exec::select(size(), PickSlots<Wanted>{wanted, origin()}, count, targets.slots);
-    targets.view = targets.groups.form_uncounted(tree_, tree_.view(mass()),
-                                                 {targets.slots.view(), targets.slots.size()}, 1);
+    targets.view =
+        targets.groups.form_uncounted(tree_, tree_.view(mass()), Selection::of(targets.slots), 1);
   }
   [[nodiscard]] Search search_of(const tree::GroupsView& groups) const;
 
@@ -122,7 +112,7 @@ void Neighbourhood::spread(const Value& value, exec::View<T> values) const {
   domain::Delivery delivery(exports->route(), leaving.view(), arriving.view());
   exec::launch(size(), own);
   delivery.finish();
-  exec::launch(ghost_slots_.size(), PlaceGhosts<T>{arriving.view(), ghost_slots(), values});
+  exec::launch(ghost_slots_.size(), exec::PutAt<T>{arriving.view(), ghost_slots(), values});
 }
 
 }  // namespace parallax::sph

@@ -22,19 +22,6 @@ struct PickHoles {
   }
 };
 
-struct StartHoleSpheres {
-  static constexpr const char* kName = "spheres of black holes";
-  Vicinity vicinity;
-  exec::View<const LocalIndex> holes;
-  Records<BlackHoleState> state;
-  exec::View<Sphere> spheres;
-
-  PARALLAX_KERNEL void operator()(Index h) const {
-    const LocalIndex i = holes[h];
-    spheres[h] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].radius)}};
-  }
-};
-
 struct IntroduceHoles {
   static constexpr const char* kName = "introduce black holes";
   Baryons baryons;
@@ -148,7 +135,8 @@ std::optional<Changes> BlackHoles::update(Particles& particles, const Baryons& b
       std::min(static_cast<float>(rules.core / vicinity.frame_length), vicinity.widest);
 
   const exec::Scratch<Sphere> spheres(holes.size());
-  exec::launch(holes.size(), StartHoleSpheres{vicinity, holes, baryons.holes, spheres.view()});
+  exec::launch(holes.size(),
+               StartSpheres<BlackHoleState>{vicinity, holes, baryons.holes, spheres.view()});
   find_radii(vicinity, owners, hydro.kernel, hydro.neighbours, kHoleNeighbourTolerance,
              spheres.view());
   const exec::Scratch<HoleQuery> queries(holes.size());

@@ -35,19 +35,6 @@ struct PickDueStars {
   }
 };
 
-struct StartStarSpheres {
-  static constexpr const char* kName = "spheres of stars";
-  Vicinity vicinity;
-  exec::View<const LocalIndex> stars;
-  Records<StarState> state;
-  exec::View<Sphere> spheres;
-
-  PARALLAX_KERNEL void operator()(Index s) const {
-    const LocalIndex i = stars[s];
-    spheres[s] = {{vicinity.place(i), guess_reach(vicinity, i, state[i].radius)}};
-  }
-};
-
 struct PopulationView {
   exec::View<const float> metallicities;
   exec::View<const Returned> returned;
@@ -224,7 +211,8 @@ Enrichment::Outcome Enrichment::serve(const Baryons& baryons, const Vicinity& vi
   const StellarEvolutionConfig& config = config_.subgrid.stellar_evolution;
   const KernelShape shape = config_.hydro.kernel;
   const exec::Scratch<Sphere> spheres(stars.size());
-  exec::launch(stars.size(), StartStarSpheres{vicinity, stars, baryons.stars, spheres.view()});
+  exec::launch(stars.size(),
+               StartSpheres<StarState>{vicinity, stars, baryons.stars, spheres.view()});
   find_radii(vicinity, owners, shape, config.neighbours, kStarNeighbourTolerance, spheres.view());
 
   constexpr double kSolarMass = kEngineUnits.mass_g / kSolarMassesPerUnit;

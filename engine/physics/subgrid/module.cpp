@@ -17,16 +17,6 @@ struct GreatestId {
   PARALLAX_KERNEL exec::Max<std::uint64_t> operator()(Index i) const { return {id[i]}; }
 };
 
-struct PickConverted {
-  static constexpr const char* kName = "pick new stars";
-  Selection gas;
-  exec::View<const std::uint8_t> type;
-
-  PARALLAX_KERNEL LocalIndex operator()(Index j) const {
-    return type[gas[j]] == kGasType ? exec::kNotChosen : gas[j];
-  }
-};
-
 struct StartConvertedStars {
   static constexpr const char* kName = "start new stars";
   Baryons baryons;
@@ -34,15 +24,6 @@ struct StartConvertedStars {
 
   PARALLAX_KERNEL void operator()(Index j) const {
     baryons.stars[stars[j]] = {baryons.now.myr, 0, baryons.mass[stars[j]], 0};
-  }
-};
-
-struct PickAllHoles {
-  static constexpr const char* kName = "pick seeds";
-  exec::View<const std::uint8_t> type;
-
-  PARALLAX_KERNEL LocalIndex operator()(Index i) const {
-    return type[i] == kBlackHoleType ? static_cast<LocalIndex>(i) : exec::kNotChosen;
   }
 };
 
@@ -105,7 +86,7 @@ void Module::cool() {
   ledger_.expected_stars += expected_stars;
   if (changes.events.converted > 0) {
     // These are the first to be touched in a step.
-    exec::select(gas.count, PickConverted{gas, step_.particles.type.view()}, touched_);
+    exec::select(gas.count, PickType<kStarType>{gas, step_.particles.type.view()}, touched_);
     if (touched_.size() > 0) step_.particles.note_type_change(kGasType, kStarType);
     exec::launch(touched_.size(), StartConvertedStars{baryons(), touched_.view()});
     step_.plan.touched = true;
@@ -152,7 +133,8 @@ void Module::seed_black_holes() {
   book(changes);
   if (changes.events.seeded == 0) return;
   exec::Buffer<LocalIndex> holes;
-  exec::select(step_.particles.size(), PickAllHoles{step_.particles.type.view()}, holes);
+  const Selection all = Selection::all(step_.particles.size());
+  exec::select(all.count, PickType<kBlackHoleType>{all, step_.particles.type.view()}, holes);
   const Index before = touched_.size();
   touched_.resize(before + holes.size());
   exec::copy(holes.view(), touched_.view().part(before, holes.size()));

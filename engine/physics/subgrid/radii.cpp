@@ -120,8 +120,7 @@ void find_radii(const Vicinity& vicinity, const domain::Owners& owners, KernelSh
   exec::Buffer<LocalIndex> list;
   exec::Buffer<Sphere> again;
   for (int sweep = 0; sweep < kMostRadiusSweeps; ++sweep) {
-    const Selection open =
-        sweep == 0 ? Selection::all(spheres.size()) : Selection{list.view(), list.size()};
+    const Selection open = sweep == 0 ? Selection::all(spheres.size()) : Selection::of(list);
     const RemoteSearch<Sphere> remote(sweep == 0 ? spheres : again.view(), owners, vicinity.travel);
     const exec::Scratch<exec::Sum<float>> weights(remote.queries().size());
     tree::launch_searches(remote.queries().size(),

@@ -17,16 +17,26 @@ struct Sphere {
 void find_radii(const Vicinity& vicinity, const domain::Owners& owners, KernelShape shape,
                 double neighbours, float tolerance, exec::View<Sphere> spheres);
 
-/// For a particle that has no radius yet: the size of its leaf.
-PARALLAX_KERNEL float guess_reach(const Vicinity& vicinity, LocalIndex i, float radius) {
-  float reach = radius / vicinity.frame_length;
-  if (radius == 0) {
-    const LocalIndex leaf = vicinity.leaf_of[i];
-    const tree::Block& block = vicinity.tree.blocks[leaf / tree::kOctants];
-    reach = 2 * largest(block.high[leaf % tree::kOctants] - block.low[leaf % tree::kOctants]);
-    if (!(reach > 0)) reach = 1e-3F;
+/// Starts each sphere at its particle's last radius or, without one, at the size of its leaf.
+template <class State>
+struct StartSpheres {
+  static constexpr const char* kName = "start spheres";
+  Vicinity vicinity;
+  exec::View<const LocalIndex> particles;
+  Records<State> state;
+  exec::View<Sphere> spheres;
+
+  PARALLAX_KERNEL void operator()(Index s) const {
+    const LocalIndex i = particles[s];
+    float reach = state[i].radius / vicinity.frame_length;
+    if (state[i].radius == 0) {
+      const LocalIndex leaf = vicinity.leaf_of[i];
+      const tree::Block& block = vicinity.tree.blocks[leaf / tree::kOctants];
+      reach = 2 * largest(block.high[leaf % tree::kOctants] - block.low[leaf % tree::kOctants]);
+      if (!(reach > 0)) reach = 1e-3F;
+    }
+    spheres[s] = {{vicinity.place(i), exec::min(reach, vicinity.widest)}};
   }
-  return exec::min(reach, vicinity.widest);
-}
+};
 
 }  // namespace parallax::subgrid

@@ -115,15 +115,6 @@ struct JudgeGroups {
   }
 };
 
-struct NoteVerdicts {
-  static constexpr const char* kName = "note chosen hosts";
-  exec::View<const LocalIndex> sent;
-  exec::View<const std::uint32_t> chosen;
-  exec::View<std::uint32_t> seeded;
-
-  PARALLAX_KERNEL void operator()(Index k) const { seeded[sent[k]] = chosen[k]; }
-};
-
 /// Whether a particle has the ID that was chosen in its group.
 struct ChosenHosts {
   exec::View<const LocalIndex> component;
@@ -199,7 +190,8 @@ Changes seed_black_holes(Particles& particles, const Clock& now, const domain::O
   const exec::Buffer<std::uint32_t> chosen = sent.give_back<std::uint32_t>(verdicts.view());
   const exec::Scratch<std::uint32_t> seeded(count);
   exec::fill(seeded.view(), 0);
-  exec::launch(chosen.size(), NoteVerdicts{sent.items(), chosen.view(), seeded.view()});
+  exec::launch(chosen.size(),
+               exec::PutAt<std::uint32_t>{chosen.view(), sent.items(), seeded.view()});
   const ChosenHosts hosts{component, parts.view(), seeded.view()};
   if (exec::reduce(particles.size(), RetypeHosts{baryons, hosts}).value == 0)
     return domain::merged(Changes{});
