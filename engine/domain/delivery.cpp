@@ -29,7 +29,6 @@ void Delivery::start(const Route& route, exec::View<const std::byte> from, exec:
   for (Index first = 0; const auto& [target, count] : route.outgoing()) {
     const exec::View<const std::byte> part = from.part(first, count * record_bytes);
     first += part.size();
-    if (part.size() == 0) continue;
     if (target == rank()) {
       own_source = part;
       continue;

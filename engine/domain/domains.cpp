@@ -115,14 +115,20 @@ void Domains::sort(Particles& particles, std::optional<exec::Scratch<tree::Key>>
   if (alone()) return curve_.sort(particles, keys.emplace(particles.size()).view());
   if (!std::exchange(divided_, true)) {
     divide(scattered_samples(particles));
-    deal_out(particles);
+    // At first nearly all particles move, so the arrivals replace the arrays instead of joining
+    // them.
+    const FindOwner owner{particles.position.view(), owners(particles.frame)};
+    migrate(particles, SendList::by_rank(particles.size(), owner), particles, 0);
     sort_and_mark(particles, keys, {});
     keys.reset();
   }
   const std::vector<Sample> samples = weighed_stretches(particles, common_work);
   if (!merged(Loads::of(sum_of(samples))).balanced(most_particles_))
     divide(coarsened(samples, kSamplesPerRank));
-  sort_and_mark(particles, keys, take_in_migrants(particles).items());
+  const SendList leaving = SendList::by_rank(
+      particles.size(), FindNewOwner{particles.position.view(), owners(particles.frame)});
+  migrate(particles, leaving, particles, particles.size());
+  sort_and_mark(particles, keys, leaving.items());
 }
 
 Owners Domains::owners(const Frame& frame) const {
@@ -142,21 +148,6 @@ void Domains::divide(const std::vector<Sample>& own) {
   broadcast(starts);
   starts_.reset(ranks());
   exec::upload<tree::Key>(starts, starts_.view());
-}
-
-// At first nearly all particles move, so the arrivals replace the arrays instead of joining them.
-void Domains::deal_out(Particles& particles) const {
-  const SendList all = SendList::by_rank(
-      particles.size(), FindOwner{particles.position.view(), owners(particles.frame)});
-  migrate(particles, all, particles, 0);
-}
-
-SendList Domains::take_in_migrants(Particles& particles) const {
-  const Index before = particles.size();
-  SendList leaving =
-      SendList::by_rank(before, FindNewOwner{particles.position.view(), owners(particles.frame)});
-  migrate(particles, leaving, particles, before);
-  return leaving;
 }
 
 void Domains::sort_and_mark(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <vector>
 
@@ -42,9 +41,6 @@ class Domains {
 
  private:
   void divide(const std::vector<Sample>& own);
-  void deal_out(Particles& particles) const;
-  /// Appends those that arrive, and returns those that have left, whose copies are still here.
-  SendList take_in_migrants(Particles& particles) const;
   void sort_and_mark(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,
                      exec::View<const LocalIndex> gone);
   [[nodiscard]] std::vector<Sample> scattered_samples(const Particles& particles) const;

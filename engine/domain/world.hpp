@@ -51,61 +51,43 @@ class Waiting {
   HostStopwatch stopwatch_;
 };
 
-/// Folds the values of all ranks, in their order, by Combine(T& earlier, const T& later).
-template <auto Combine, class T>
+/// Folds the values of all ranks, in their order, by combine(T& earlier, const T& later), which
+/// must capture nothing.
+template <class T, class Combine>
   requires std::is_trivially_copyable_v<T>
-T folded(T value) {
+T folded(T value, Combine /*combine*/) {
   if (alone()) return value;
   const Waiting waiting(sizeof value);
   transport::merge(&value, sizeof value, [](const void* earlier, void* later) {
     T first, second;  // MPI's buffers may have any alignment.
     std::memcpy(&first, earlier, sizeof first);
     std::memcpy(&second, later, sizeof second);
-    Combine(first, second);
+    Combine()(first, second);
     std::memcpy(later, &first, sizeof first);
   });
   return value;
 }
 
-namespace detail {
-template <class T>
-void merge_into(T& earlier, const T& later) {
-  earlier.merge(later);
-}
-template <class T>
-void add_to(T& earlier, const T& later) {
-  earlier += later;
-}
-template <class T>
-void unite(T& earlier, const T& later) {
-  earlier |= later;
-}
-template <class T>
-void raise_to(T& earlier, const T& later) {
-  earlier = later > earlier ? later : earlier;
-}
-}  // namespace detail
-
 /// For the results of `exec::reduce`, and their like.
 template <class Result>
 Result merged(const Result& own) {
-  return folded<detail::merge_into<Result>>(own);
+  return folded(own, [](Result& all, const Result& next) { all.merge(next); });
 }
 
 template <class T>
 T total(T own) {
-  return folded<detail::add_to<T>>(own);
+  return folded(own, [](T& all, const T& next) { all += next; });
 }
 
 template <class T>
 T greatest(T own) {
-  return folded<detail::raise_to<T>>(own);
+  return folded(own, [](T& all, const T& next) { all = next > all ? next : all; });
 }
 
 /// For a flag, or for each bit of a word.
 template <class T>
 T anywhere(T own) {
-  return folded<detail::unite<T>>(own);
+  return folded(own, [](T& all, const T& next) { all |= next; });
 }
 
 /// Returns when all ranks have come this far.

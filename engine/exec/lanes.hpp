@@ -89,12 +89,6 @@ PARALLAX_KERNEL Lanes abs(Lanes a) {
   return __builtin_bit_cast(Lanes, __builtin_bit_cast(decltype(a < a), a) & 0x7FFFFFFF);
 }
 
-/// Wraps, since the lanes past the end of a window hold anything.
-PARALLAX_KERNEL Floats difference(const std::int32_t* values, std::int32_t origin) {
-  const Words wrapped = load<Words>(values) - static_cast<std::uint32_t>(origin);
-  return convert<Floats>(__builtin_bit_cast(Ints, wrapped));
-}
-
 /// Towards zero.
 PARALLAX_KERNEL QuadInts truncate(Quad a) { return convert<QuadInts>(a); }
 
@@ -135,9 +129,9 @@ struct EightLanes {
   PARALLAX_KERNEL static Floats load(const float* values) { return exec::load<Floats>(values); }
   PARALLAX_KERNEL static Ints load(const std::int32_t* values) { return exec::load<Ints>(values); }
   PARALLAX_KERNEL static Floats difference(const std::int32_t* values, std::int32_t origin) {
-    return exec::difference(values, origin);
+    return convert<Floats>(__builtin_bit_cast(Ints, less(values, origin)));
   }
-  /// In integers, which wrap.
+  /// In integers, which wrap, since the lanes past the end of a window hold anything.
   PARALLAX_KERNEL static Words less(const std::int32_t* values, std::int32_t origin) {
     return exec::load<Words>(values) - static_cast<std::uint32_t>(origin);
   }

@@ -220,7 +220,10 @@ void Tree::start(exec::View<const Key> sorted_keys) {
 
 void Tree::build(const Particles& particles, exec::View<const Key> sorted_keys) {
   start(sorted_keys);
-  fit_all<false>(particles, Selection::all(particles.size()), 0);
+  exec::launch(particles.size(),
+               CopyNarrow{Selection::all(particles.size()), particles.position.view(), x_.view(),
+                          y_.view(), z_.view()});
+  fit_nodes<false>(view(particles, 0));
 }
 
 void Tree::build(exec::View<const Vec3i> points, exec::View<const float> mass,
@@ -231,22 +234,16 @@ void Tree::build(exec::View<const Vec3i> points, exec::View<const float> mass,
 }
 
 void Tree::refit(const Particles& particles, Selection kicked, double drift) {
+  const CopyNarrow copy_narrow{kicked, particles.position.view(), x_.view(), y_.view(), z_.view()};
   if (motion_.size() == 0 || kicked.count == particles.size()) {
     motion_.reset(blocks_.size());
-    return fit_all<true>(particles, kicked, drift);
+    exec::launch(kicked.count, copy_narrow);
+    return fit_nodes<true>(view(particles, drift), motion_.view());
   }
-  const CopyNarrow copy_narrow{kicked, particles.position.view(), x_.view(), y_.view(), z_.view()};
   const KickedLeaves leaves{kicked, blocks(), leaf_of()};
   exec::launch(kicked.count, MarkAncestors{copy_narrow, leaves, arrivals_.view()});
   const NodeFit<true> fit{view(particles, drift), blocks_.view(), motion_.view()};
   exec::launch(kicked.count, RefitAncestors{{fit, arrivals_.view(), 0}, leaves});
-}
-
-template <bool kMoving>
-void Tree::fit_all(const Particles& particles, Selection moved, double drift) {
-  exec::launch(moved.count,
-               CopyNarrow{moved, particles.position.view(), x_.view(), y_.view(), z_.view()});
-  fit_nodes<kMoving>(view(particles, drift), motion_.view());
 }
 
 template <bool kMoving>

@@ -57,9 +57,6 @@ class Tree {
   template <bool kMoving>
   void fit_nodes(const TreeView& view, exec::View<BlockMotion> motion = {});
 
-  template <bool kMoving>
-  void fit_all(const Particles& particles, Selection moved, double drift);
-
   exec::Buffer<Block> blocks_;
   exec::Buffer<BlockMotion> motion_;  ///< Empty until the first refit.
   exec::Buffer<std::int32_t> x_, y_, z_;

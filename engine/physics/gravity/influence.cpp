@@ -63,7 +63,6 @@ struct Influence {
   float points_per_unit;
   MeshForce force;
   FoldedRows rows;
-  bool square;
   exec::View<float> values;
 
   PARALLAX_KERNEL void operator()(Index item) const {
@@ -72,7 +71,7 @@ struct Influence {
     if (rows.symmetric && at.y > at.x) return;
     const bool mean = item == 0 && along_y[0].k[1] == 0;
     // Swapped, so that a rank with only some rows has the bits of one with all.
-    const bool swapped = square && rows.first + at.y > at.x;
+    const bool swapped = rows.square && rows.first + at.y > at.x;
     const AxisMode& x = swapped ? along_y[at.y] : along_x[at.x];
     const AxisMode& y = swapped ? along_x[at.x] : along_y[at.y];
     values[rows.slot(at.x, rows.first + at.y) * along_z.size() + at.z] =
@@ -112,10 +111,6 @@ struct Influence {
   }
 };
 
-bool is_square(const domain::Slab& modes, Vec3d cell_size) {
-  return modes.cells.x == modes.cells.y && cell_size.x == cell_size.y;
-}
-
 }  // namespace
 
 FoldedRows FoldedRows::of(const domain::Slab& modes, Vec3d cell_size) {
@@ -127,8 +122,8 @@ FoldedRows FoldedRows::of(const domain::Slab& modes, Vec3d cell_size) {
     high = exec::max(high, size);
   }
   if (high < low) return {};
-  return {low, high - low + 1,
-          is_square(modes, cell_size) && low == 0 && high == modes.cells.y / 2};
+  const bool square = modes.cells.x == modes.cells.y && cell_size.x == cell_size.y;
+  return {low, high - low + 1, square && low == 0 && high == modes.cells.y / 2, square};
 }
 
 exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_size, MeshForce force,
@@ -146,7 +141,7 @@ exec::Buffer<float> influence_function(const domain::Slab& modes, Vec3d cell_siz
   exec::launch(along_x.size() * rows.count * along_z.size(),
                Influence{along_x.view(), along_y.view().part(rows.first, rows.count),
                          along_z.view(), filter.view(), static_cast<float>(filter_points(shape)),
-                         force, rows, is_square(modes, cell_size), values.view()});
+                         force, rows, values.view()});
   return values;
 }
 

@@ -18,6 +18,7 @@ enum class MeshForce : std::uint8_t {
 struct FoldedRows {
   int first, count;
   bool symmetric;  ///< Whether kx and ky have the same values, and may be swapped.
+  bool square;     ///< Whether that holds for the whole mesh.
 
   static FoldedRows of(const domain::Slab& modes, Vec3d cell_size);
 

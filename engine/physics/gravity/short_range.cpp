@@ -7,7 +7,6 @@
 #include "engine/physics/gravity/list_builder.hpp"
 
 namespace parallax::gravity {
-
 namespace {
 
 constexpr float kLargestAngle = 0.7F;
@@ -153,12 +152,6 @@ struct SumBinding {
 
 }  // namespace
 
-struct ShortRange::Pass {
-  exec::Count groups;
-  PairPass pairs;
-  ForceSplit split;
-};
-
 ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree& tree,
                                           const domain::Owners& owners, const Request& request,
                                           Timers& timers) {
@@ -193,43 +186,39 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
   }
 
   const exec::Scratch<float> depth(request.with_energy ? particles.size() : 0);
-  Pass pass{groups.count(),
-            {own,
-             view,
-             {},
-             viewpoints.view(),
-             rules.support.inverse(),
-             false,
-             static_cast<float>(to_acceleration),
-             particles.short_acceleration.view(),
-             depth.view(),
-             particles.work.view()},
-            split};
-  Result result{{sum_pairs(pass, timers)}, 0};
+  PairPass pass{own,
+                view,
+                {},
+                viewpoints.view(),
+                rules.support.inverse(),
+                false,
+                static_cast<float>(to_acceleration),
+                particles.short_acceleration.view(),
+                depth.view(),
+                particles.work.view()};
+  Result result{};
+  const auto sum_pairs = [&](exec::Count count) {
+    std::optional<Timers::Scope> fused;
+    if (exec::kWarps) fused.emplace(timers, "pairs");
+    const exec::PairStatistics statistics =
+        pass.depth.size() > 0    ? driver_.run(count, ShortRangeTask<false, true>{{split}, pass})
+        : pass.sources.drift > 0 ? driver_.run(count, ShortRangeTask<true, false>{{split}, pass})
+                                 : driver_.run(count, ShortRangeTask<false, false>{{split}, pass});
+    statistics.add_to(timers);
+    result.interactions.push_back(statistics.interactions);
+  };
+  sum_pairs(groups.count());
   if (!domain::alone()) {
     {
       const Timers::Scope scope(timers, "import");
-      pass.pairs.sources = others_.receive(particles.frame);
+      pass.sources = others_.receive(particles.frame);
     }
-    pass.pairs.chosen = others_.edge_groups();
-    pass.groups = {pass.pairs.chosen.count};
-    pass.pairs.adds = true;
-    result.interactions.push_back(sum_pairs(pass, timers));
+    pass.chosen = others_.edge_groups();
+    pass.adds = true;
+    sum_pairs({pass.chosen.count});
   }
   if (request.with_energy) result.energy = energy(particles, request.softening, depth.view());
   return result;
-}
-
-exec::Pending<std::int64_t> ShortRange::sum_pairs(const Pass& pass, Timers& timers) {
-  const auto& [count, pairs, split] = pass;
-  std::optional<Timers::Scope> fused;
-  if (exec::kWarps) fused.emplace(timers, "pairs");
-  const exec::PairStatistics statistics =
-      pairs.depth.size() > 0    ? driver_.run(count, ShortRangeTask<false, true>{{split}, pairs})
-      : pairs.sources.drift > 0 ? driver_.run(count, ShortRangeTask<true, false>{{split}, pairs})
-                                : driver_.run(count, ShortRangeTask<false, false>{{split}, pairs});
-  statistics.add_to(timers);
-  return statistics.interactions;
 }
 
 double ShortRange::energy(const Particles& particles, const Softening& softening,

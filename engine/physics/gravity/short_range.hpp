@@ -38,10 +38,6 @@ class ShortRange {
                     const Request& request, Timers& timers);
 
  private:
-  struct Pass;
-
-  /// Adds its times to `timers`, and returns its interactions.
-  exec::Pending<std::int64_t> sum_pairs(const Pass& pass, Timers& timers);
   [[nodiscard]] double energy(const Particles& particles, const Softening& softening,
                               exec::View<const float> depth) const;
 

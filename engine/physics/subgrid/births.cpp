@@ -4,7 +4,6 @@
 #include "engine/domain/world.hpp"
 #include "engine/exec/expand.hpp"
 #include "engine/exec/reduce.hpp"
-#include "engine/exec/scan.hpp"
 
 namespace parallax::subgrid {
 namespace {

@@ -36,9 +36,6 @@ struct OctaveGrid {
   PARALLAX_KERNEL static float node(int index) {
     return exec::bit_cast<float>((kFirst + index) << kShift);
   }
-  PARALLAX_KERNEL static bool holds(float value) {
-    return value >= node(0) && value <= node(kNodes - 1);
-  }
   PARALLAX_KERNEL static Place place(float value) {
     const auto bits =
         exec::bit_cast<std::int32_t>(exec::min(exec::max(value, node(0)), node(kNodes - 1)));

@@ -41,7 +41,6 @@ class Scales {
     if (parameters) cosmology_.emplace(*parameters);
   }
 
-  [[nodiscard]] double h() const { return h_; }
   [[nodiscard]] double myr_per_time() const {
     return kEngineUnits.length_cm / kEngineUnits.velocity_cm_per_s / kSecondsPerMyr / h_;
   }

@@ -3,7 +3,6 @@
 #include "engine/domain/world.hpp"
 #include "engine/exec/atomic.hpp"
 #include "engine/exec/reduce.hpp"
-#include "engine/physics/subgrid/fields.hpp"
 
 namespace parallax::run {
 namespace {
@@ -40,14 +39,6 @@ struct AssignBins {
         id[i]);
   }
 };
-
-template <class Sight>
-BinResult assign_bins_with(Particles& particles, Selection active, const StepRules& rules,
-                           const Sight& sight) {
-  return domain::merged(exec::reduce(
-      active.count,
-      AssignBins<Sight>{active, rules, sight, particles.id.view(), particles.bin.view()}));
-}
 
 struct PickExposed {
   static constexpr const char* kName = "pick exposed particles";
@@ -127,13 +118,13 @@ struct DeepenBins {
 
 }  // namespace
 
-BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules) {
-  return assign_bins_with(particles, active, rules, NoLookAhead{});
-}
-
 BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules,
-                      const LookAhead& look_ahead) {
-  return assign_bins_with(particles, active, rules, look_ahead);
+                      const LookAhead* look_ahead) {
+  const auto assign = [&]<class Sight>(const Sight& sight) {
+    return exec::reduce(active.count, AssignBins<Sight>{active, rules, sight, particles.id.view(),
+                                                        particles.bin.view()});
+  };
+  return domain::merged(look_ahead != nullptr ? assign(*look_ahead) : assign(NoLookAhead{}));
 }
 
 BinResult look_across_ranks(Particles& particles, Selection active, const LookAhead& look_ahead,

@@ -31,12 +31,10 @@ struct StepRules {
   }
 };
 
-/// Gives each active particle its next bin, from its own state.
-BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules);
-
-/// Gives each active particle its next bin, from its own state and what lies ahead on this rank.
+/// Gives each active particle its next bin, from its own state and, with a `look_ahead`, from what
+/// lies ahead on this rank.
 BinResult assign_bins(Particles& particles, Selection active, const StepRules& rules,
-                      const LookAhead& look_ahead);
+                      const LookAhead* look_ahead = nullptr);
 
 /// Deepens the active particles' bins for what lies ahead on other ranks. No particle is faster
 /// than `speed`, and no support wider than `widest`.

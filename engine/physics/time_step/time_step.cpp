@@ -54,7 +54,7 @@ BinResult TimeStep::find_bins() {
                              supports != nullptr ? supports->view() : exec::View<const float>(),
                              static_cast<float>(share * mass_),
                              static_cast<float>(age.drift * age.speed / particles.frame.length)};
-  BinResult bins = assign_bins(particles, plan.active, rules, look_ahead);
+  BinResult bins = assign_bins(particles, plan.active, rules, &look_ahead);
   if (domain::alone() || !exposed(bins)) return bins;
   const float widest = supports != nullptr ? domain::greatest(supports->greatest()) : 0;
   bins.merge(look_across_ranks(particles, plan.active, look_ahead, step_.owners(),
