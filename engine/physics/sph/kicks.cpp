@@ -69,7 +69,7 @@ struct Wake {
   GasKicker kicker;
   exec::View<const Call> calls;
   int level;
-  exec::View<const float> gravity, gas, elapsed;
+  exec::View<const Midpoint> midpoints;
   exec::View<const Vec3f> short_acceleration;
   exec::View<std::uint8_t> bin;
 
@@ -77,15 +77,14 @@ struct Wake {
     if (!is_deepest(calls, j)) return {};
     const LocalIndex i = calls[j].particle();
     const int before = bin[i];
-    const int after = calls[j].bin();
     bin[i] = calls[j].bin();
     if (before >= level) return {};
-    WakeResult result{kicker.motion(i, short_acceleration[i], gravity[after] - gravity[before]),
-                      before};
-    result.kicks.merge(kicker(i, gas[after] - gas[before]));
+    const Midpoint from = midpoints[before], to = midpoints[calls[j].bin()];
+    WakeResult result{kicker.motion(i, short_acceleration[i], to.gravity - from.gravity), before};
+    result.kicks.merge(kicker(i, to.gas - from.gas));
     // Its density is predicted from the start of its step, which is now a later one.
     GasState& own = kicker.gas[i];
-    const float growth = sph::Prediction::growth_over(own, elapsed[before] - elapsed[after]);
+    const float growth = sph::Prediction::growth_over(own, from.elapsed - to.elapsed);
     own.density /= growth * growth * growth;
     return result;
   }
@@ -133,15 +132,12 @@ exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
 WakeResult wake(Particles& particles, exec::View<const Call> calls, int level,
                 const Midpoints& midpoints, double drifted, exec::Buffer<LocalIndex>& woken) {
   exec::select(calls.size(), PickSleepers{calls, particles.bin.view(), level}, woken);
-  const exec::Scratch<Midpoints> on_device(1);
-  if (woken.size() > 0) exec::upload<Midpoints>({&midpoints, 1}, on_device.view());
-  const exec::View<const float> factors = on_device.view().as<const float>();
+  const exec::Scratch<Midpoint> on_device(run::kBins);
+  if (woken.size() > 0) exec::upload<Midpoint>(midpoints, on_device.view());
   const Wake kernel{GasKicker::of(particles, drifted),
                     calls,
                     level,
-                    factors.part(0, run::kBins),
-                    factors.part(run::kBins, run::kBins),
-                    factors.part(2 * run::kBins, run::kBins),
+                    on_device.view(),
                     particles.short_acceleration.view(),
                     particles.bin.view()};
   return domain::merged(exec::reduce(calls.size(), kernel));

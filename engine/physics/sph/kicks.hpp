@@ -11,11 +11,12 @@ namespace parallax::sph {
 exec::Pending<KickResult> kick_gas(Particles& particles, Selection chosen,
                                    const run::KickFactors& factors, double drifted);
 
-/// For each bin, the kick factors from now to the middle of its step, which may lie in the past.
-struct Midpoints {
-  run::KickFactors gravity, gas;
-  run::KickFactors elapsed;  ///< The drift factor since the step began.
+/// The kick factors from now to the middle of a bin's step, which may lie in the past.
+struct Midpoint {
+  float gravity, gas;
+  float elapsed;  ///< The drift factor since the step began.
 };
+using Midpoints = std::array<Midpoint, run::kBins>;
 
 struct WakeResult {
   KickResult kicks;

@@ -202,9 +202,9 @@ void Module::wake_neighbours() {
   }
   Midpoints midpoints{};
   for (int bin = 0; level > 0 && bin <= step_.deepest_bin; ++bin) {
-    midpoints.gravity[bin] = static_cast<float>(time_line.opening_kick(bin, Force::kGravity));
-    midpoints.gas[bin] = static_cast<float>(time_line.opening_kick(bin, Force::kGas));
-    midpoints.elapsed[bin] = bin < level ? static_cast<float>(time_line.drift_in_step(bin)) : 0;
+    midpoints[bin] = {static_cast<float>(time_line.opening_kick(bin, Force::kGravity)),
+                      static_cast<float>(time_line.opening_kick(bin, Force::kGas)),
+                      bin < level ? static_cast<float>(time_line.drift_in_step(bin)) : 0};
   }
   const WakeResult result =
       wake(step_.particles, calls, level, midpoints, step_.age().drift, step_.woken);

@@ -73,10 +73,10 @@ class Contacts {
     if (queries > 0) {
       const Index usual = std::min(static_cast<Index>(2 * neighbours), kMostDrafted / queries);
       const exec::Scratch<Contact> drafts(queries * usual);
-      const exec::Scratch<LocalIndex> starts(queries + 1);
-      ListContacts<K> listing{vicinity, kernel, usual, drafts.view(), starts.view(), {}};
+      query_starts_.reset(queries + 1);
+      ListContacts<K> listing{vicinity, kernel, usual, drafts.view(), query_starts_.view(), {}};
       tree::launch_searches(queries, listing);
-      all_.reset(exec::exclusive_scan(starts.view()));
+      all_.reset(exec::exclusive_scan(query_starts_.view()));
       listing.all = all_.view();
       if (all_.size() > 0) tree::launch_searches(queries, listing);
     }
@@ -84,7 +84,8 @@ class Contacts {
   }
 
   struct View {
-    exec::View<Contact> all;  ///< By query.
+    exec::View<Contact> all;                    ///< By query.
+    exec::View<const LocalIndex> query_starts;  ///< In `all`, with one more for the end.
     exec::View<const LocalIndex> order, starts;
 
     [[nodiscard]] PARALLAX_KERNEL Index particles() const { return starts.size(); }
@@ -97,7 +98,9 @@ class Contacts {
     }
   };
 
-  [[nodiscard]] View view() { return {all_.view(), order_.view(), starts_.view()}; }
+  [[nodiscard]] View view() {
+    return {all_.view(), query_starts_.view(), order_.view(), starts_.view()};
+  }
 
   /// Appends each particle that has a contact.
   void list_particles(exec::Buffer<LocalIndex>& particles);
@@ -108,7 +111,7 @@ class Contacts {
   void sort();
 
   exec::Buffer<Contact> all_;
-  exec::Buffer<LocalIndex> order_, starts_;
+  exec::Buffer<LocalIndex> query_starts_, order_, starts_;
 };
 
 /// Sorts particles, and leaves each once.

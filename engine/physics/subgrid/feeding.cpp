@@ -71,29 +71,16 @@ struct Swallow {
   static constexpr const char* kName = "swallow";
   static constexpr Index kWork = 64;
   Baryons baryons;
-  exec::View<const Contact> contacts;
+  Contacts::View contacts;
   exec::View<const HoleQuery> queries;
   exec::View<Meal> meals;
-
-  [[nodiscard]] PARALLAX_KERNEL Index first_contact(Index query) const {
-    Index low = 0;
-    for (Index high = contacts.size(); low < high;) {
-      const Index middle = (low + high) / 2;
-      if (contacts[middle].query < query) {
-        low = middle + 1;
-      } else {
-        high = middle;
-      }
-    }
-    return low;
-  }
 
   PARALLAX_KERNEL Changes operator()(Index g) const {
     Changes changes;
     Meal meal;
-    for (Index c = first_contact(g); c < contacts.size() && contacts[c].query == g; ++c) {
-      if (contacts[c].claims == 0) continue;
-      const LocalIndex i = contacts[c].particle;
+    for (Index c = contacts.query_starts[g]; c < contacts.query_starts[g + 1]; ++c) {
+      if (contacts.all[c].claims == 0) continue;
+      const LocalIndex i = contacts.all[c].particle;
       const float mass = baryons.mass[i];
       meal.mass += mass;
       meal.momentum += (baryons.velocity(i) - queries[g].velocity) * mass;
@@ -123,7 +110,7 @@ Changes feed(const Baryons& baryons, const Vicinity& vicinity, const HydroConfig
                 FindPrey{baryons, hydro.kernel, core, queries});
   const Contacts::View found = contacts.view();
   Changes changes = exec::reduce(found.particles(), HeatAndAward{baryons, found, queries});
-  changes.merge(exec::reduce(queries.size(), Swallow{baryons, found.all, queries, meals}));
+  changes.merge(exec::reduce(queries.size(), Swallow{baryons, found, queries, meals}));
   return changes;
 }
 
