@@ -93,14 +93,19 @@ void apply_generic_checks(const std::string& case_name, const Experiment& experi
 }
 
 /// Throws NotApplicable if the code cannot run this problem. The checks report any other failure.
-void keep_times(const Runs& runs, SuiteResult& result) {
+void keep_times(const std::string& case_name, const Runs& runs, Context& context) {
+  // A run that no measure has looked at may be wrong, so it must not earn a speedup.
+  const bool judged = runs.was_started(Build::kGpu);
   for (const Build build : kBuilds) {
     try {
-      result.add_timed_run(build, runs[build]);
+      context.result.records.try_emplace(name_of(build), runs[build].record);
+      if (judged) context.result.add_timed_run(build, runs[build]);
     } catch (const RunError&) {
       continue;
     }
   }
+  context.describe("Timed run",
+                   judged ? case_name : "none, as " + case_name + " judges no whole GPU run");
 }
 
 }  // namespace
@@ -139,10 +144,7 @@ void run_suite(const Suite& suite, const SuiteOptions& options, const Runner& ru
       apply_measures(one.name, experiment, result);
       if (!experiment.runs) return;
       const bool is_main = !main_runs && (one.is_main || !main_is_declared);
-      if (is_main && !suite.has_own_layouts) {
-        keep_times(*experiment.runs, result);
-        context.describe("Timed run", one.name);
-      }
+      if (is_main && !suite.has_own_layouts) keep_times(one.name, *experiment.runs, context);
       if (is_main) main_runs = experiment.runs;
       apply_generic_checks(one.name, experiment, is_main, context);
     });

@@ -142,6 +142,15 @@ TEST_F(PlantedGasFault, TheDriverChecksEveryCaseAndNotOnlyTheMainOne) {
               IsSupersetOf({"gpu.host_fallback", "gpu.jeans.host_fallback",
                             "gpu_vs_cpu.jeans.few_steps.kick_gas", "gpu_vs_cpu.jeans.exact"}));
   EXPECT_THAT(judged_failures(), testing::Each(testing::ContainsRegex("jeans|host_fallback")));
+  EXPECT_EQ(result.timed_runs.gpu.size(), 1U);
+}
+
+// This case judges initial conditions, so no check would notice a fault in its run.
+TEST_F(PlantedGasFault, ARunThatNoMeasureJudgesIsNotTimed) {
+  runner.programs.gpu = PARALLAX_CPU_PROGRAM;
+  run_suite(select_suites({"dmo-box"}).at(0), {.cases = {"initial-spectrum"}}, runner, result);
+  EXPECT_TRUE(result.timed_runs.gpu.empty());
+  EXPECT_TRUE(result.records.contains("gpu"));
 }
 
 }  // namespace
