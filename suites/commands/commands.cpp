@@ -66,8 +66,9 @@ int scale_command(const ScaleRequest& request) {
   }
   scaling::Request study = request.study;
   study.site = read_site(request.site);
+  std::optional<outside::OutsideCode> outside_code;
   if (!request.code.empty()) {
-    study.code = outside::CodeFile::read(request.code);
+    study.code = &outside_code.emplace(outside::CodeFile::read(request.code));
     study.programs.gpu = study.programs.cpu;
   }
   for (const Build build : kBuilds) {

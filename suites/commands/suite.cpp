@@ -70,7 +70,7 @@ std::vector<Suite> validated_suites(const SuiteRequest& request, const SuiteOpti
   for (const Suite& suite : suites) {
     if (suite.needs_engine_models && !code.supports(Feature::kEngineModels))
       throw InputError("{} needs the engine's own models, so it takes no --code", suite.name);
-    if (suite.validate) suite.validate(options);
+    if (suite.validate) suite.validate(options, code);
   }
   return suites;
 }

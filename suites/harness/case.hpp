@@ -77,7 +77,7 @@ struct Suite {
   int place;
 
   /// Throws InputError if the suite cannot run here with these options. It does no work.
-  std::function<void(const SuiteOptions&)> validate{};
+  std::function<void(const SuiteOptions&, const Code&)> validate{};
 
   bool needs_engine_models = false;
 

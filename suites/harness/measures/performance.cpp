@@ -63,7 +63,7 @@ void add_modules(const TimedRuns& runs, bool with_speedup, std::vector<StageTimi
 }
 
 std::vector<EpochTiming> time_epochs(const TimedRuns& runs, bool with_speedup) {
-  if (runs.cpu.front().of_outside_code) return {};
+  if (!runs.cpu.front().supports(Feature::kStepLog)) return {};
   const auto span = std::ranges::minmax(runs.cpu.front().steps.column("time"));
   if (!(span.min > 0 && span.max > span.min)) return {};
   const double width = std::log(span.max / span.min) / kEpochs;

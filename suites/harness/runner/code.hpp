@@ -2,9 +2,12 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
 #include "suites/harness/runner/build.hpp"
+#include "suites/harness/runner/launch/job_script.hpp"
 
 namespace parallax::suites {
 
@@ -17,6 +20,8 @@ enum class Feature {
   kRepeatability,    ///< A build gives the same bits on any number of threads.
   kStepLog,          ///< A run lists its steps.
   kEnergyLog,        ///< A run lists its potential energy.
+  kCounters,         ///< A run counts the work, memory and messages of each rank.
+  kForces,           ///< Snapshots can hold the accelerations in the course of a run.
   kFieldDivergence,  ///< Snapshots can hold the divergence of the magnetic field.
   kTools,            ///< Each build makes initial conditions and analyses snapshots.
   kEngineModels      ///< It has the engine's models of conduction and subgrid physics.
@@ -28,6 +33,7 @@ class Code {
   struct Traits {
     std::string fingerprint{};                     ///< Changes with all but the runner's programs.
     std::optional<double> gamma{}, tube_aspect{};  ///< Values that are compiled in, if any.
+    std::optional<std::set<std::string>> physics{};  ///< If every run must have just these.
   };
 
   virtual ~Code() = default;
@@ -38,6 +44,13 @@ class Code {
   /// Runs a configuration, and leaves snapshots and a run.json in the runner's folder NAME.
   virtual void run(const Runner& runner, Build build, const std::string& name,
                    const std::filesystem::path& config) const = 0;
+
+  /// What a job does in place of the engine's `step`, which writes into the folder `run`.
+  [[nodiscard]] virtual std::vector<JobStep> job_steps(const JobStep& step,
+                                                       const Layout& /*layout*/,
+                                                       const std::string& /*run*/) const {
+    return {step};
+  }
 };
 
 /// Parallax's own engine, whose builds are the runner's programs.

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "suites/harness/runner/code.hpp"
 #include "suites/harness/runner/table.hpp"
 
 namespace parallax::suites {
@@ -45,6 +46,9 @@ struct RunOutput {
 
   bool of_outside_code = false;  ///< It then has no steps, and may have no energies.
   std::vector<std::string> warnings{};
+
+  /// What `Code::supports` says of its code, for a run that is judged from its folder alone.
+  [[nodiscard]] bool supports(Feature /*feature*/) const { return !of_outside_code; }
 };
 
 /// Reads the hardware from the text of a run.json.

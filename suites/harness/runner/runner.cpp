@@ -101,6 +101,8 @@ void Runner::require(Feature feature) const {
        "other codes do not promise the same bits on any number of threads"},
       {Feature::kStepLog, "it needs the engine's log of the steps"},
       {Feature::kEnergyLog, "it needs the engine's log of the potential energy"},
+      {Feature::kCounters, "this code does not count its work"},
+      {Feature::kForces, "this code writes no forces during a run"},
       {Feature::kFieldDivergence, "the snapshot has no MagneticDivergence"},
       {Feature::kTools, "this code makes no initial conditions and no analysis"},
       {Feature::kEngineModels, "it needs the engine's own models"}};

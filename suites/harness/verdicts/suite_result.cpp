@@ -67,7 +67,7 @@ void SuiteResult::attempt(const std::string& part, const std::function<void()>& 
 void SuiteResult::add_timed_run(Build build, const RunOutput& run) {
   for (const char* column : {"time", "active", "seconds", "launches", "bytes_to_device",
                              "bytes_from_device", "wrote_output"}) {
-    if (run.of_outside_code) break;
+    if (!run.supports(Feature::kStepLog)) break;
     arrays.try_emplace(fmt::format("steps/{}/{}", name_of(build), column),
                        Array{run.steps.column(column)});
   }

@@ -6,7 +6,7 @@
 namespace parallax::suites::dmo_box {
 namespace {
 
-void require_room_for_box(const SuiteOptions& options) {
+void require_room_for_box(const SuiteOptions& options, const Code& /*code*/) {
   const Box box = box_of_size(options.size);
   if (box.particles() / options.ranks.value_or(1) >= std::uint64_t{1} << 31) {
     throw InputError(

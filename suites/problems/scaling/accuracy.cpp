@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "suites/harness/measures/energy.hpp"
@@ -62,6 +63,21 @@ std::string objection_to_idle_run(const RunDigest& run) {
   return idle ? "no particle of the sample has changed its velocity" : "";
 }
 
+void add_force_checks(const RunDigest& run, const RunDigest& truth, const StatedLimits& limits,
+                      std::vector<Check>& checks) {
+  const std::vector<double> errors = errors_of_forces(run.first, truth.first);
+  for (Check check :
+       {limited("force_median",
+                "Median relative error of a sample's first forces, against exact sums",
+                quantile(errors, 0.5), limits),
+        limited("force_p99", "99th percentile of that error", quantile(errors, 0.99), limits)}) {
+    check.limit.signal = idle_error(1);
+    check.skipped = truth.no_truth;
+    if (!check.skipped.empty()) check.value = std::nan("");
+    checks.push_back(check);
+  }
+}
+
 }  // namespace
 
 void check_stated_limits(const StatedLimits& limits) {
@@ -90,26 +106,19 @@ std::vector<Check> check_accuracy(const Evidence& point, const RunDigest& truth,
                              {0, "Exact: no exchange between ranks may lose or copy a particle."},
                              objection_to_idle_run(first)}};
 
-  // Outside codes write no forces or energies, and need not repeat; dmo-box judges their accuracy.
-  if (point.of_outside_code) return checks;
-  const std::vector<double> errors = errors_of_forces(first.first, truth.first);
-  for (Check check :
-       {limited("force_median",
-                "Median relative error of a sample's first forces, against exact sums",
-                quantile(errors, 0.5), limits),
-        limited("force_p99", "99th percentile of that error", quantile(errors, 0.99), limits)}) {
-    check.limit.signal = idle_error(1);
-    check.skipped = truth.no_truth;
-    if (!check.skipped.empty()) check.value = std::nan("");
-    checks.push_back(check);
+  // A code that lacks these features has its accuracy judged by dmo-box.
+  const RunOutput& output = point.first;
+  if (output.supports(Feature::kForces)) add_force_checks(first, truth, limits, checks);
+  if (output.supports(Feature::kEnergyLog)) {
+    const bool expands = nlohmann::json::parse(output.record).at("config").contains("cosmology");
+    checks.push_back(
+        limited("energy",
+                "Largest imbalance of energy, after Layzer and Irvine if the box "
+                "expands, over the largest sum of kinetic, thermal and magnetic energy",
+                largest_magnitude(energy_imbalance(output.energy, expands)), limits));
+    checks.back().error = objection_to_idle_run(first);
   }
-  checks.push_back(limited("energy",
-                           "Largest imbalance of energy, after Layzer and Irvine if the box "
-                           "expands, over the largest sum of kinetic, thermal and magnetic energy",
-                           largest_magnitude(energy_imbalance(point.energy, point.expands)),
-                           limits));
-  checks.back().error = objection_to_idle_run(first);
-  if (point.repeats.size() > 1) {
+  if (output.supports(Feature::kRepeatability) && point.repeats.size() > 1) {
     checks.push_back(
         {"repeats",
          "Repeats whose last positions or velocities differ in any bit from the first run's",

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "suites/harness/runner/table.hpp"
+#include "suites/harness/runner/run_output.hpp"
 #include "suites/harness/verdicts/check.hpp"
 #include "suites/problems/scaling/run_digest.hpp"
 
@@ -19,9 +19,7 @@ void check_stated_limits(const StatedLimits& limits);
 /// What a point's runs left to be judged.
 struct Evidence {
   std::vector<RunDigest> repeats;
-  Table energy;  ///< Of the first.
-  bool expands;
-  bool of_outside_code = false;
+  RunOutput first;
 };
 
 /// The checks of a point against the truth and against its own repeats.

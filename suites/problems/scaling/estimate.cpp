@@ -87,7 +87,7 @@ std::optional<Estimate> estimate_target(const Plan& plan, const Study& study, Bu
   const Measurement* largest_timed = nullptr;
   for (const Point& point : study.points) {
     const Outcome& outcome = outcomes.at(point.name());
-    if (point.build() != build || !outcome.measurement || outcome.measurement->of_outside_code)
+    if (point.build() != build || !outcome.measurement || !outcome.measurement->has_counters)
       continue;
     counted.push_back(&*outcome.measurement);
     if (outcome.timed()) largest_timed = counted.back();

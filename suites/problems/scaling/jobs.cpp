@@ -3,10 +3,11 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "suites/harness/runner/outside/run.hpp"
+#include "suites/harness/runner/launch/launcher.hpp"
 
 namespace parallax::suites::scaling {
 namespace {
@@ -33,19 +34,6 @@ std::string conditions_at(const Site& site) {
                  site.binding, site.environment, site.mpirun.program, site.mpirun.options,
                  site.mpirun.nodes, site.slurm.partition, site.slurm.constraint, site.slurm.mpi,
                  site.slurm.exclusive, site.slurm.options, site.slurm.srun_options, inherited));
-}
-
-/// What takes the place of the engine's `step`, which writes into the folder `run`.
-std::vector<JobStep> outside_steps(const outside::CodeFile& code, const JobStep& step,
-                                   const Layout& layout, const std::string& run) {
-  const auto part = [&](const char* name) {
-    JobStep call{{harness_program(), "outside", name, code.file, layout.gpu ? "gpu" : "cpu",
-                  std::to_string(layout.ranks), std::to_string(layout.threads)},
-                 false};
-    call.words.insert(call.words.end(), step.words.begin() + 1, step.words.end());
-    return call;
-  };
-  return {part("prepare"), {{outside::Run::script_in(run)}, true}, part("collect")};
 }
 
 }  // namespace
@@ -139,9 +127,8 @@ Job JobMaker::point(const Workload& workload, const Job& input, const Layout& la
     const JobStep step =
         run_step(workload, layout, job.input,
                  {"output.dir=" + run, fmt::format("output.times=[{}]", first_output)});
-    std::ranges::copy(
-        request_.code ? outside_steps(*request_.code, step, layout, run) : std::vector{step},
-        std::back_inserter(job.script.steps));
+    std::ranges::copy(request_.code->job_steps(step, layout, run),
+                      std::back_inserter(job.script.steps));
     job.script.steps.insert(
         job.script.steps.end(),
         {{{harness_program(), "digest", run, "--out", run + "/" + kDigestFile}, false},
@@ -149,8 +136,7 @@ Job JobMaker::point(const Workload& workload, const Job& input, const Layout& la
   }
   const std::string label = fmt::format("{}-{}-{}x{}", workload.label, layout.gpu ? "gpu" : "cpu",
                                         layout.ranks, layout.threads);
-  return named(job, label,
-               conditions_at(request_.site) + (request_.code ? request_.code->fingerprint : ""));
+  return named(job, label, conditions_at(request_.site) + request_.code->traits().fingerprint);
 }
 
 }  // namespace parallax::suites::scaling

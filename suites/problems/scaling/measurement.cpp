@@ -85,7 +85,7 @@ void require_layout(const Hardware& hardware, const Layout& layout) {
   }
 }
 
-/// An outside code reports only times. Its unit of work is one particle's whole run.
+/// For a code that reports only times. Its unit of work is one particle's whole run.
 void add_times_alone(const std::vector<RunOutput>& repeats, Measurement& found) {
   const double unknown = std::nan("");
   found.updates = found.particles;
@@ -117,8 +117,8 @@ Measurement measure(const std::vector<RunOutput>& repeats, const Layout& layout,
   found.hardware = repeats.front().hardware;
   found.particles = first.at("particles");
   found.hosts = static_cast<int>(placement_in(first).size());
-  found.of_outside_code = repeats.front().of_outside_code;
-  if (found.of_outside_code) {
+  found.has_counters = repeats.front().supports(Feature::kCounters);
+  if (!found.has_counters) {
     add_times_alone(repeats, found);
     return found;
   }

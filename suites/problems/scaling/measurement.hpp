@@ -28,7 +28,7 @@ struct Measurement {
   std::int64_t peak_memory_bytes, peak_device_bytes;  ///< Of the largest rank.
   Cost total;
   std::vector<Cost> stages;
-  bool of_outside_code = false;  ///< It then has times alone.
+  bool has_counters = true;  ///< Otherwise it has times alone.
 
   [[nodiscard]] bool on_gpus() const { return hardware.counts_as_gpu(); }
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "suites/problems/scaling/accuracy.hpp"
 
@@ -66,11 +65,7 @@ class Judge {
       evidence.repeats.push_back(read_digest(folder / kDigestFile));
     }
     const Measurement measurement = measure(runs, point.layout, plan_.node);
-    evidence.energy = runs.front().energy;
-    evidence.of_outside_code = runs.front().of_outside_code;
-    evidence.expands =
-        evidence.of_outside_code ||
-        nlohmann::json::parse(runs.front().record).at("config").contains("cosmology");
+    evidence.first = runs.front();
     std::vector<Check> checks = check_accuracy(
         evidence, read_digest(queue_.folder_of(point.truth) / kDigestFile), plan_.limits);
     // The user's run may be long enough for chaos, which no fixed limit allows for.

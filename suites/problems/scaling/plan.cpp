@@ -85,7 +85,7 @@ class Planner {
   /// The first point's layout is known to hold the particles. Clustering them is a whole run, and
   /// gets the largest that the machine has cores for.
   Layout layout_for_input(const Design& design, Layout layout) {
-    if (request_.code) return {layout.ranks, layout.threads, false};
+    if (!request_.code->supports(Feature::kTools)) return {layout.ranks, layout.threads, false};
     layout.gpu = design.layouts.cpu.empty() || !objection_to({layout.ranks, 1, false}).empty();
     if (design.state != "clustered" || design.kind == "weak") return layout;
     for (const Layout& other : design.layouts[layout.gpu ? Build::kGpu : Build::kCpu]) {

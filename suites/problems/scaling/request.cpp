@@ -45,8 +45,9 @@ std::vector<Preset> presets_of(const std::string& size, const Site& site) {
 }
 
 void check_consistency(const Request& request) {
-  if (request.code && (!request.config.empty() ||
-                       request.code->physics != std::set<std::string>{"expansion", "gravity"}))
+  const auto physics = request.code->traits().physics;
+  if (physics &&
+      (!request.config.empty() || *physics != std::set<std::string>{"expansion", "gravity"}))
     throw InputError(
         "with --code a study runs the standard boxes, so it takes no --config, and code.physics "
         "must be gravity and expansion");

@@ -7,9 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "suites/harness/runner/build.hpp"
+#include "suites/harness/runner/code.hpp"
 #include "suites/harness/runner/launch/site.hpp"
-#include "suites/harness/runner/outside/code_file.hpp"
 
 namespace parallax::suites::scaling {
 
@@ -37,7 +36,7 @@ struct Request {
 
   Target target;
   Site site;
-  std::optional<outside::CodeFile> code;  ///< Makes the timed runs, in place of the engine.
+  const Code* code = &engine_code();  ///< Makes the timed runs.
   PerBuild<std::filesystem::path> programs;
 };
 

@@ -8,13 +8,13 @@
 namespace parallax::suites::scaling {
 namespace {
 
-Request request_of(const SuiteOptions& options) {
+Request request_of(const SuiteOptions& options, const Code& code) {
   Request request;
   request.size = options.size;
   request.seed = options.seed;
   request.repeats = options.repeats;
   request.site = options.site;
-  request.code = options.code;
+  request.code = &code;
   if (options.threads) request.threads = {*options.threads};
   if (options.ranks) {
     for (int ranks = 1; ranks < *options.ranks; ranks *= 2) request.ranks.push_back(ranks);
@@ -26,7 +26,7 @@ Request request_of(const SuiteOptions& options) {
 /// The studies run and judge their own jobs, so this case gives the driver no runs.
 Experiment scaling_studies(Context& context) {
   SuiteResult& result = context.result;
-  Request request = request_of(context.options);
+  Request request = request_of(context.options, *context.runner.code);
   request.programs = context.runner.programs;
   const std::filesystem::path folder = context.runner.folder.parent_path();
   const Campaign campaign = plan_campaign(request, runs_in(folder));
@@ -61,11 +61,12 @@ Experiment box_on_ranks(Context& context) {
   return {Runs(runner, "{}-ranks", {ic, box.run_until(0.25)})};
 }
 
+void require_designs(const SuiteOptions& options, const Code& code) {
+  designs_of(request_of(options, code));
+}
+
 const Registration kScalingSuite(Suite{
-    .name = kSuiteName,
-    .place = 6,
-    .validate = [](const SuiteOptions& options) { designs_of(request_of(options)); },
-    .has_own_layouts = true});
+    .name = kSuiteName, .place = 6, .validate = require_designs, .has_own_layouts = true});
 const Registration kStudiesCase({kSuiteName, "studies", scaling_studies, 1});
 const Registration kRanksCase({kSuiteName, "ranks", box_on_ranks, 2});
 

@@ -32,7 +32,7 @@ Summary summary_of(const Measurement& found, const Comparison& comparison, bool 
     stages.push_back(summary_of(found.stages[i], comparison.stages[i], timed));
   }
   const auto counted = [&](std::int64_t count) {
-    return found.of_outside_code ? Summary() : Summary(count);
+    return found.has_counters ? Summary(count) : Summary();
   };
   return {{"cpu", found.hardware.cpu},
           {"device", found.hardware.device_name},

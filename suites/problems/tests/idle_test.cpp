@@ -171,7 +171,7 @@ TEST(IdleStudy, FailsAPointWhoseParticlesKeepTheirVelocities) {
   run.first.sample.push_back({1, 1, {}, {3, 0, 0}, {}});
   run.last = run.first;
   scaling::Evidence point{};
-  point.of_outside_code = true;
+  point.first.of_outside_code = true;
   point.repeats = {run};
   EXPECT_TRUE(scaling::check_accuracy(point, run, {}).at(0).failed());
   point.repeats[0].last.sample[0].velocity[1] = 0.01;

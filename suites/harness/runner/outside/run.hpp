@@ -49,10 +49,12 @@ class OutsideCode : public Code {
 
   [[nodiscard]] bool supports(Feature /*feature*/) const override { return false; }
   [[nodiscard]] Traits traits() const override {
-    return {file_.fingerprint, file_.gamma, file_.tube_aspect};
+    return {file_.fingerprint, file_.gamma, file_.tube_aspect, file_.physics};
   }
   void run(const Runner& runner, Build build, const std::string& name,
            const std::filesystem::path& config) const override;
+  [[nodiscard]] std::vector<JobStep> job_steps(const JobStep& step, const Layout& layout,
+                                               const std::string& run) const override;
 
  private:
   CodeFile file_;
