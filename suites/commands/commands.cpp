@@ -5,14 +5,12 @@
 #include "base/errors.hpp"
 #include "suites/commands/analyse/results.hpp"
 #include "suites/commands/support.hpp"
-#include "suites/harness/results/formats.hpp"
 #include "suites/harness/results/output_folder.hpp"
 #include "suites/harness/runner/files/own_files.hpp"
 #include "suites/harness/runner/launch/site_launcher.hpp"
 #include "suites/harness/runner/outside/run.hpp"
 #include "suites/problems/scaling/campaign.hpp"
 #include "suites/problems/scaling/plan.hpp"
-#include "suites/problems/scaling/run_digest.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -93,11 +91,6 @@ int scale_command(const ScaleRequest& request) {
   prepare_study_folder(request.out, request.overwrite);
   scaling::start_jobs(campaign, study.site, folder, request.retry_failed);
   return collect_studies(request);
-}
-
-int digest_command(const fs::path& folder, bool exact, const fs::path& out) {
-  scaling::write_digest(out, scaling::digest_run(folder, exact));
-  return kExitPassed;
 }
 
 int outside_command(const OutsideRequest& request) {

@@ -57,10 +57,6 @@ int suite_command(const SuiteRequest& request);
 
 int scale_command(const ScaleRequest& request);
 
-/// What a study's jobs call, to keep a digest of the run in `folder`.
-int digest_command(const std::filesystem::path& folder, bool exact,
-                   const std::filesystem::path& out);
-
 int analyse_command(const analyse::Request& request, const LaunchRequest& launch);
 
 int report_command(const std::filesystem::path& folder);

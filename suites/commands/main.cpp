@@ -7,6 +7,7 @@
 #include "base/io/text_table.hpp"
 #include "suites/commands/commands.hpp"
 #include "suites/harness/verdicts/regression.hpp"
+#include "suites/problems/scaling/run_digest.hpp"
 #include "suites/problems/scaling/workload.hpp"
 
 namespace parallax::suites {
@@ -360,7 +361,10 @@ int run(int argc, char** argv) {
   }
   if (outside->parsed()) return outside_command(foreign);
   if (rewind->parsed()) return rewind_command(folder, copy);
-  if (digest->parsed()) return digest_command(folder, exact, digest_file);
+  if (digest->parsed()) {
+    scaling::write_digest(digest_file, scaling::digest_run(folder, exact));
+    return kExitPassed;
+  }
   throw InputError("a subcommand is required\n\n{}", app.help());
 }
 

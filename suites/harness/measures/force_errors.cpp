@@ -1,7 +1,6 @@
 #include "suites/harness/measures/force_errors.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <iterator>
 #include <numeric>
 #include <random>
@@ -19,10 +18,6 @@ Vector acceleration_of(const io::ParticleArrays& particles, std::size_t i) {
   if (i >= particles.accelerations.size()) throw RunError("the snapshot has no Acceleration field");
   const auto& stored = particles.accelerations[i];
   return {stored[0], stored[1], stored[2]};
-}
-
-double distance(const Vector& a, const Vector& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
 std::vector<std::size_t> random_indices(std::size_t size, std::size_t count, std::uint64_t seed) {
@@ -61,8 +56,8 @@ std::vector<double> force_errors(const io::ParticleArrays& particles, const Forc
     if (index >= particles.size() || particles.ids[index] != exact.ids[i]) {
       throw RunError("the snapshot does not hold the same particles: see ID {}", exact.ids[i]);
     }
-    errors.push_back(distance(acceleration_of(particles, index), exact.accelerations[i]) /
-                     distance(exact.accelerations[i], {}));
+    errors.push_back(separation(acceleration_of(particles, index), exact.accelerations[i]) /
+                     separation(exact.accelerations[i], {}));
   }
   return errors;
 }
@@ -72,12 +67,12 @@ std::vector<double> force_differences(const io::ParticleArrays& particles,
   if (particles.ids != reference.ids) throw RunError("the snapshots hold different particles");
   std::vector<double> magnitudes(reference.size());
   for (std::size_t i = 0; i < reference.size(); ++i) {
-    magnitudes[i] = distance(acceleration_of(reference, i), {});
+    magnitudes[i] = separation(acceleration_of(reference, i), {});
   }
   const double typical = quantile(magnitudes, 0.5);
   std::vector<double> differences(reference.size());
   for (std::size_t i = 0; i < reference.size(); ++i) {
-    differences[i] = distance(acceleration_of(particles, i), acceleration_of(reference, i)) /
+    differences[i] = separation(acceleration_of(particles, i), acceleration_of(reference, i)) /
                      std::max(typical, magnitudes[i]);
   }
   return differences;

@@ -37,8 +37,6 @@ std::vector<double> project_mass(const io::ParticleSet& snapshot, const MapFrame
 }
 
 std::vector<double> project_gas(const io::ParticleSet& snapshot, const MapFrame& frame) {
-  constexpr double kDeviationsPerSupport =
-      4.416;  // Of the default kernel, which is near a Gaussian.
   const double box = cube_side(snapshot);
   const double pixel = frame.width / frame.pixels;
   const io::ParticleArrays& particles = snapshot.particles;

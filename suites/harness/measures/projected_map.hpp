@@ -7,6 +7,9 @@
 
 namespace parallax::suites {
 
+/// The default kernel is near a Gaussian. Its support is so many standard deviations along an axis.
+inline constexpr double kDeviationsPerSupport = 4.416;
+
 /// A cube within a periodic box, seen along z on `pixels` by `pixels` pixels.
 struct MapFrame {
   std::array<double, 3> centre;

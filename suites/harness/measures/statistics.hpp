@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <map>
 #include <string>
 #include <vector>
@@ -10,6 +12,11 @@ namespace parallax::suites {
 
 /// What is measured in one run, by name.
 using Statistics = std::map<std::string, std::vector<double>>;
+
+template <class Real>
+double separation(const std::array<Real, 3>& a, const std::array<Real, 3>& b) {
+  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
 
 double mean(const std::vector<double>& sample);
 

@@ -16,11 +16,6 @@ std::array<double, 3> momentum_of(const io::ParticleSet& snapshot, std::size_t i
   return {x * factor, y * factor, z * factor};
 }
 
-template <class Real>
-double separation(const std::array<Real, 3>& a, const std::array<Real, 3>& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
-
 /// Each difference is relative to the particle's own value, or to `least` if that is larger.
 /// Particles whose value is zero in both runs are left out.
 std::vector<double> apart(const std::vector<float>& other, const std::vector<float>& reference,

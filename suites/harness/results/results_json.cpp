@@ -34,11 +34,8 @@ Json json_of(const Timing& timing) {
   json["cpu_seconds"] = timing.seconds.cpu;
   json["gpu_seconds"] = timing.seconds.gpu;
   json["speedup"] = nullptr;
-  if (timing.speedup) {
-    json["speedup"]["value"] = timing.speedup->value;
-    json["speedup"]["low"] = timing.speedup->low;
-    json["speedup"]["high"] = timing.speedup->high;
-  }
+  if (const auto& speedup = timing.speedup)
+    json["speedup"] = {{"value", speedup->value}, {"low", speedup->low}, {"high", speedup->high}};
   return json;
 }
 

@@ -60,7 +60,7 @@ RunParameters RunParameters::read(const fs::path& file, const std::vector<std::s
 
 void require_valid_config(const fs::path& engine, const fs::path& file,
                           const std::vector<std::string>& overrides) {
-  const TemporaryFolder scratch(fs::temp_directory_path());
+  const TemporaryFolder scratch;
   const fs::path missing = fs::absolute(scratch.path() / "particles");
   std::vector<std::string> arguments{file.string()};
   for (const std::string& setting : overrides)
@@ -71,7 +71,7 @@ void require_valid_config(const fs::path& engine, const fs::path& file,
 }
 
 void require_valid_analysis(const fs::path& engine, const std::vector<std::string>& overrides) {
-  const TemporaryFolder scratch(fs::temp_directory_path());
+  const TemporaryFolder scratch;
   const fs::path missing = fs::absolute(scratch.path() / "particles");
   require_only_particles_missing(
       engine, analysis_arguments(missing, missing.string() + "-analysis.hdf5", overrides), missing);

@@ -5,6 +5,7 @@
 #include "suites/harness/measures/particles.hpp"
 #include "suites/harness/measures/step_differences.hpp"
 #include "suites/harness/verdicts/noise.hpp"
+#include "suites/harness/verdicts/rounding.hpp"
 
 namespace parallax::suites {
 namespace {
@@ -12,20 +13,17 @@ namespace {
 /// For the 99th percentile, and for the worst particle.
 std::array<Limit, 2> fixed_limits(const std::string& quantity) {
   const Limit rounding{
-      4e-5,
+      kRoundingOfForce,
       "Theory: single-precision rounding (1.2e-7) of about 300 pair forces, each up to 20 times "
       "the net force; or three roundings of the momentum, of which 1% is added to what it gains."};
-  const Limit published{1e-5,
+  const Limit published{kPublishedInSmoothFlow,
                         "Published: 0.001% between the builds of OpenGadget3 in smooth flow."};
-  const Limit other_node{0.018,
-                         "Theory: rounding may open a tree node in one build only, and a node's "
-                         "quadrupole is at most 3 times the opening tolerance of 0.6%."};
   const Limit other_bin{
       0.045,
       "Theory: rounding may choose a time bin in one build only. A step changes gas by up to the "
       "Courant factor C = 0.3, and its prediction errs by C² / 2."};
   return {quantity.starts_with("kick") ? rounding : published,
-          quantity == "kick_dark" ? other_node : other_bin};
+          quantity == "kick_dark" ? other_tree_node() : other_bin};
 }
 
 std::vector<double> typical_and_worst(const StepDifferences& found) {

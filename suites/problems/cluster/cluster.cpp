@@ -32,7 +32,7 @@ Settings Cluster::recipe() const {
                    {"gas.temperature", 100.0},
                    {"zoom.centre", std::vector(kHaloCentre.begin(), kHaloCentre.end())},
                    {"zoom.levels", std::int64_t{levels}},
-                   {"zoom.outer_per_side", std::int64_t{outer_side}}});
+                   {"zoom.outer_per_side", std::int64_t{parent_side / 2}}});
   if (coarse) settings["zoom.radius"] = 1.2;
   return settings;
 }
@@ -116,10 +116,10 @@ Experiment Cluster::main_zoom(Context& context, const Settings& settings) const 
 }
 
 Cluster Cluster::of_size(const std::string& size) {
-  if (size == "smoke") return {28, 1, 14, 70, true};
-  if (size == "default") return {48, 1, 24, 25};
-  if (size == "large") return {112, 3, 56, 2};
-  if (size == "paper") return {84, 2, 42, 3.75};
+  if (size == "smoke") return {28, 1, 70, true};
+  if (size == "default") return {48, 1, 25};
+  if (size == "large") return {112, 3, 2};
+  if (size == "paper") return {84, 2, 3.75};
   throw InputError("the cluster has no size '{}'", size);
 }
 

@@ -13,7 +13,6 @@ using Point = std::array<double, 3>;
 struct Cluster {
   int parent_side;
   int levels;
-  int outer_side;
   double softening;     ///< Of gas and the finest dark matter.
   bool coarse = false;  ///< With a narrow region, few neighbours and long steps.
 

@@ -57,10 +57,7 @@ Point densest_point(const io::ParticleSet& snapshot, const Point& guess, double 
   std::erase_if(dark, [&](const Neighbour& n) { return snapshot.particles.types[n.index] != 1; });
   Point shift{};
   for (bool found = false;; radius *= kShrinking, found = true) {
-    std::erase_if(dark, [&](const Neighbour& n) {
-      return std::hypot(n.offset[0] - shift[0], n.offset[1] - shift[1], n.offset[2] - shift[2]) >
-             radius;
-    });
+    std::erase_if(dark, [&](const Neighbour& n) { return separation(n.offset, shift) > radius; });
     if (dark.size() < kFewest || radius < 1e-9 * cube_side(snapshot)) {
       if (!found) throw RunError("{}", kNoHalo);
       return {guess[0] + shift[0], guess[1] + shift[1], guess[2] + shift[2]};

@@ -6,6 +6,7 @@
 #include "suites/harness/measures/force_errors.hpp"
 #include "suites/harness/measures/particles.hpp"
 #include "suites/harness/measures/statistics.hpp"
+#include "suites/harness/verdicts/rounding.hpp"
 #include "suites/problems/dmo_box/cases.hpp"
 
 namespace parallax::suites::dmo_box {
@@ -63,16 +64,12 @@ void judge_between_builds(const std::vector<double>& differences, const EpochLim
       "relative difference of the forces on the same particles, at z = {:g}", 1 / epoch.time - 1);
   result.add_check(fmt::format("gpu_vs_cpu.force_median_{}", epoch.name), "Median " + what,
                    quantile(differences, 0.5),
-                   {4e-5,
+                   {kRoundingOfForce,
                     "Theory: single-precision rounding (1.2e-7) of about 300 pair forces, each up "
                     "to 20 times the net force, added at random.",
                     total_difference()});
   result.add_check(fmt::format("gpu_vs_cpu.force_worst_{}", epoch.name), "Largest " + what,
-                   largest_magnitude(differences),
-                   {0.018,
-                    "Theory: rounding may open a tree node in one build only, and a node's "
-                    "quadrupole is at most 3 times the opening tolerance of 0.6%.",
-                    total_difference()});
+                   largest_magnitude(differences), other_tree_node().against(total_difference()));
   add_distribution(fmt::format("forces/{}/gpu_vs_cpu", epoch.name), differences, result);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "suites/harness/verdicts/noise.hpp"
+#include "suites/harness/verdicts/rounding.hpp"
 
 namespace parallax::suites::gas {
 namespace {
@@ -14,7 +15,7 @@ struct Region {
 };
 
 constexpr std::array<Region, 2> kRegions{
-    {{"smooth", "in smooth flow", 1e-5}, {"jumps", "at jumps", 1e-4}}};
+    {{"smooth", "in smooth flow", kPublishedInSmoothFlow}, {"jumps", "at jumps", 1e-4}}};
 
 /// No suite has more comparisons of densities than this.
 constexpr double kFalseAlarmOfDensities = false_alarm_share(30);

@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "suites/harness/measures/projected_map.hpp"
+
 namespace parallax::suites::gas {
 
 using Triple = std::array<double, 3>;
@@ -36,8 +38,8 @@ struct Gas {
 inline double norm(const Triple& vector) { return std::hypot(vector[0], vector[1], vector[2]); }
 
 // The engine's default kernel, Wendland C4 with 200 neighbours, in mean particle spacings.
-inline constexpr double kSupport = 3.628;                 ///< (3 * 200 / (4 pi))^(1/3)
-inline constexpr double kKernelWidth = kSupport / 4.416;  ///< Its standard deviation along an axis.
+inline constexpr double kSupport = 3.628;  ///< (3 * 200 / (4 pi))^(1/3)
+inline constexpr double kKernelWidth = kSupport / kDeviationsPerSupport;  ///< Standard deviation.
 
 /// Writes GADGET HDF5 that states no units.
 void write_gas(const std::filesystem::path& path, const Gas& gas);

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "suites/harness/measures/statistics.hpp"
+#include "suites/harness/verdicts/rounding.hpp"
 #include "suites/problems/gas/problem.hpp"
 #include "suites/problems/gas/profile.hpp"
 
@@ -85,7 +86,8 @@ Experiment diffusion_in_slab(const Context& context, const Diffusion& diffusion,
         "Largest relative difference of a particle's energy, between the builds",
         largest_magnitude(relative_differences(gas::outcome_of(runs, Build::kGpu).energy,
                                                gas::outcome_of(runs, Build::kCpu).energy)),
-        {1e-5, "Published: 0.001% between the builds of OpenGadget3, for density in smooth flow."});
+        {kPublishedInSmoothFlow,
+         "Published: 0.001% between the builds of OpenGadget3, for density in smooth flow."});
   };
   return {conducting_slab(context, diffusion, n), {{truth, agreement}}};
 }

@@ -20,9 +20,8 @@ Gas blast_on_lattice(int side) {
   Gas gas;
   gas.box = {1, 1, 1};
   for (const Triple& site : gas::cubic_lattice({side, side, side}, spacing)) {
-    const double radius =
-        std::hypot(site[0] - kBlastCentre[0], site[1] - kBlastCentre[1], site[2] - kBlastCentre[2]);
-    gas.add(site, {}, mass, radius < spacing ? 1 / (8 * mass) : kAmbientEnergy);
+    const bool heated = separation(site, kBlastCentre) < spacing;
+    gas.add(site, {}, mass, heated ? 1 / (8 * mass) : kAmbientEnergy);
   }
   return gas;
 }

@@ -34,10 +34,6 @@ Check limited(const std::string& name, const char* description, double value,
           ""};
 }
 
-double separation(const std::array<double, 3>& a, const std::array<double, 3>& b) {
-  return std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
-}
-
 bool have_same_sample(const Digest& a, const Digest& b) {
   return std::ranges::equal(a.sample, b.sample, {}, &SampledParticle::id, &SampledParticle::id);
 }

@@ -42,12 +42,12 @@ JobMaker::JobMaker(const Request& request, fs::path folder)
     : request_(request), folder_(std::move(folder)) {
   for (const Build build : kBuilds) {
     const fs::path program = fs::absolute(request.programs[build]);
-    runner_[build] = {program, hashes_of_program(program)};
+    engines_[build] = {program, hashes_of_program(program)};
   }
 }
 
 const JobMaker::Engine& JobMaker::engine_for(const Layout& layout) const {
-  return runner_[layout.gpu ? Build::kGpu : Build::kCpu];
+  return engines_[layout.gpu ? Build::kGpu : Build::kCpu];
 }
 
 JobStep JobMaker::run_step(const Workload& workload, const Layout& layout, const std::string& input,

@@ -56,7 +56,7 @@ class JobMaker {
 
   const Request& request_;
   std::filesystem::path folder_;
-  PerBuild<Engine> runner_;
+  PerBuild<Engine> engines_;
 };
 
 }  // namespace parallax::suites::scaling
