@@ -62,9 +62,10 @@ struct DepositClouds {
     float in_rows[3][3][kCloudBatch];
     PARALLAX_LANES
     for (int k = 0; k < count; ++k) {
-      x.set(k, scale.x(places[k]));
-      y.set(k, scale.y(places[k]));
-      z.set(k, scale.z(places[k]));
+      const Position place = places[k];  // One load, as in `InterpolateGradient`.
+      x.set(k, scale.x(place));
+      y.set(k, scale.y(place));
+      z.set(k, scale.z(place));
       PARALLAX_UNROLL
       for (int i = 0; i < 3; ++i) {
         PARALLAX_UNROLL

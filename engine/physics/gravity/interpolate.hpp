@@ -73,9 +73,11 @@ struct InterpolateGradient {
     const Position* const places = position.window(first);
     PARALLAX_LANES
     for (int k = 0; k < count; ++k) {
-      x.set(k, scale.x(places[k]));
-      y.set(k, scale.y(places[k]));
-      z.set(k, scale.z(places[k]));
+      // With stores between the loads of the axes, Clang leaves half of each batch scalar.
+      const Position place = places[k];
+      x.set(k, scale.x(place));
+      y.set(k, scale.y(place));
+      z.set(k, scale.z(place));
     }
     Columns columns[kCloudBatch];
     for (int k = 0; k < count; ++k) {
