@@ -58,6 +58,12 @@ PARALLAX_KERNEL int highest_bit(std::uint64_t x) { return 63 - __builtin_clzll(x
 PARALLAX_KERNEL int count_bits(std::uint32_t x) { return __builtin_popcount(x); }
 #endif
 
+/// How often x must be halved to be at most 1. It reads the exponent, since a CPU would mispredict
+/// the end of a loop.
+PARALLAX_KERNEL int halvings(float x) {
+  return x > 1 ? ((bit_cast<std::int32_t>(x) - 1) >> 23) - 126 : 0;
+}
+
 /// With coefficients from the constant one up.
 template <class Real, class... Rest>
 PARALLAX_KERNEL Real polynomial(Real x, float first, Rest... rest) {

@@ -11,11 +11,14 @@
 //   bool kMutual: whether a pair may also be within the source's radius alone
 //   search, which is like sph::Search
 //   Target<float> target(index) and Source<float> source(index)
+//   View<const Source<float>> samples, where source(index) has over 32 bytes, to prefetch them
 //   pair(Target<Real>, Source<Real>, Separation<Real>, Sum<Real>&)
 //   store(index, Sum<float>)
+//   Real& maximum(Sum<Real>&), if one field is a maximum and not a sum
 //
-// Every member meets its neighbours in list order, itself among them. Outside exact mode it may
-// also meet others, so the pair function must add exactly nothing beyond its radius.
+// Every member meets its neighbours, itself among them, and in exact mode does so in list order.
+// Otherwise a CPU forms several sums and joins them. A member may then also meet others, so the
+// pair function must add exactly nothing beyond its radius.
 //
 // A CPU and warps store their lists. A driver without `kKeepsLists` ignores these calls:
 //   run_ahead(task, wider)  is a run on the lists of a wider search of the same groups, which

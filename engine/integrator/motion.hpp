@@ -14,11 +14,7 @@ namespace parallax::run {
 exec::Pending<exec::Max<float>> drift(Particles& particles, double factor);
 
 /// The bin for a longest step that is `excess` times too long.
-PARALLAX_KERNEL int bin_for(float excess) {
-  int bin = 0;
-  for (; excess > 1 && bin < kBins; excess /= 2) ++bin;
-  return bin;
-}
+PARALLAX_KERNEL int bin_for(float excess) { return exec::min(exec::halvings(excess), kBins); }
 
 /// A kick factor for each time bin.
 using KickFactors = std::array<float, kBins>;

@@ -27,15 +27,13 @@ class NodeMaxima {
   static void find(const Tree& tree, const Value& value, exec::View<float> by_node) {
     const auto bits = by_node.as<std::uint32_t>();
     exec::fill(bits, 0);
-    const Selection all = Selection::all(tree.leaf_of().size());
-    exec::launch(all.count, Climb<Value>{value, all, tree.blocks(), tree.leaf_of(), bits});
+    raise(tree, Selection::all(tree.leaf_of().size()), value, bits);
   }
 
   /// Takes in new values of some particles. A node's value never falls.
   template <exec::Kernel Value>
   void raise(const Tree& tree, Selection chosen, const Value& value) {
-    exec::launch(chosen.count,
-                 Climb<Value>{value, chosen, tree.blocks(), tree.leaf_of(), bits_.view()});
+    raise(tree, chosen, value, bits_.view());
   }
 
   [[nodiscard]] exec::View<const float> view() const { return bits_.view().as<const float>(); }
@@ -70,6 +68,12 @@ class NodeMaxima {
   };
 
  private:
+  template <class Value>
+  static void raise(const Tree& tree, Selection chosen, const Value& value,
+                    exec::View<std::uint32_t> bits) {
+    exec::launch(chosen.count, Climb<Value>{value, chosen, tree.blocks(), tree.leaf_of(), bits});
+  }
+
   exec::Buffer<std::uint32_t> bits_;
 };
 

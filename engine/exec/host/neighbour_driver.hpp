@@ -1,14 +1,12 @@
 #pragma once
 
-#include <array>
-
 #include "base/timers.hpp"
 #include "engine/exec/host/neighbour_lists.hpp"
-#include "engine/exec/host/record_lanes.hpp"
+#include "engine/exec/host/neighbour_sums.hpp"
 
 namespace parallax::exec {
 
-/// The members of a batch are vector lanes, and together meet each source of its list.
+/// Keeps a list for each batch of members, and sums over it in vector lanes.
 class NeighbourDriver {
  public:
   static constexpr bool kKeepsLists = true;
@@ -50,7 +48,6 @@ class NeighbourDriver {
 
  private:
   using Heads = Buffer<NeighbourLists::Head>;
-  static constexpr Index kPiece = 64;
 
   template <class Task>
   PairStatistics sum(const Task& task, const Heads& heads, std::int64_t interactions,
@@ -71,60 +68,14 @@ class NeighbourDriver {
     RecordLanes<Target> targets;
     for (int lane = 0; lane < kVectorWidth; ++lane)
       targets.set(lane, task.target(batch.index[lane]));
-    const auto sums = RecordLanes<Sum>::of(
-        exact()                  ? sum_pairs<ExactMath, false>(task, batch, targets.all(), list)
-        : task.search.is_usual() ? sum_pairs<FastMath, true>(task, batch, targets.all(), list)
-                                 : sum_pairs<FastMath, false>(task, batch, targets.all(), list));
+    RecordLanes<Sum> sums;
+    if (exact()) {
+      sums = RecordLanes<Sum>::of(sum_in_order(task, batch, targets.all(), list));
+    } else {
+      task.search.specialise(
+          [&](auto assume) { sum_tiles(assume, task, batch, targets, list, sums); });
+    }
     for (int lane = 0; lane < batch.size; ++lane) task.store(batch.index[lane], sums.get(lane));
-  }
-
-  /// A device's thread skips a pair beyond its radius, where rounding may leave the kernel a trace.
-  template <class Sums>
-  PARALLAX_KERNEL static Sums where(WideInts chosen, const Sums& after, const Sums& before) {
-    using Lanes = std::array<WideFloats, sizeof(Sums) / sizeof(WideFloats)>;
-    auto lanes = bit_cast<Lanes>(after);
-#pragma GCC unroll 32
-    for (std::size_t field = 0; field < lanes.size(); ++field)
-      lanes[field] = chosen ? lanes[field] : bit_cast<Lanes>(before)[field];
-    return bit_cast<Sums>(lanes);
-  }
-
-  // Not inlined, so that the registers serve these loops alone.
-  template <class Math, bool kUsual, class Task, class Targets>
-  [[gnu::noinline]] static auto sum_pairs(Task task, const Members& batch, const Targets targets,
-                                          View<const LocalIndex> list) {
-    if constexpr (kUsual) task.search.assume_usual();
-    typename Task::template Sum<WideFloats> sums{};
-    for (Index part = 0; part < list.size();) {
-      const Members image = batch.shifted(task.search.images.shift(list[part], {}));
-      const auto sources = list.part(part + NeighbourLists::kPartHeader, list[part + 1]);
-      for (Index first = 0; first < sources.size(); first += kPiece) {
-        add_pairs<Math>(task, image, targets,
-                        sources.part(first, std::min(kPiece, sources.size() - first)), sums);
-      }
-      part += NeighbourLists::kPartHeader + sources.size();
-    }
-    // A copy, or the sums would live in the caller's memory.
-    return bit_cast<decltype(sums)>(sums);
-  }
-
-  // In one loop, the long wait for each reciprocal root would stall the pair function.
-  template <class Math, class Task, class Targets, class Sums>
-  PARALLAX_KERNEL static void add_pairs(const Task& task, const Members& batch,
-                                        const Targets& targets, View<const LocalIndex> sources,
-                                        Sums& sums) {
-    Separation<WideFloats> separations[kPiece];
-    for (Index j = 0; j < sources.size(); ++j)
-      separations[j] = Separation<WideFloats>::of<Math>(batch.from(task.search.place(sources[j])));
-    for (Index j = 0; j < sources.size(); ++j) {
-      const Sums before = sums;
-      task.pair(targets, RecordLanes<Task::template Source>::in_all(task.source(sources[j])),
-                separations[j], sums);
-      if constexpr (Math::kExact) {
-        const Candidate source{task.search.place(sources[j]), sources[j]};
-        sums = where(batch.reaches<Task::kMutual>(task.search, source), sums, before);
-      }
-    }
   }
 
   NeighbourLists lists_;

@@ -257,6 +257,17 @@ struct ReciprocalRoots {
   PARALLAX_KERNEL void operator()(Index i) const { values[i] = FastMath::rsqrt(values[i]); }
 };
 
+TEST(Halvings, BringANumberToAtMostOne) {
+  for (int power = 0; power < 100; ++power) {
+    const float whole = std::ldexp(1.0F, power);
+    EXPECT_EQ(halvings(std::nextafter(whole, 0.0F)), power);
+    EXPECT_EQ(halvings(whole), power);
+    EXPECT_EQ(halvings(std::nextafter(whole, kLargestFloat)), power + 1);
+  }
+  for (const float none : {0.0F, -4.0F, std::nanf("")}) EXPECT_EQ(halvings(none), 0);
+  EXPECT_EQ(halvings(HUGE_VALF), 128);
+}
+
 TEST(FastMath, ReciprocalRootIsWithinFourUlpAndInexactOnTheVirtualDevice) {
   std::vector<float> inputs(10000);
   for (std::size_t i = 0; i < inputs.size(); ++i)

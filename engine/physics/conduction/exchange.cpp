@@ -25,7 +25,8 @@ struct SampleConductor {
         insulated
             ? 0
             : 2 * interval / quantum * conductivity.of(energies[g.row], gradient, gas.density);
-    return {static_cast<float>(quantum / gas.support), gas.slope, now.mass[i], 1 / gas.density,
+    return {static_cast<float>(quantum / gas.support), now.mass[i] * gas.slope,
+            now.mass[i] / gas.density,
             static_cast<float>(1 / exec::max(conductance, kLeastConductance))};
   }
 };
@@ -63,9 +64,14 @@ struct ExchangeTask {
   Records<Loss<float>> losses;
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
-    return {conductors[slot], energies[slot]};
+    Target<float> own = source(slot);
+    own.conductor.slope /= search.mass(slot);
+    own.conductor.per_density /= search.mass(slot);
+    return own;
   }
-  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const { return target(slot); }
+  [[nodiscard]] PARALLAX_KERNEL Source<float> source(LocalIndex slot) const {
+    return {exec::load_record(conductors, slot), energies[slot]};
+  }
 
   template <class Real>
   PARALLAX_KERNEL void pair(const Target<Real>& target, const Source<Real>& source,
@@ -75,8 +81,8 @@ struct ExchangeTask {
     const Real own_fall = sph::kernel_at(search.shape, separation.distance * own.per_support).fall;
     const Real other_fall =
         sph::kernel_at(search.shape, separation.distance * other.per_support).fall;
-    const Real contact = exec::fma(other.mass * own.slope * own_fall, other.per_density,
-                                   other.mass * other.slope * other_fall * own.per_density);
+    const Real contact = exec::fma(own.slope * own_fall, other.per_density,
+                                   other.slope * other_fall * own.per_density);
     const Real conductance =
         contact * separation.per_distance / (own.resistance + other.resistance);
     sum.heat = exec::fma(conductance, target.energy - source.energy, sum.heat);

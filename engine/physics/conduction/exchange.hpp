@@ -15,9 +15,9 @@ struct Loss {
 /// What a pair's conductance needs of one particle.
 template <class Real>
 struct Conductor {
-  Real per_support;  ///< In quanta.
-  Real slope, mass, per_density;
-  Real resistance;  ///< A quantum over twice the conductivity and the interval.
+  Real per_support;         ///< In quanta.
+  Real slope, per_density;  ///< Of a source, both times its mass.
+  Real resistance;          ///< A quantum over twice the conductivity and the interval.
 };
 
 /// The exchange of heat between all gas over one interval, as a linear map. It is symmetric when

@@ -24,11 +24,7 @@ struct StepLimit {
 
   /// kBins if no bin is deep enough.
   [[nodiscard]] PARALLAX_KERNEL int bin(float acceleration, float length) const {
-    int bin = 0;
-    for (float excess = stiffness * acceleration / length; excess > 1 && bin < run::kBins;
-         excess /= 4)
-      ++bin;
-    return bin;
+    return exec::min((exec::halvings(stiffness * acceleration / length) + 1) / 2, run::kBins);
   }
 
   PARALLAX_KERNEL int operator()(LocalIndex i, int type) const {

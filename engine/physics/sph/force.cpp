@@ -50,6 +50,10 @@ struct FluidTask {
   using Source = Fluid<Real>;
   template <class Real>
   using Sum = FluidRates<Real>;
+  template <class Real>
+  PARALLAX_KERNEL static Real& maximum(Sum<Real>& sum) {
+    return sum.signal;
+  }
 
   Search search;
   FluidPair forces;
@@ -135,6 +139,10 @@ struct PlasmaTask {
   using Source = Plasma<Real>;
   template <class Real>
   using Sum = PlasmaRates<Real>;
+  template <class Real>
+  PARALLAX_KERNEL static Real& maximum(Sum<Real>& sum) {
+    return sum.fluid.signal;
+  }
 
   Search search;
   FluidTask fluid;

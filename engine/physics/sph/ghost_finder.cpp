@@ -6,7 +6,8 @@
 namespace parallax::sph {
 namespace {
 
-/// If one in this many particles is active, most gas is a neighbour, so all of it is taken.
+/// If one in this many gas particles is active, most gas is a neighbour, so all of it is taken.
+/// Picking it out costs about this many times less for each of the other particles.
 constexpr Index kTakeAllFromOneIn = 16;
 
 /// The search's last correction may take a support a little beyond the margin.
@@ -142,7 +143,9 @@ const tree::NodeMaxima& GhostFinder::node_supports(const Particles& particles,
 
 void GhostFinder::find(const Particles& particles, const LocalTree& where, Selection active,
                        bool all_active) {
-  takes_all_ = active.count * kTakeAllFromOneIn >= particles.size();
+  const Index gas = particles.view<GasState>().by_row.size();
+  takes_all_ =
+      active.count * kTakeAllFromOneIn >= gas + (particles.size() - gas) / kTakeAllFromOneIn;
   if (takes_all_ && all_active) {
     exec::select(particles.size(), PickAllGas{particles.type.view()}, active.count, own_);
   } else if (takes_all_) {

@@ -66,7 +66,7 @@ struct FillSlots {
     origin[slot] = ghost < 0 ? own[before] : ~ghost;
     if (ghost >= 0) ghost_slots[ghost] = static_cast<LocalIndex>(slot);
     at[slot] = points[before].at;
-    if (exec::kWarps) point_masses[slot] = {points[before].at, points[before].mass};
+    if (kHasPoints) point_masses[slot] = {points[before].at, points[before].mass};
     mass[slot] = points[before].mass;
     support[slot] = points[before].support;
   }
@@ -92,7 +92,7 @@ void Neighbourhood::gather(const Particles& particles, const LocalTree& where, S
   origin_.reset(count);
   mass_.reset(count);
   support_.reset(count);
-  point_masses_.reset(exec::kWarps ? count : 0);
+  point_masses_.reset(kHasPoints ? count : 0);
   node_support_.forget();
   active_picked_ = false;
   exec::launch(count, StartSlots{ghost_finder_.own(), origin_.view(), ghost_slots_.view()});

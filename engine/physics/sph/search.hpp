@@ -43,11 +43,12 @@ PARALLAX_KERNEL typename At::Real of_block(exec::View<const float> by_node, Inde
   return at.load(by_node.window(index * tree::kOctants));
 }
 
-/// For warps, whose lanes each need another particle, and get this much of it in one load.
+/// Warps and tiles need another particle in each lane, and get this much of it in one load.
 struct alignas(16) PointMass {
   Vec3i at;
   float mass;
 };
+inline constexpr bool kHasPoints = exec::kWarps || !exec::kOffloads;
 
 /// Finds the candidates for the neighbours of groups in a `Neighbourhood`.
 struct Search {
@@ -56,7 +57,7 @@ struct Search {
   tree::GroupsView groups;
   exec::View<const float> support;       ///< By slot, in quanta.
   exec::View<const float> node_support;  ///< The greatest; for mutual searches.
-  exec::View<const PointMass> points;    ///< By slot, where kWarps holds.
+  exec::View<const PointMass> points;    ///< By slot, where kHasPoints holds.
   int breadth;  ///< Of its sweeps. In exact mode 0, so that lists of any reach have one order.
   KernelShape shape;
 
@@ -65,6 +66,15 @@ struct Search {
   /// The default kernel has code of its own, in which the shape is a constant.
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
   PARALLAX_KERNEL void assume_usual() { shape = kDefaultKernel; }
+
+  /// On a CPU, so has the cubic spline. Calls work(assume), where assume(search) sets the constant.
+  template <class Work>
+  void specialise(const Work& work) const {
+    if (is_usual()) return work([](Search& search) { search.assume_usual(); });
+    if (shape == KernelShape::kCubic)
+      return work([](Search& search) { search.shape = KernelShape::kCubic; });
+    work([](Search& /*search*/) {});
+  }
 
   /// The members of all groups, one after the other.
   [[nodiscard]] Index targets() const { return groups.active.count; }
@@ -78,7 +88,7 @@ struct Search {
   }
 
   [[nodiscard]] PARALLAX_KERNEL Vec3i place(LocalIndex slot) const {
-    if constexpr (!exec::kWarps) return tree.narrow(slot);
+    if constexpr (!kHasPoints) return tree.narrow(slot);
     const PointMass whole = points[slot];
     return whole.at;
   }

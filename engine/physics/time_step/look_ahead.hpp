@@ -77,7 +77,7 @@ struct LookAhead {
   /// The bin that the course needs, which is kBins if none is deep enough.
   PARALLAX_KERNEL int operator()(const Course& course) const {
     if (course.support == 0 && course.softening == 0) return course.bin;
-    Scout scout{*this, course};
+    Scout scout{*this, course, exec::sqrt(norm2(course.velocity))};
     const float reach = scout.survey_root();
     images.walk(tree, tree::box_around(course.at), exec::min(reach + strayed, 0.8F), scout);
     return scout.own.bin;
@@ -86,6 +86,7 @@ struct LookAhead {
   struct Scout {
     const LookAhead& all;
     Course own;
+    float own_speed;
 
     [[nodiscard]] PARALLAX_KERNEL float step() const { return all.courses.step(own.bin); }
 
@@ -118,8 +119,7 @@ struct LookAhead {
     [[nodiscard]] PARALLAX_KERNEL std::uint32_t may_have_fast_gas(Index index) const {
       if (own.support == 0) return 0;
       if (all.node_gas_speed.size() == 0) return 0xFF;
-      const exec::Floats speed =
-          sph::of_block(all.node_gas_speed, index) + exec::sqrt(norm2(own.velocity));
+      const exec::Floats speed = sph::of_block(all.node_gas_speed, index) + own_speed;
       return exec::bits(1.001F * step() * speed > all.courses.travel_per_support * own.support);
     }
 

@@ -16,7 +16,7 @@ namespace {
 /// A set of IDs below 4096, as sums that floats hold exactly.
 template <class Real>
 struct SetDigest {
-  Real count, sum, scrambled;
+  Real count, sum, scrambled, greatest;
 
   bool operator==(const SetDigest&) const = default;
 };
@@ -26,7 +26,8 @@ struct DigestOfOne {
   exec::View<const std::uint64_t> id;
 
   PARALLAX_KERNEL static SetDigest<float> of(std::uint64_t id) {
-    return {1, static_cast<float>(id), static_cast<float>(id * id * id % 4093)};
+    return {1, static_cast<float>(id), static_cast<float>(id * id * id % 4093),
+            static_cast<float>(id)};
   }
   PARALLAX_KERNEL SetDigest<float> operator()(LocalIndex i) const { return of(id[i]); }
 };
@@ -45,6 +46,10 @@ struct DigestNeighbours {
   using Target = Source<Real>;
   template <class Real>
   using Sum = SetDigest<Real>;
+  template <class Real>
+  PARALLAX_KERNEL static Real& maximum(Sum<Real>& sum) {
+    return sum.greatest;
+  }
 
   Search search;
   exec::View<const LocalIndex> origin;
@@ -62,7 +67,8 @@ struct DigestNeighbours {
     const Real radius = kMutual ? exec::max(own.radius, other.radius) : own.radius;
     const Real inside = separation.distance < radius ? other.digest.count : Real{};
     sum = {sum.count + inside, sum.sum + inside * other.digest.sum,
-           sum.scrambled + inside * other.digest.scrambled};
+           sum.scrambled + inside * other.digest.scrambled,
+           exec::max(sum.greatest, inside * other.digest.greatest)};
   }
 
   PARALLAX_KERNEL void store(LocalIndex slot, const Sum<float>& sum) const {
@@ -130,7 +136,8 @@ struct GasCloud {
       const double distance = testing::length(frame.separation(place(i), place(j)));
       if (std::abs(distance / radius - 1) < 2e-6) return {};
       const SetDigest<float> one = distance < radius ? DigestOfOne::of(j) : SetDigest<float>{};
-      set = {set.count + one.count, set.sum + one.sum, set.scrambled + one.scrambled};
+      set = {set.count + one.count, set.sum + one.sum, set.scrambled + one.scrambled,
+             std::max(set.greatest, one.greatest)};
     }
     return set;
   }

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "engine/exec/host/members.hpp"
+#include "engine/exec/host/wide_lanes.hpp"
+
+namespace parallax::exec {
+
+/// A batch's list has a part for each periodic image: the image's number, the count of its sources,
+/// their indices, and a byte for each, which marks the tiles whose targets need it.
+struct ListPart {
+  using Marks = Vector<std::uint8_t, kVectorWidth>;
+  static constexpr Index kHeader = 2;
+
+  int image;
+  LocalIndex count;
+  const LocalIndex* sources;
+
+  static constexpr Index words(Index count) { return kHeader + count + (count + 3) / 4; }
+
+  /// The bit which says that a source is within a target's radius or, if mutual, within either's.
+  template <bool kMutual>
+  static constexpr int mark_of(int tile) {
+    return (kMutual ? 16 : 1) << tile;
+  }
+
+  /// Takes the first part off a list.
+  PARALLAX_KERNEL static ListPart take(View<const LocalIndex>& list) {
+    const ListPart part{list[0], list[1], list.window(kHeader)};
+    list = list.part(words(part.count), list.size() - words(part.count));
+    return part;
+  }
+};
+
+/// For each tile, the sources that it needs from a piece of a part. A vector of valid indices
+/// follows them.
+struct Picks {
+  static constexpr int kMost = 1024;
+
+  LocalIndex sources[Members::kTiles][kMost + kVectorWidth];
+  int counts[Members::kTiles];
+
+  template <bool kMutual>
+  PARALLAX_KERNEL void take(const ListPart& part, LocalIndex begin) {
+    const auto* marks = reinterpret_cast<const std::uint8_t*>(part.sources + part.count);
+    const LocalIndex end = std::min(begin + kMost, part.count);
+    int picked[Members::kTiles]{};
+    for (LocalIndex j = begin; j < end; j += kVectorWidth) {
+      const auto mark = convert<WideInts>(load<ListPart::Marks>(marks + j));
+      const auto indices = load<WideInts>(part.sources + j);
+#pragma GCC unroll 4
+      for (int tile = 0; tile < Members::kTiles; ++tile) {
+        const std::uint32_t chosen =
+            bits((mark & ListPart::mark_of<kMutual>(tile)) != 0) & first_lanes(end - j);
+        pack(indices, chosen, sources[tile] + picked[tile]);
+        picked[tile] += count_bits(chosen);
+      }
+    }
+    for (int tile = 0; tile < Members::kTiles; ++tile) {
+      counts[tile] = picked[tile];
+      std::fill_n(sources[tile] + picked[tile], kVectorWidth, part.sources[begin]);
+    }
+  }
+};
+
+}  // namespace parallax::exec
