@@ -9,7 +9,7 @@
 // The task is a kernel with the class templates Target, Source and Sum, all made of `Real`, which
 // is a float on a device and a vector of lanes on a CPU. It has:
 //   bool kMutual: whether a pair may also be within the source's radius alone
-//   search, which is like sph::Search
+//   search, which is like sph::Search, with its `points` and `specialise` for a CPU
 //   Target<float> target(index) and Source<float> source(index)
 //   View<const Source<float>> samples, where source(index) has over 32 bytes, to prefetch them
 //   pair(Target<Real>, Source<Real>, Separation<Real>, Sum<Real>&)

@@ -63,11 +63,13 @@ class Culler {
     const SourceList<Candidate> candidates = walked.candidates;
     const float* radii = radii_.view().window(0);
     LocalIndex* const marks = marks_.view().window(0);
-    LocalIndex* const words = words_.view().window(0);
+    const View<LocalIndex> words = words_.view();
     Index size = 0;
     for (int image = 0; image < walked.images; ++image) {
-      LocalIndex* const kept = words + size + ListPart::kHeader;
       const LocalIndex end = walked.firsts[image + 1];
+      const View<LocalIndex> part =
+          words.part(size, ListPart::words(end - walked.firsts[image]) + kVectorWidth);
+      LocalIndex* const kept = part.window(ListPart::kHeader);
       LocalIndex count = 0;
       for (LocalIndex j = walked.firsts[image]; j < end; j += kVectorWidth) {
         const auto along = [&](int axis) {
@@ -79,20 +81,20 @@ class Culler {
         const WideFloats their_limits =
             kMutual ? limit_of(load<WideFloats>(radii + j)) : WideFloats{};
         WideInts mark{};
-        for (int tile = 0; tile * Tile::kTargets < batch.size; ++tile) {
+        for (int quartet = 0; quartet * Tile::kTargets < batch.size; ++quartet) {
           WideFloats nearest = broadcast<WideFloats>(kLargestFloat), excess = nearest;
 #pragma GCC unroll 4
-          for (int lane = tile * Tile::kTargets; lane < (tile + 1) * Tile::kTargets; ++lane) {
+          for (int lane = quartet * Tile::kTargets; lane < (quartet + 1) * Tile::kTargets; ++lane) {
             const WideFloats distance2 = norm2(Vec3<WideFloats>{
                 at.x - members.x[lane], at.y - members.y[lane], at.z - members.z[lane]});
             nearest = min(nearest, distance2);
             excess = min(excess, distance2 - limits[lane]);
           }
           mark = excess < 0
-                     ? mark | (ListPart::mark_of<false>(tile) | ListPart::mark_of<true>(tile))
+                     ? mark | (ListPart::mark_of<false>(quartet) | ListPart::mark_of<true>(quartet))
                      : mark;
           if constexpr (kMutual)
-            mark = nearest < their_limits ? mark | ListPart::mark_of<true>(tile) : mark;
+            mark = nearest < their_limits ? mark | ListPart::mark_of<true>(quartet) : mark;
         }
         const std::uint32_t chosen = bits(mark != 0) & first_lanes(end - j);
         pack(load<WideInts>(candidates.column(3) + j), chosen, kept + count);
@@ -100,15 +102,15 @@ class Culler {
         count += count_bits(chosen);
       }
       if (count == 0) continue;
-      words[size] = walked.numbers[image];
-      words[size + 1] = count;
+      part[0] = walked.numbers[image];
+      part[1] = count;
       for (LocalIndex j = 0; j < count; j += kVectorWidth) {
         const auto narrow = convert<ListPart::Marks>(load<WideInts>(marks + j));
         std::memcpy(reinterpret_cast<std::uint8_t*>(kept + count) + j, &narrow, sizeof narrow);
       }
       size += ListPart::words(count);
     }
-    return words_.view().part(0, size);
+    return words.part(0, size);
   }
 
  private:

@@ -6,7 +6,7 @@
 namespace parallax::exec {
 
 /// A batch's list has a part for each periodic image: the image's number, the count of its sources,
-/// their indices, and a byte for each, which marks the tiles whose targets need it.
+/// their indices, and a byte for each, which marks the quartets that need it.
 struct ListPart {
   using Marks = Vector<std::uint8_t, kVectorWidth>;
   static constexpr Index kHeader = 2;
@@ -17,10 +17,12 @@ struct ListPart {
 
   static constexpr Index words(Index count) { return kHeader + count + (count + 3) / 4; }
 
-  /// The bit which says that a source is within a target's radius or, if mutual, within either's.
+  /// Bits 0 to 3 say that a source is within the radius of one of a quartet's members. Bits 4 to 7
+  /// also count the source's own radius.
   template <bool kMutual>
-  static constexpr int mark_of(int tile) {
-    return (kMutual ? 16 : 1) << tile;
+  static constexpr int mark_of(int quartet) {
+    static_assert(Members::kQuartets <= 4);
+    return (kMutual ? 16 : 1) << quartet;
   }
 
   /// Takes the first part off a list.
@@ -31,33 +33,33 @@ struct ListPart {
   }
 };
 
-/// For each tile, the sources that it needs from a piece of a part. A vector of valid indices
+/// For each quartet, the sources that it needs from a piece of a part. A vector of valid indices
 /// follows them.
 struct Picks {
   static constexpr int kMost = 1024;
 
-  LocalIndex sources[Members::kTiles][kMost + kVectorWidth];
-  int counts[Members::kTiles];
+  LocalIndex sources[Members::kQuartets][kMost + kVectorWidth];
+  int counts[Members::kQuartets];
 
   template <bool kMutual>
   PARALLAX_KERNEL void take(const ListPart& part, LocalIndex begin) {
     const auto* marks = reinterpret_cast<const std::uint8_t*>(part.sources + part.count);
     const LocalIndex end = std::min(begin + kMost, part.count);
-    int picked[Members::kTiles]{};
+    int picked[Members::kQuartets]{};
     for (LocalIndex j = begin; j < end; j += kVectorWidth) {
       const auto mark = convert<WideInts>(load<ListPart::Marks>(marks + j));
       const auto indices = load<WideInts>(part.sources + j);
 #pragma GCC unroll 4
-      for (int tile = 0; tile < Members::kTiles; ++tile) {
+      for (int quartet = 0; quartet < Members::kQuartets; ++quartet) {
         const std::uint32_t chosen =
-            bits((mark & ListPart::mark_of<kMutual>(tile)) != 0) & first_lanes(end - j);
-        pack(indices, chosen, sources[tile] + picked[tile]);
-        picked[tile] += count_bits(chosen);
+            bits((mark & ListPart::mark_of<kMutual>(quartet)) != 0) & first_lanes(end - j);
+        pack(indices, chosen, sources[quartet] + picked[quartet]);
+        picked[quartet] += count_bits(chosen);
       }
     }
-    for (int tile = 0; tile < Members::kTiles; ++tile) {
-      counts[tile] = picked[tile];
-      std::fill_n(sources[tile] + picked[tile], kVectorWidth, part.sources[begin]);
+    for (int quartet = 0; quartet < Members::kQuartets; ++quartet) {
+      counts[quartet] = picked[quartet];
+      std::fill_n(sources[quartet] + picked[quartet], kVectorWidth, part.sources[begin]);
     }
   }
 };

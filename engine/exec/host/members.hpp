@@ -10,7 +10,8 @@ namespace parallax::exec {
 /// As many of a group's members as a vector has lanes. Spare lanes repeat the last member.
 struct Members {
   static constexpr int kInGroup = kGroupSize / kVectorWidth;
-  static constexpr int kTiles = kVectorWidth / Tile::kTargets;
+  static constexpr int kQuartets =
+      kVectorWidth / Tile::kTargets;  ///< Each is the targets of tiles.
 
   int size;
   WideInts index;

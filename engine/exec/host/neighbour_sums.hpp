@@ -29,7 +29,7 @@ PARALLAX_KERNEL Sums merged(Sums a, Sums b) {
   return both;
 }
 
-/// Long records would else be awaited for a quarter of the time.
+/// Without this, a quarter of the time goes to waiting for long records.
 template <class Task>
 PARALLAX_KERNEL void prefetch_sources(const Task& task, const LocalIndex* sources) {
   constexpr int kLine = 64, kBytes = sizeof(task.source(0));
@@ -37,6 +37,7 @@ PARALLAX_KERNEL void prefetch_sources(const Task& task, const LocalIndex* source
     for (int k = 0; k < Tile::kSources; ++k) {
       const auto* record = reinterpret_cast<const char*>(task.samples.window(sources[k]));
       for (int byte = 0; byte < kBytes; byte += kLine) __builtin_prefetch(record + byte);
+      if (kBytes % (kLine / 2) != 0) __builtin_prefetch(record + kBytes - 1);
     }
   }
 }
@@ -59,6 +60,7 @@ PARALLAX_KERNEL void add_tiles(const Task& task, const Vec3<WideInts>& at, const
                                                               convert<WideFloats>(at.y - y),
                                                               convert<WideFloats>(at.z - z)});
   }
+  // The lanes of the padding get a distance at which the pair function adds nothing.
   constexpr float kBeyondAnyRadius = 0x1p33F;
   WideFloats& last = separations[tiles - 1].distance;
   last = Tile::sources() < count - (tiles - 1) * Tile::kSources
@@ -74,8 +76,8 @@ PARALLAX_KERNEL void add_tiles(const Task& task, const Vec3<WideInts>& at, const
 
 }  // namespace detail
 
-/// Each four members meet only the sources that they need, several at a time. If all met all, under
-/// a third of the lanes would have a pair.
+/// Each quartet of members meets only the sources that it needs, several at a time. If all met all,
+/// under a third of the lanes would have a pair.
 template <class Assume, class Task, template <class> class Target, template <class> class Sum>
 [[gnu::noinline]] void sum_tiles(Assume assume, Task task, const Members& batch,
                                  const RecordLanes<Target>& all, View<const LocalIndex> list,
@@ -83,31 +85,32 @@ template <class Assume, class Task, template <class> class Target, template <cla
   constexpr int kAhead = detail::kTilesAhead * Tile::kSources;
   assume(task.search);
   const auto places = bit_cast<std::array<std::array<std::int32_t, kVectorWidth>, 3>>(batch.at);
-  const int tiles = static_cast<int>(divide_up(batch.size, Tile::kTargets));
-  Sum<WideFloats> sums[Members::kTiles]{};
+  const int quartets = static_cast<int>(divide_up(batch.size, Tile::kTargets));
+  Sum<WideFloats> sums[Members::kQuartets]{};
   Picks picks;
   while (list.size() > 0) {
     const ListPart part = ListPart::take(list);
     const Vec3i shift = task.search.images.shift(part.image, {});
     for (LocalIndex begin = 0; begin < part.count; begin += Picks::kMost) {
       picks.take<Task::kMutual>(part, begin);
-      for (int tile = 0; tile < tiles; ++tile) {
-        const int first = tile * Tile::kTargets;
+      for (int quartet = 0; quartet < quartets; ++quartet) {
+        const int first = quartet * Tile::kTargets;
         const Vec3<WideInts> at{Tile::of_targets(&places[0][first]) + shift.x,
                                 Tile::of_targets(&places[1][first]) + shift.y,
                                 Tile::of_targets(&places[2][first]) + shift.z};
         const Target<WideFloats> targets = Tile::of_targets(all, first);
-        Sum<WideFloats> own = sums[tile];
-        for (int j = 0; j < picks.counts[tile]; j += kAhead) {
-          detail::add_tiles(task, at, targets, picks.sources[tile] + j,
-                            std::min(kAhead, picks.counts[tile] - j), own);
+        Sum<WideFloats> own = sums[quartet];
+        for (int j = 0; j < picks.counts[quartet]; j += kAhead) {
+          detail::add_tiles(task, at, targets, picks.sources[quartet] + j,
+                            std::min(kAhead, picks.counts[quartet] - j), own);
         }
-        sums[tile] = own;
+        sums[quartet] = own;
       }
     }
   }
-  for (int tile = 0; tile < Members::kTiles; ++tile)
-    Tile::fold(sums[tile], detail::merged<Task, Sum<WideFloats>>, results, tile * Tile::kTargets);
+  for (int quartet = 0; quartet < Members::kQuartets; ++quartet)
+    Tile::fold(sums[quartet], detail::merged<Task, Sum<WideFloats>>, results,
+               quartet * Tile::kTargets);
 }
 
 /// For exact mode, in which each member adds up its pairs one by one, as a device's thread does.

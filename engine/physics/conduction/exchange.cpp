@@ -65,6 +65,7 @@ struct ExchangeTask {
 
   [[nodiscard]] PARALLAX_KERNEL Target<float> target(LocalIndex slot) const {
     Target<float> own = source(slot);
+    // No mass has changed since the neighbourhood was gathered.
     own.conductor.slope /= search.mass(slot);
     own.conductor.per_density /= search.mass(slot);
     return own;

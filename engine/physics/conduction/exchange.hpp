@@ -16,7 +16,7 @@ struct Loss {
 template <class Real>
 struct Conductor {
   Real per_support;         ///< In quanta.
-  Real slope, per_density;  ///< Of a source, both times its mass.
+  Real slope, per_density;  ///< Both times the mass, which a target divides out.
   Real resistance;          ///< A quantum over twice the conductivity and the interval.
 };
 

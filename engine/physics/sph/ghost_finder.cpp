@@ -7,8 +7,10 @@ namespace parallax::sph {
 namespace {
 
 /// If one in this many gas particles is active, most gas is a neighbour, so all of it is taken.
-/// Picking it out costs about this many times less for each of the other particles.
 constexpr Index kTakeAllFromOneIn = 16;
+
+/// Passing over this many other particles costs about as much as taking one of gas.
+constexpr Index kOthersPerGas = 16;
 
 /// The search's last correction may take a support a little beyond the margin.
 constexpr float kCoveredMargin = 1.005F * kSupportMargin;
@@ -144,8 +146,7 @@ const tree::NodeMaxima& GhostFinder::node_supports(const Particles& particles,
 void GhostFinder::find(const Particles& particles, const LocalTree& where, Selection active,
                        bool all_active) {
   const Index gas = particles.view<GasState>().by_row.size();
-  takes_all_ =
-      active.count * kTakeAllFromOneIn >= gas + (particles.size() - gas) / kTakeAllFromOneIn;
+  takes_all_ = active.count * kTakeAllFromOneIn >= gas + (particles.size() - gas) / kOthersPerGas;
   if (takes_all_ && all_active) {
     exec::select(particles.size(), PickAllGas{particles.type.view()}, active.count, own_);
   } else if (takes_all_) {

@@ -67,7 +67,8 @@ struct Search {
   [[nodiscard]] PARALLAX_KERNEL bool is_usual() const { return shape == kDefaultKernel; }
   PARALLAX_KERNEL void assume_usual() { shape = kDefaultKernel; }
 
-  /// On a CPU, so has the cubic spline. Calls work(assume), where assume(search) sets the constant.
+  /// A CPU compiles separate code for the default and the cubic kernel. This calls work(assume),
+  /// where assume(search) makes such a shape a constant.
   template <class Work>
   void specialise(const Work& work) const {
     if (is_usual()) return work([](Search& search) { search.assume_usual(); });

@@ -78,6 +78,9 @@ struct DigestNeighbours {
 
 /// Clumps of moving gas and dark matter, with supports that differ a hundredfold.
 struct GasCloud {
+  static constexpr std::uint32_t kCrowdedSeed =
+      14;  ///< One support holds all of its open frame's gas.
+
   Frame frame;
   io::ParticleArrays all;
   std::vector<float> supports;
@@ -100,6 +103,9 @@ struct GasCloud {
           static_cast<float>(smallest(sides) / 2 * std::pow(0.01, 1 - rarity * rarity * rarity)));
       bins.push_back(i == 0 || uniform(random) < active ? 1 : 0);
     }
+    if (seed != kCrowdedSeed) return;
+    all.types[0] = kGasType;
+    supports[0] = 1.4F;
   }
 
   [[nodiscard]] Particles own_share() const {
@@ -144,7 +150,7 @@ struct GasCloud {
 };
 
 TEST(Ranks, NeighbourSetsEqualBruteForce) {
-  std::int64_t compared = 0, pairs = 0;
+  std::int64_t compared = 0, pairs = 0, longest = 0;
   for (std::uint32_t seed = 0; seed < 16; ++seed) {
     const GasCloud cloud(seed);
     Particles particles = cloud.own_share();
@@ -185,6 +191,8 @@ TEST(Ranks, NeighbourSetsEqualBruteForce) {
         if (!expected) continue;
         wrong += sets[i] == *expected ? 0 : 1;
         pairs += static_cast<std::int64_t>(expected->count);
+        if (!cloud.frame.periodic)
+          longest = std::max(longest, static_cast<std::int64_t>(expected->count));
         ++compared;
       }
       EXPECT_EQ(wrong, 0) << "seed " << seed << (kMutual ? ", either radius" : ", own radius");
@@ -194,6 +202,7 @@ TEST(Ranks, NeighbourSetsEqualBruteForce) {
   }
   EXPECT_GT(domain::total(compared), 8000);
   EXPECT_GT(domain::total(pairs), 100000);
+  EXPECT_GT(domain::greatest(longest), 1024) << "a CPU should take some list in pieces";
 }
 
 TEST(Margin, ListsMadeAheadAreRenewedWhereSupportsOutgrowThem) {
@@ -232,6 +241,18 @@ TEST(Margin, ListsMadeAheadAreRenewedWhereSupportsOutgrowThem) {
   } while (!driver.had_room());
 
   const std::vector<std::uint64_t> ids = exec::download(particles.id.view());
+  const auto expect_right = [&](bool mutual) {
+    const std::vector<SetDigest<float>> sets = exec::download(found.view());
+    int right = 0, wrong = 0;
+    for (std::size_t i = 0; i < sets.size(); ++i) {
+      if (const auto expected = cloud.brute_force(ids[i], mutual))
+        ++(sets[i] == *expected ? right : wrong);
+    }
+    EXPECT_EQ(wrong, 0) << (mutual ? "either radius" : "own radius");
+    EXPECT_GT(right, 1400);
+  };
+  expect_right(false);
+
   std::vector<GasState> gas = exec::download(particles.view<GasState>().by_row);
   for (std::size_t i = 0; i < gas.size(); ++i)
     gas[i].support = cloud.supports[ids[i]] *= ids[i] == 0 ? 1.7F : 1.004F;
@@ -242,15 +263,9 @@ TEST(Margin, ListsMadeAheadAreRenewedWhereSupportsOutgrowThem) {
   ASSERT_GT(stale.size(), 0) << "most groups should keep their lists";
   driver.keep(search, stale);
   driver.run(DigestNeighbours<true>{search, near.origin(), digests.view(), found.view()});
-
-  const std::vector<SetDigest<float>> sets = exec::download(found.view());
-  int right = 0, wrong = 0;
-  for (std::size_t i = 0; i < sets.size(); ++i) {
-    if (const auto expected = cloud.brute_force(ids[i], true))
-      ++(sets[i] == *expected ? right : wrong);
-  }
-  EXPECT_EQ(wrong, 0);
-  EXPECT_GT(right, 1400);
+  expect_right(true);
+  driver.run(DigestNeighbours<false>{search, near.origin(), digests.view(), found.view()});
+  expect_right(false);
 }
 
 }  // namespace
