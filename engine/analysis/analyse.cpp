@@ -9,6 +9,7 @@
 #include "engine/analysis/fields/image.hpp"
 #include "engine/analysis/fields/power_spectrum.hpp"
 #include "engine/analysis/halos/finder.hpp"
+#include "engine/exec/reduce.hpp"
 
 namespace parallax::analysis {
 namespace {
@@ -73,17 +74,28 @@ halos::Request halo_request(const Plan& plan, double time) {
   return request;
 }
 
-}  // namespace
+/// Finds a particle that a sort would move.
+struct FindDisorder {
+  static constexpr const char* kName = "find disorder";
+  exec::View<const tree::Key> keys;
+  domain::Owners owners;
 
-void analyse(Particles particles, double time, const Plan& plan,
-             const std::filesystem::path& path) {
+  PARALLAX_KERNEL exec::Max<int> operator()(Index i) const {
+    return {owners.of(keys[i]) != owners.own || (i > 0 && keys[i - 1] > keys[i]) ? 1 : 0};
+  }
+};
+
+bool are_sorted(const Particles& particles, const domain::Domains& domains) {
+  const exec::Scratch<tree::Key> keys(particles.size());
+  domains.find_keys(particles, keys.view());
+  const FindDisorder find{keys.view(), domains.owners(particles.frame)};
+  return !domain::anywhere(exec::reduce(particles.size(), find).value > 0);
+}
+
+void analyse_sorted(const Particles& particles, const domain::Domains& domains, double sort_seconds,
+                    double time, const Plan& plan, const std::filesystem::path& path) {
   const AnalysisConfig& config = plan.config;
   const bool with_velocities = domain::anywhere(particles.velocity.size() > 0);
-  domain::Domains domains;
-  const Stopwatch sorting;
-  domains.sort(particles);
-  const double sort_seconds = sorting.seconds();
-
   std::optional<fields::PowerSpectrum> power;
   std::optional<fields::Image> image;
   std::optional<halos::Catalogue> catalogue;
@@ -113,6 +125,23 @@ void analyse(Particles particles, double time, const Plan& plan,
   }
   file.close();
   file.publish();
+}
+
+}  // namespace
+
+void analyse(Particles particles, double time, const Plan& plan,
+             const std::filesystem::path& path) {
+  domain::Domains domains;
+  const Stopwatch sorting;
+  domains.sort(particles);
+  analyse_sorted(particles, domains, sorting.seconds(), time, plan, path);
+}
+
+void analyse(const Particles& particles, const domain::Domains& domains, double time,
+             const Plan& plan, const std::filesystem::path& path) {
+  if (!are_sorted(particles, domains))
+    return analyse(copy_for_analysis(particles), time, plan, path);
+  analyse_sorted(particles, domains, 0, time, plan, path);
 }
 
 halos::Catalogue catalogue_of(Particles& particles, double time, const Plan& plan) {

@@ -11,8 +11,8 @@ namespace {
 /// A position and a mass: see `fields::blank_points`.
 constexpr double kPointBytes = sizeof(Position) + sizeof(float);
 
-/// For each particle of a linking type: its copy, the tree, and its component.
-constexpr double kLinkingBytes = 50;
+/// For each particle of a linking type: the tree, and its component.
+constexpr double kLinkingBytes = 22;
 
 /// The image itself, a download of it, and its sum over the ranks.
 constexpr double kHostBytesPerPixel = 2 * sizeof(float) + sizeof(double);

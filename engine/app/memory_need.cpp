@@ -50,8 +50,9 @@ domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& count
   for (int type = 0; type < kParticleTypes; ++type)
     records += static_cast<double>(fields.bytes_of(type)) * own_share(counts[type]);
   const double lists = kListBytes * config.hydro.neighbours;
-  const double held = (kPhaseSpaceBytes + kForceBytes) * particles + tree - lodged + records +
-                      (kNeighbourhoodBytes + lists) * gas + kInfluenceShare * mesh;
+  const double resting = exec::kOffloads || config.gravity.uses_mesh() ? 0 : sizeof(Vec3f);
+  const double held = (kPhaseSpaceBytes + kForceBytes - resting) * particles + tree - lodged +
+                      records + (kNeighbourhoodBytes + lists) * gas + kInfluenceShare * mesh;
 
   const bool analyses = !config.analysis.products.empty();
   const bool sorts = has_tree || config.gravity.uses_mesh() || analyses;

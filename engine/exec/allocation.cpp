@@ -1,6 +1,7 @@
 #include "engine/exec/allocation.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/errors.hpp"
 #include "engine/exec/device.hpp"
@@ -75,6 +76,18 @@ Allocation::~Allocation() {
   if (bytes_.size() == 0 || home_ == Home::kStack) return;
   pool::give_back(bytes_.device_address(), bytes_.size() + kWindowPadding);
   counters().device_bytes -= bytes_.size();
+}
+
+bool rest_if_zero([[maybe_unused]] View<std::byte> bytes) {
+  if constexpr (!kOffloads) {
+    std::byte* const first = bytes.device_address();
+    if (bytes.size() > 0 && *first == std::byte{} &&
+        std::memcmp(first, first + 1, bytes.size() - 1) == 0) {
+      raw::discard(first, bytes.size());
+      return true;
+    }
+  }
+  return false;
 }
 
 Lodging::Lodging() { stack().lodging = kLodges; }

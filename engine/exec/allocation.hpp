@@ -30,6 +30,10 @@ class Allocation {
   Home home_ = Home::kPool;
 };
 
+/// Whether this is a CPU's memory and holds only zeros. Its pages then go back to the system, and
+/// cost nothing until they are written.
+bool rest_if_zero(View<std::byte> bytes);
+
 /// While one exists, allocations lodge at the far end of the scratch stack. That is for state which
 /// is released before the stages that need the whole stack, so that both cost their memory once.
 /// The room comes back when the last lodger has gone. Only where `kLodges` holds.

@@ -23,23 +23,51 @@ struct PickLinking {
   }
 };
 
-struct ReadHosts {
-  static constexpr const char* kName = "read hosts";
-  exec::View<const LocalIndex> linking;
+struct Hosts {
+  Selection own;
   exec::View<const Position> position;
-  exec::View<Vec3i> points;
+  exec::View<const std::uint64_t> id;
+  exec::View<const Vec3i> ghost_point{};
+  exec::View<const std::uint64_t> ghost_id{};
 
-  PARALLAX_KERNEL void operator()(Index j) const { points[j] = to_narrow(position[linking[j]]); }
+  [[nodiscard]] Index size() const { return own.count + ghost_id.size(); }
+  PARALLAX_KERNEL void read(Index j, Vec3i& value) const {
+    value = j < own.count ? to_narrow(position[own[j]]) : ghost_point[j - own.count];
+  }
+  PARALLAX_KERNEL void read(Index j, std::uint64_t& value) const {
+    value = j < own.count ? id[own[j]] : ghost_id[j - own.count];
+  }
 };
 
-/// Leaves the points' order along the curve in `order`.
-tree::Tree tree_of(exec::Buffer<Vec3i> points, exec::View<LocalIndex> order) {
-  const exec::Scratch<tree::Key> keys(points.size());
-  const tree::CurveOrder curve;
-  tree::find_keys<Vec3i>(points.view(), curve.table(), keys.view());
+/// Their points or their IDs. Those are read anew when they are needed, to spare the memory.
+template <class T>
+struct ReadHosts {
+  static constexpr const char* kName = "read hosts";
+  Hosts hosts;
+  Selection chosen;
+  exec::View<T> values;
+
+  PARALLAX_KERNEL void operator()(Index i) const { hosts.read(chosen[i], values[i]); }
+};
+
+/// An empty list stands for all hosts.
+template <class T>
+void read_hosts(const Hosts& hosts, exec::View<const LocalIndex> list, exec::View<T> values) {
+  exec::launch(values.size(), ReadHosts<T>{hosts, {list, values.size()}, values});
+}
+
+/// Leaves the hosts' order along the curve in `order`.
+tree::Tree tree_of(const Hosts& hosts, exec::View<LocalIndex> order) {
+  const exec::Scratch<tree::Key> keys(hosts.size());
+  {
+    const exec::Scratch<Vec3i> points(hosts.size());
+    read_hosts(hosts, {}, points.view());
+    tree::find_keys<Vec3i>(points.view(), tree::CurveOrder().table(), keys.view());
+  }
   exec::sort_keys(keys.view(), order);
-  exec::permute(points.view(), order);
-  const exec::Scratch<float> mass(points.size());
+  const exec::Scratch<Vec3i> points(hosts.size());
+  read_hosts(hosts, order, points.view());
+  const exec::Scratch<float> mass(hosts.size());
   exec::fill(mass.view(), 1);
   tree::Tree tree;
   tree.build(points.view(), mass.view(), keys.view());
@@ -48,18 +76,20 @@ tree::Tree tree_of(exec::Buffer<Vec3i> points, exec::View<LocalIndex> order) {
 
 struct ReachOfHost {
   static constexpr const char* kName = "address hosts";
-  exec::View<const Vec3i> points;
+  Selection own;
+  exec::View<const Position> position;
   float reach;
 
-  PARALLAX_KERNEL tree::GroupBox operator()(Index i) const { return {points[i], splat(reach)}; }
+  PARALLAX_KERNEL tree::GroupBox operator()(Index j) const {
+    return {to_narrow(position[own[j]]), splat(reach)};
+  }
 };
 
 template <class T>
-void append_ghosts(const domain::SendList& ghosts, exec::Buffer<T>& field) {
-  const exec::Buffer<T> arrived = ghosts.fetch<T>(field.view());
-  const Index own = field.size();
-  field.resize(own + arrived.size());
-  exec::copy(arrived.view(), field.view().part(own, arrived.size()));
+exec::Buffer<T> values_of_ghosts(const Hosts& hosts, const domain::SendList& ghosts) {
+  exec::Buffer<T> leaving(ghosts.items().size());
+  read_hosts(hosts, ghosts.items(), leaving.view());
+  return domain::delivered<T>(ghosts.route(), leaving.view());
 }
 
 /// Reads the hosts in curve order, and writes their components in the hosts' original order.
@@ -147,7 +177,8 @@ struct JoinNearestHost {
 
 struct CopyToParticles {
   static constexpr const char* kName = "components of hosts";
-  exec::View<const LocalIndex> linking, of_host;
+  Selection linking;
+  exec::View<const LocalIndex> of_host;
   exec::View<LocalIndex> of_particle;
 
   PARALLAX_KERNEL void operator()(Index j) const { of_particle[linking[j]] = of_host[j]; }
@@ -158,34 +189,37 @@ struct CopyToParticles {
 Components find_components(const Particles& particles, const domain::Owners& owners,
                            const Linking& linking) {
   const PickLinking links{particles.type.view(), linking.types};
-  exec::Buffer<LocalIndex> own;
-  exec::select(particles.size(), links, own);
+  exec::Buffer<LocalIndex> list;
+  exec::select(particles.size(), links, list);
+  const Index own = list.size();
+  if (own == particles.size()) list = {};
   const auto reach = static_cast<float>(linking.length / particles.frame.length);
 
-  exec::Buffer<Vec3i> points(own.size());
-  exec::launch(own.size(), ReadHosts{own.view(), particles.position.view(), points.view()});
-  exec::Buffer<std::uint64_t> id = exec::gathered<std::uint64_t>(particles.id.view(), own.view());
-  const domain::SendList ghosts =
-      domain::send_to_neighbours(owners, own.size(), ReachOfHost{points.view(), 1.001F * reach});
-  append_ghosts(ghosts, points);
-  append_ghosts(ghosts, id);
-  const Index count = id.size();
+  Hosts hosts{{list.view(), own}, particles.position.view(), particles.id.view()};
+  const domain::SendList ghosts = domain::send_to_neighbours(
+      owners, own, ReachOfHost{hosts.own, hosts.position, 1.001F * reach});
+  const auto ghost_points = values_of_ghosts<Vec3i>(hosts, ghosts);
+  const auto ghost_ids = values_of_ghosts<std::uint64_t>(hosts, ghosts);
+  hosts.ghost_point = ghost_points.view();
+  hosts.ghost_id = ghost_ids.view();
+  const Index count = hosts.size();
 
-  const exec::Scratch<LocalIndex> order(count), root(count);
+  const exec::Scratch<LocalIndex> order(count);
+  tree::Tree tree = tree_of(hosts, order.view());
+  const exec::Scratch<LocalIndex> root(count);
+  const exec::Scratch<std::uint64_t> id(count);
+  read_hosts(hosts, order.view(), id.view());
   Components components;
-  {
-    const tree::Tree tree = tree_of(std::move(points), order.view());
-    exec::permute(id.view(), order.view());
-    link_friends(tree, particles.frame, linking.length, root.view());
-    components.of_particle.reset(particles.size());
-    exec::launch(particles.size(), JoinNearestHost{links,
-                                                   particles.position.view(),
-                                                   tree.view({}),
-                                                   tree::Images::of(particles.frame),
-                                                   {id.view(), reach * reach},
-                                                   root.view(),
-                                                   components.of_particle.view()});
-  }
+  link_friends(tree, particles.frame, linking.length, root.view());
+  components.of_particle.reset(particles.size());
+  exec::launch(particles.size(), JoinNearestHost{links,
+                                                 particles.position.view(),
+                                                 tree.view({}),
+                                                 tree::Images::of(particles.frame),
+                                                 {id.view(), reach * reach},
+                                                 root.view(),
+                                                 components.of_particle.view()});
+  tree = {};
   components.label.reset(count);
   components.shared.reset(count);
   exec::fill(components.label.view(), ~std::uint64_t{0});
@@ -194,8 +228,7 @@ Components find_components(const Particles& particles, const domain::Owners& own
   exec::launch(count, NameComponents{order.view(), root.view(), id.view(), of_host.view(),
                                      components.label.view()});
   agree_on_labels(ghosts, of_host.view(), components);
-  exec::launch(own.size(),
-               CopyToParticles{own.view(), of_host.view(), components.of_particle.view()});
+  exec::launch(own, CopyToParticles{hosts.own, of_host.view(), components.of_particle.view()});
   return components;
 }
 

@@ -69,7 +69,9 @@ void Particles::reorder(exec::View<const LocalIndex> order) {
   std::vector<exec::Column> columns;
   for_each_column([&](const char* /*name*/, auto& column) {
     if (column.size() == 0) return;
-    columns.push_back(exec::Column::of(column.view()));
+    // Zeros are in any order. Without a mesh, that spares its acceleration's memory.
+    const exec::Column whole = exec::Column::of(column.view());
+    if (!exec::rest_if_zero(whole.bytes)) columns.push_back(whole);
     column.resize(order.size());
   });
   // Records that all particles have move like columns, and in the same launches.

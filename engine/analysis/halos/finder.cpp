@@ -43,34 +43,47 @@ Group describe_group(std::span<const Member> members, const Frame& frame, double
   return group;
 }
 
-Membership list_groups(const std::vector<Member>& members, const Frame& frame, double a,
-                       std::int64_t least, Catalogue& catalogue) {
-  std::vector<std::span<const Member>> runs;
-  for (auto first = members.begin(); first != members.end(); first += std::ssize(runs.back())) {
-    runs.emplace_back(
-        first, std::ranges::upper_bound(first, members.end(), first->label, {}, &Member::label));
+/// The groups that are long enough, longest first.
+std::vector<Index> listed_groups(const Members& members, std::int64_t least) {
+  std::vector<Index> listed;
+  for (Index group = 0; group < members.groups(); ++group) {
+    if (members.length(group) >= least) listed.push_back(group);
   }
-  std::erase_if(runs, [&](auto run) { return std::ssize(run) < least; });
-  std::ranges::sort(runs, {},
-                    [](auto run) { return std::pair(-std::ssize(run), run.front().label); });
+  std::ranges::sort(listed, {}, [&](Index g) { return std::pair(-members.length(g), g); });
+  return listed;
+}
 
+/// Of the membership, only what the request needs is filled in.
+Membership list_groups(const Members& members, const Frame& frame, const Request& request,
+                       Catalogue& catalogue) {
+  const double a = request.dynamics.a;
   Membership membership;
-  catalogue.member_ids.reserve(members.size());
-  membership.sets.offset.reserve(members.size());
-  membership.sets.mass.reserve(members.size());
-  membership.velocity.reserve(members.size());
-  for (const std::span<const Member> run : runs) {
-    catalogue.groups.push_back(describe_group(run, frame, a));
-    membership.origins.push_back(run.front().position);
-    for (const Member& member : run) {
-      catalogue.member_ids.push_back(member.id);
-      membership.sets.offset.push_back(
-          frame.separation(run.front().position, member.position).as<float>());
-      membership.sets.mass.push_back(member.mass);
-      membership.velocity.push_back(member.velocity * static_cast<float>(1 / a));
-    }
-    membership.sets.end_set();
+  PointSets& sets = membership.sets;
+  std::vector<Index> place(members.groups(), -1);
+  for (const Index group : listed_groups(members, request.linking.min_members)) {
+    place[group] = std::ssize(sets.starts) - 1;
+    sets.starts.push_back(sets.starts.back() + static_cast<LocalIndex>(members.length(group)));
   }
+  catalogue.groups.resize(sets.starts.size() - 1);
+  membership.origins.resize(catalogue.groups.size());
+  catalogue.member_ids.resize(sets.starts.back());
+  sets.offset.resize(request.halos || request.subhalos ? sets.starts.back() : 0);
+  sets.mass.resize(sets.offset.size());
+  membership.velocity.resize(request.subhalos ? sets.starts.back() : 0);
+
+  members.for_each_group([&](Index group, std::span<const Member> run) {
+    const Index g = place[group];
+    if (g < 0) return;
+    catalogue.groups[g] = describe_group(run, frame, a);
+    membership.origins[g] = run.front().position;
+    for (Index k = 0, i = sets.starts[g]; k < std::ssize(run); ++k, ++i) {
+      catalogue.member_ids[i] = run[k].id;
+      if (sets.offset.empty()) continue;
+      sets.offset[i] = frame.separation(run.front().position, run[k].position).as<float>();
+      sets.mass[i] = run[k].mass;
+      if (request.subhalos) membership.velocity[i] = run[k].velocity * static_cast<float>(1 / a);
+    }
+  });
   return membership;
 }
 
@@ -142,15 +155,15 @@ void pool_groups(Catalogue& catalogue) {
 
 }  // namespace
 
-Catalogue find_halos(Particles& particles, domain::Domains& domains, const Request& request) {
+Catalogue find_halos(const Particles& particles, const domain::Domains& domains,
+                     const Request& request) {
   const Stopwatch stopwatch;
   const Frame& frame = particles.frame;
   const Dynamics& dynamics = request.dynamics;
   Catalogue catalogue;
   {
-    const Membership membership =
-        list_groups(find_members(particles, domains.owners(frame), request.linking), frame,
-                    dynamics.a, request.linking.min_members, catalogue);
+    const Membership membership = list_groups(
+        Members(particles, domains.owners(frame), request.linking), frame, request, catalogue);
     catalogue.linking_seconds = stopwatch.seconds();
     if (request.halos) find_centres(membership, frame, dynamics.softening, catalogue.groups);
     if (request.subhalos) add_subhalos(membership, frame, dynamics, catalogue);
@@ -158,10 +171,10 @@ Catalogue find_halos(Particles& particles, domain::Domains& domains, const Reque
   pool_groups(catalogue);
   if (!request.halos) return catalogue;
 
-  std::optional<exec::Scratch<tree::Key>> keys;
-  domains.sort(particles, keys);
+  const exec::Scratch<tree::Key> keys(particles.size());
+  domains.find_keys(particles, keys.view());
   tree::Tree tree;
-  tree.build(particles, keys->view());
+  tree.build(particles, keys.view());
   std::vector<Group>& groups = catalogue.groups;
   if (request.cosmology)
     measure_overdensities(particles, tree, overdensities(*request.cosmology, dynamics.a), groups);

@@ -19,8 +19,9 @@ struct Request {
   std::int64_t profiles = 0;
 };
 
-/// Takes particles that `domains` has sorted, with or without velocities, and may reorder them. No
-/// group depends on their order, or on the ranks.
-Catalogue find_halos(Particles& particles, domain::Domains& domains, const Request& request);
+/// Takes particles that `domains` has sorted, with or without velocities. No group depends on their
+/// order, or on the ranks.
+Catalogue find_halos(const Particles& particles, const domain::Domains& domains,
+                     const Request& request);
 
 }  // namespace parallax::halos

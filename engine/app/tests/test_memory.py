@@ -51,7 +51,7 @@ def resident_peak(engine, arguments, settings):
         (["ic.particles_per_side=72"], ["gravity.method=pm", "gravity.mesh=192"]),
         (["ic.particles_per_side=80"], []),
         ([], ["analysis.mesh=192", 'analysis.products=["power"]']),
-        (["ic.particles_per_side=64"], ['analysis.products=["groups"]']),
+        (["ic.particles_per_side=80"], ['analysis.products=["groups"]']),
         (GAS, ["hydro.kernel=cubic"]),
         (GAS, ["hydro.kernel=cubic", "hydro.mhd=true", "hydro.initial_field=[1e-12, 0, 0]"]),
     ],
@@ -71,6 +71,15 @@ def test_a_dark_matter_particle_costs_at_most_120_bytes(engine):
         result = engine.call(arguments, [f"run.last_step={last}"], ONE_THREAD)
         assert "with a checkpoint" in result.stderr
         assert engine.record()["counters"]["peak_device_bytes"] <= 120 * 64**3
+
+
+def test_so_does_one_whose_groups_are_found(engine):
+    groups = [*FOUND, 'analysis.products=["groups"]']
+    peaks = []
+    for side in (64, 100):
+        engine.make_ic(f"ic.particles_per_side={side}", "ic.order=1", "ic.overwrite=true")
+        peaks.append(resident_peak(engine, ANALYSE, groups))
+    assert peaks[1] - peaks[0] <= 120 * (100**3 - 64**3)
 
 
 @pytest.mark.parametrize(
