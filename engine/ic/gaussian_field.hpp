@@ -4,6 +4,7 @@
 
 #include "engine/ic/band.hpp"
 #include "engine/ic/linear_spectrum.hpp"
+#include "engine/ic/polynomial_math.hpp"
 #include "engine/particles/random.hpp"
 
 namespace parallax::ic {
@@ -15,18 +16,23 @@ struct WhiteNoise {
   std::uint64_t seed;
   bool fixed_amplitudes;
 
-  PARALLAX_KERNEL exec::Complex operator()(const Vec3i& n) const {
-    const bool mirrored = n.z < 0 || (n.z == 0 && (n.y < 0 || (n.y == 0 && n.x < 0)));
-    return mirrored ? draw(n * -1).conjugate() : draw(n);
-  }
-
-  [[nodiscard]] PARALLAX_KERNEL exec::Complex draw(const Vec3i& n) const {
-    const Vec3<std::uint32_t> address = n.as<std::uint32_t>();
+  /// The parts come apart, since a loop that holds a Complex is not vectorised.
+  PARALLAX_KERNEL void read(const Vec3i& n, float& re, float& im) const {
+    const int leading = n.z != 0 ? n.z : n.y != 0 ? n.y : n.x;
+    const int sign = leading < 0 ? -1 : 1;
+    const Vec3<std::uint32_t> address = (n * sign).as<std::uint32_t>();
     const philox4x32_ctr_t bits = random_words(seed, {{address.x, address.y, address.z, 0}});
     const float phase = static_cast<float>(bits.v[0]) * (0x1p-31F * std::numbers::pi_v<float>);
     const float uniform = (static_cast<float>(bits.v[1]) + 0.5F) * 0x1p-32F;
     const float modulus = fixed_amplitudes ? 1 : exec::sqrt(exec::abs(Math::log(uniform)));
-    return exec::Complex{Math::cos(phase), Math::sin(phase)} * modulus;
+    re = Math::cos(phase) * modulus;
+    im = Math::sin(phase) * modulus * static_cast<float>(sign);
+  }
+
+  PARALLAX_KERNEL exec::Complex operator()(const Vec3i& n) const {
+    exec::Complex mode{};
+    read(n, mode.re, mode.im);
+    return mode;
   }
 };
 
@@ -35,8 +41,18 @@ struct DensityModes {
   WhiteNoise<Math> noise;
   exec::View<const float> amplitude;  ///< By squared wave number.
 
+  [[nodiscard]] PARALLAX_KERNEL float amplitude_of(const Vec3i& n) const {
+    return amplitude[n.x * n.x + n.y * n.y + n.z * n.z];
+  }
+
+  PARALLAX_KERNEL void read(const Vec3i& n, float& re, float& im) const {
+    noise.read(n, re, im);
+    re *= amplitude_of(n);
+    im *= amplitude_of(n);
+  }
+
   PARALLAX_KERNEL exec::Complex operator()(const Vec3i& n) const {
-    return noise(n) * amplitude[n.x * n.x + n.y * n.y + n.z * n.z];
+    return noise(n) * amplitude_of(n);
   }
 };
 
@@ -47,7 +63,11 @@ class LinearDensity {
   LinearDensity(const Recipe& recipe, const LinearSpectrum& spectrum);
 
   [[nodiscard]] int highest() const { return highest_; }
-  [[nodiscard]] DensityModes<exec::FastMath> plane(int /*y*/) const { return modes_; }
+
+  /// For a patch, which draws every mode many times. They are those of `band`, to rounding.
+  [[nodiscard]] DensityModes<PolynomialMath> plane(int /*y*/) const {
+    return {{modes_.noise.seed, modes_.noise.fixed_amplitudes}, modes_.amplitude};
+  }
 
   /// The modes up to a wave number of at most `highest()`.
   [[nodiscard]] Band band(int up_to) const;

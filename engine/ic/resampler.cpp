@@ -10,11 +10,8 @@ namespace {
 /// exp(-2 pi kRim kHalfWidth).
 constexpr double kHalfWidth = 23;
 
-/// The columns that one item of a convolution takes.
-constexpr int kColumnsPerItem = 32;
-
 int padded_columns(int count) {
-  return static_cast<int>(exec::divide_up(count, kColumnsPerItem)) * kColumnsPerItem;
+  return static_cast<int>(exec::divide_up(count, kColumnsPerStrip)) * kColumnsPerStrip;
 }
 
 /// Convolves the columns of a periodic array, and writes the transpose of the result.
@@ -23,7 +20,7 @@ struct ConvolveColumns {
   static constexpr Index kWork = 1024;
   exec::View<const float> from;
   int rows, columns;  ///< Each row is padded.
-  int strips;         ///< Of kColumnsPerItem in a row.
+  int strips;         ///< Of kColumnsPerStrip in a row.
   exec::View<const int> first_rows;
   exec::View<const float> weights;
   int taps;
@@ -31,7 +28,7 @@ struct ConvolveColumns {
   int stride;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    constexpr int kFloats = 2 * kColumnsPerItem;
+    constexpr int kFloats = 2 * kColumnsPerStrip;
     const Index result = item / strips;
     const auto strip = static_cast<int>(item % strips);
     float sums[kFloats] = {};
@@ -42,8 +39,8 @@ struct ConvolveColumns {
       for (int i = 0; i < kFloats; ++i) sums[i] = exec::fma(values[i], weight, sums[i]);
       row = row + 1 == rows ? 0 : row + 1;
     }
-    const int first = strip * kColumnsPerItem;
-    for (Index i = 0; i < exec::min(kColumnsPerItem, columns - first); ++i)
+    const int first = strip * kColumnsPerStrip;
+    for (Index i = 0; i < exec::min(kColumnsPerStrip, columns - first); ++i)
       to[(first + i) * stride + result] = {sums[2 * i], sums[2 * i + 1]};
   }
 };
@@ -118,7 +115,7 @@ std::vector<Resampler::Share> Resampler::shares_of(int y, const Support& support
 void Resampler::add_plane(const std::vector<Share>& shares, Band& band) {
   const auto convolve = [&](exec::View<const exec::Complex> from, int rows, int columns,
                             int results, exec::View<exec::Complex> to) {
-    const int strips = padded_columns(columns) / kColumnsPerItem;
+    const int strips = padded_columns(columns) / kColumnsPerStrip;
     exec::launch(
         Index{results} * strips,
         ConvolveColumns{from.as<const float>(), rows, columns, strips, first_rows_.view(),

@@ -13,11 +13,15 @@ struct Wave {
   exec::Complex phase;
 };
 
+/// The rows of a plane of modes are padded to whole strips, which a CPU vectorises.
+inline constexpr int kColumnsPerStrip = 32;
+
 /// Fills a plane of constant ky with filtered modes, about the centre of a patch.
 template <class Modes, class Filter>
 struct FillPlaneOfModes {
   static constexpr const char* kName = "fill a plane of modes";
-  static constexpr Index kWork = 64;
+  static constexpr int kColumns = exec::kOffloads ? 1 : kColumnsPerStrip;  ///< Of one item.
+  static constexpr Index kWork = Index{16} * kColumns;
   Modes modes;
   Filter filter;
   int highest;
@@ -26,14 +30,27 @@ struct FillPlaneOfModes {
   exec::View<exec::Complex> plane;
 
   PARALLAX_KERNEL void operator()(Index item) const {
-    const Vec3i at =
-        exec::unflatten(item, static_cast<int>(along_x.size()), static_cast<int>(along_z.size()));
-    const Wave x = along_x[at.y], z = along_z[at.z];
-    const Vec3i n{x.number, y.number, z.number};
+    const Vec3i at = exec::unflatten(item * kColumns, static_cast<int>(along_x.size()),
+                                     static_cast<int>(along_z.size()));
+    const Wave x = along_x[at.y];
+    float re[kColumns], im[kColumns];
+    for (int k = 0; k < kColumns; ++k) {
+      const Vec3i n{x.number, y.number, along_z[at.z + k].number};
+      const int taken = takes(n) ? 1 : 0;  // The others read (0, 0, 1), which needs no branch.
+      modes.read({n.x * taken, n.y * taken, n.z * taken + 1 - taken}, re[k], im[k]);
+    }
+    for (int k = 0; k < kColumns; ++k) {
+      const Wave z = along_z[at.z + k];
+      const Vec3i n{x.number, y.number, z.number};
+      plane[item * kColumns + k] =
+          takes(n) ? exec::Complex{re[k], im[k]} * filter(n) * (x.phase * y.phase * z.phase)
+                   : exec::Complex{};
+    }
+  }
+
+  [[nodiscard]] PARALLAX_KERNEL bool takes(const Vec3i& n) const {
     const int size = largest(max(n, n * -1));
-    plane[item] = size == 0 || size > highest
-                      ? exec::Complex{}
-                      : modes(n) * filter(n) * (x.phase * y.phase * z.phase);
+    return size > 0 && size <= highest;
   }
 };
 
@@ -50,7 +67,7 @@ class Resampler {
   Resampler(const Patch& patch, double offset, int band_side);
 
   /// Takes the modes up to `highest`, without the mean. All ranks call `field.plane(ky)` together,
-  /// which returns a function of the wave vectors there.
+  /// which returns what reads the modes there.
   template <class Field, class Filter>
   Band operator()(Field& field, const Filter& filter, int highest) {
     Band band = Band::of_side(band_side_);
@@ -58,9 +75,10 @@ class Resampler {
       const auto modes = field.plane(y);
       const std::vector<Share> shares = shares_of(y, band.support());
       if (shares.empty()) continue;
-      exec::launch(plane_.size(), FillPlaneOfModes<std::remove_const_t<decltype(modes)>, Filter>{
-                                      modes, filter, highest, along_x_.view(), along_z_.view(),
-                                      wave(y, 1), plane_.view()});
+      using Fill = FillPlaneOfModes<std::remove_const_t<decltype(modes)>, Filter>;
+      exec::launch(plane_.size() / Fill::kColumns,
+                   Fill{modes, filter, highest, along_x_.view(), along_z_.view(), wave(y, 1),
+                        plane_.view()});
       add_plane(shares, band);
     }
     return band;

@@ -68,10 +68,13 @@ struct MirroredPlanes {
   Support support;
   exec::View<const exec::Complex> planes;
 
-  PARALLAX_KERNEL exec::Complex operator()(const Vec3i& n) const {
+  PARALLAX_KERNEL void read(const Vec3i& n, float& re, float& im) const {
     const int side = support.side;
-    if (n.z >= 0) return planes[support.item({(side + n.x) % side, 0, n.z})];
-    return planes[support.item({(side - n.x) % side, 1, -n.z})].conjugate();
+    const exec::Complex mode =
+        n.z >= 0 ? planes[support.item({(side + n.x) % side, 0, n.z})]
+                 : planes[support.item({(side - n.x) % side, 1, -n.z})].conjugate();
+    re = mode.re;
+    im = mode.im;
   }
 };
 
