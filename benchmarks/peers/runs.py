@@ -40,6 +40,7 @@ class Run:
     snapshot: Path  # The last one written.
     steps: list[float] = field(default_factory=list)
     forces: list[float] = field(default_factory=list)  # Force time per step, if the code logs it.
+    updates: int = 0  # Of particles in all steps, likewise.
 
 
 def execute(folder: Path, *command: object, typed: str = "", status: int = 0) -> Cost:
@@ -124,6 +125,7 @@ class Parallax:
             last_snapshot(folder),
             [float(row["seconds"]) for row in rows],
             [sum(float(row[f"{stage}_seconds"]) for stage in FORCE_STAGES) for row in rows],
+            sum(int(row["active"]) for row in rows),
         )
 
 

@@ -1,4 +1,4 @@
-"""Each feature does a fixed amount of work for each particle, through a user's commands."""
+"""Each feature gives a particle about the same work at any size, through a user's commands."""
 
 from __future__ import annotations
 
@@ -11,14 +11,15 @@ from pathlib import Path
 
 import h5py
 import numpy as np
-from measures import FORCES_ALONE, LONGEST_STEP, Bench, box_recipe, short_steps, typical
+from measures import FORCES_ALONE, Bench, box_recipe, short_steps, typical
 from pkdgrav3 import Pkdgrav3
 from runs import COSMOLOGY, Cost, Run, RunError, Settings, Swift, execute, physics_of, write_toml
 from states import SOFTENING, State, jittered_gas, read_state, sphere
-from systems import write_galaxy, write_zoom
+from systems import write_galaxy
 
 WIDER_KERNELS = ("quintic", "wendland-c2", "wendland-c4", "wendland-c6")
 PRODUCTS = ("power", "image", "density", "groups", "halos", "subhalos")
+SIZES = ("least", "small", "large")
 LEAST_PARTICLES = 16**3  # A smaller box of gas cannot hold the widest kernel.
 COARSE_STEPS = {"time.max_step": 0.1, "time.accuracy": 0.25}
 
@@ -35,24 +36,22 @@ class Result:
     particles: int
     cost: Cost
     peers: dict[str, float] = field(default_factory=dict)  # Each one's time over ours.
+    updates: int = 0  # Given with individual steps, which are shorter at a larger size.
 
 
 @dataclass(frozen=True)
 class Size:
-    """One of the two sizes, with the inputs that its features share."""
+    """One of SIZES, with the inputs that its features share. The least shows the start-up."""
 
     bench: Bench
-    scale: float  # Multiplies the particles of both sizes.
-    is_large: bool
+    scale: float  # Multiplies the particles of the small and the large size.
+    name: str
     seed: int
     peers: Peers
 
-    @property
-    def name(self) -> str:
-        return "large" if self.is_large else "small"
-
     def count(self, small: int) -> int:
-        return max(round(small * self.scale), LEAST_PARTICLES) * (10 if self.is_large else 1)
+        small = max(round(small * self.scale), 2 * LEAST_PARTICLES)
+        return (LEAST_PARTICLES, small, 10 * small)[SIZES.index(self.name)]
 
     def side(self, small: int) -> int:
         return 2 * round(float(np.cbrt(self.count(small**3))) / 2)
@@ -102,32 +101,34 @@ def box_ic(settings: Settings, side: int, size: Size, folder: Path) -> Result:
     return size.make_ic(folder, size.side(side), settings)
 
 
-def zoom_ic(size: Size, folder: Path) -> Result:
-    """The region grows by one level, in the same parent."""
-    levels = max(1, 2 + round(np.log2(size.scale) / 3)) + size.is_large
-    zoom = {"zoom.levels": levels, "zoom.radius": 1, "zoom.redshift": 2, "gas.temperature": 100}
-    return size.make_ic(folder, 32, zoom)
+def zoom_ic(gas: bool, size: Size, folder: Path) -> Result:
+    """Each size has one more level, around the same halo of the same parent."""
+    levels = max(1, 1 + round(np.log2(size.scale) / 3)) + SIZES.index(size.name)
+    zoom = {"zoom.levels": levels, "zoom.radius": 1, "zoom.redshift": 2, "zoom.outer_per_side": 12}
+    baryons = {"gas.temperature": 100} if gas else {}
+    return size.make_ic(folder, 24, {"ic.redshift": 15, **zoom, **baryons})
 
 
 def box_run(size: Size, _folder: Path) -> Result:
-    return Result(size.clustered.count, size.evolution.cost)
+    return Result(size.clustered.count, size.evolution.cost, updates=size.evolution.updates)
 
 
 def box_steps(settings: Settings, size: Size, folder: Path) -> Result:
     return full_steps(size, folder, size.clustered, settings)
 
 
-def zoom_step(gas: bool, size: Size, folder: Path) -> Result:
-    """Part of a longest step, with individual steps."""
-    count = write_zoom(folder, size.clustered, size.seed, gas)
-    step = LONGEST_STEP / (16 if gas else 1)
+def zoom_run(gas: bool, size: Size, folder: Path) -> Result:
+    """A real zoom from its start. All sizes have the same softenings."""
+    count = zoom_ic(gas, size, folder).particles
     settings = {
         **COSMOLOGY,
-        **({"conduction.spitzer_fraction": 1 / 3} if gas else {}),
-        "gravity.softening": [SOFTENING * factor for factor in (1, 1, 2, 4)],
-        "time.end": size.clustered.time_after(step),
+        **COARSE_STEPS,
+        **({"conduction.spitzer_fraction": 1 / 3, "hydro.kernel": "cubic"} if gas else {}),
+        "gravity.softening": [SOFTENING * factor for factor in (0.25, 0.25, 1, 2)],
+        "time.end": 0.125 if gas else 1 / 3,
     }
-    return Result(count, size.bench.engine().run_ic(folder, settings).cost)
+    run = size.bench.engine().run_ic(folder, settings)
+    return Result(count, run.cost, updates=run.updates)
 
 
 def open_sphere(profile: str, size: Size, folder: Path) -> Result:
@@ -136,7 +137,7 @@ def open_sphere(profile: str, size: Size, folder: Path) -> Result:
 
 def coincident(size: Size, folder: Path) -> Result:
     """All particles lie within one softening length."""
-    state = sphere("Plummer", size.count(5000), size.seed)
+    state = sphere("Plummer", size.count(20000), size.seed)
     return full_steps(size, folder, state, {"gravity.softening": 100})
 
 
@@ -152,7 +153,8 @@ def galaxy(gas: bool, size: Size, folder: Path) -> Result:
         models = ("cooling", "star_formation", "winds", "stellar_evolution", "black_holes")
         settings |= {f"{model}.enabled": True for model in models}
         settings |= {"black_holes.seeding": False, "hydro.kernel": "cubic"}
-    return Result(count, size.bench.engine().run_ic(folder, settings).cost)
+    run = size.bench.engine().run_ic(folder, settings)
+    return Result(count, run.cost, updates=run.updates)
 
 
 def gas_steps(settings: Settings, size: Size, folder: Path) -> Result:
@@ -160,7 +162,7 @@ def gas_steps(settings: Settings, size: Size, folder: Path) -> Result:
 
 
 def conduction(size: Size, folder: Path) -> Result:
-    """At either size, heat crosses about one spacing in a step."""
+    """At every size, heat crosses about one spacing in a step."""
     state = jittered_gas(size.side(38), size.seed)
     uneven = replace(
         state, energies=np.random.default_rng(size.seed).lognormal(0, 0.02, state.count)
@@ -228,22 +230,25 @@ def compare(size: Size, folder: Path) -> Result:
 
 
 def check(size: Size, folder: Path) -> Result:
+    """Without its report, whose Python would hide the cost of the smaller sizes."""
     count = size.make_ic(folder, size.side(26), {"ic.redshift": 15}).particles
     physics = physics_of(read_state(folder / "ic.hdf5"))
     config = size.bench.engine().configure(folder, {**physics, "time.end": 0.125})
-    return Result(count, size.parallax(folder, "check", config, "--out", "check"))
+    command = ["env", "PARALLAX_PYTHON=/bin/false", size.bench.bin / "parallax", "check", config]
+    return Result(count, execute(folder, *command, "--out", "check"))
 
 
 FEATURES: dict[str, Feature] = {
     "ic-box": partial(box_ic, {}, 74),
     "ic-gas": partial(box_ic, {"gas.temperature": 100}, 50),
-    "ic-zoom": zoom_ic,
+    "ic-zoom": partial(zoom_ic, True),
     "box-run": box_run,
     "box-treepm": partial(box_steps, {}),
     "box-pm": partial(box_steps, {"gravity.method": "pm"}),
     "box-exact": partial(box_steps, {"run.exact": True}),
-    "zoom": partial(zoom_step, False),
-    "zoom-gas": partial(zoom_step, True),
+    "box-groups": partial(box_steps, {"analysis.products": ["groups"]}),
+    "zoom-dark": partial(zoom_run, False),
+    "zoom-gas": partial(zoom_run, True),
     "open-plummer": partial(open_sphere, "Plummer"),
     "open-hernquist": partial(open_sphere, "Hernquist"),
     "open-coincident": coincident,

@@ -1,4 +1,4 @@
-"""Initial conditions of several particle types, in kpc/h, 1e10 Msun/h and km/s."""
+"""A galaxy of several particle types, in kpc/h, 1e10 Msun/h and km/s."""
 
 from __future__ import annotations
 
@@ -6,39 +6,10 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
-from states import OMEGA_B, OMEGA_M, Array, State, sphere, write_ic
+from states import Array, sphere, write_ic
 
 GRAVITY = 43009.1
 Types = dict[int, dict[str, ArrayLike]]
-
-
-def write_zoom(folder: Path, box: State, seed: int, gas: bool) -> int:
-    """Thins a clustered box by 8 outside its central sixth, and by 64 outside its central half.
-
-    That gives a zoom's masses late in its run, without the cost of running it. Returns the count.
-    """
-    random = np.random.default_rng(seed)
-    volume = (2 * abs(box.positions / box.box - 0.5).max(axis=1)) ** 3
-    shell = np.digitize(volume, np.quantile(volume, [1 / 6, 1 / 2]))
-    kept = random.random(box.count) < 8.0**-shell
-    types: Types = {}
-    for level in range(3):
-        own = kept & (shell == level)
-        types[level + 1] = {
-            "Coordinates": box.positions[own],
-            "Velocities": box.velocities[own],
-            "Masses": box.mass * np.sum(shell == level) / own.sum(),
-        }
-    count = int(kept.sum())
-    if gas:
-        share, fine = OMEGA_B / OMEGA_M, box.positions[shell == 0]
-        places = (fine + random.normal(0, 3 * box.softening, fine.shape)) % box.box
-        types[0] = types[1] | {"Coordinates": places, "Masses": box.mass * share}
-        types[0]["InternalEnergy"] = 2e4 * random.lognormal(0, 0.1, len(fine))  # About 1e6 K.
-        types[1]["Masses"] = box.mass * (1 - share)
-        count += len(fine)
-    write_ic(folder, box.time, box.box, types, expands=True)
-    return count
 
 
 def write_galaxy(folder: Path, count: int, seed: int, gas: bool) -> int:

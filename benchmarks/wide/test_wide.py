@@ -24,16 +24,19 @@ def test_a_subset_runs_at_two_sizes_and_a_failing_peer_loses_nothing(tmp_path):
     assert list(rows) == chosen
     assert "/bin/false ended with status 1" in rows.pop("open-plummer")["error"]
     for row in rows.values():
-        assert row["particles"][1] / row["particles"][0] == pytest.approx(10, rel=0.1)
+        assert row["particles"][2] / row["particles"][1] == pytest.approx(10, rel=0.1)
     assert not list(out.rglob("*.hdf5"))
     assert "no feature starts with x" in benchmark(tmp_path / "new", "--only", "x").stderr
 
 
-def test_ratios_are_those_at_exactly_ten_times_the_particles():
-    small = Result(1000, Cost(1, 1, 1000))
-    large = Result(100000, Cost(1, 900, 36000), {"slow": 5, "fast": 2})
-    row = growth(small, large)
-    assert (row["of_time_limit"], row["of_memory_limit"]) == pytest.approx((2, 0.5))
+def test_ratios_are_those_at_exactly_ten_times_the_particles_without_start_up():
+    def result(count, **peers):
+        return Result(count, Cost(1, 5000 + count**1.5, 10**6 + 100 * count), peers)
+
+    row = growth(result(100), result(700), result(9000, slow=5, fast=2))
+    assert (row["time_ratio"], row["of_memory_limit"]) == pytest.approx((10**1.5, 10 / 12))
+    assert row["bytes_per_added_particle"] == 100
+    assert "memory_ratio" not in growth(result(1), result(10), result(100))
     assert (row["fastest_peer"], row["its_time_over_ours"]) == ("fast", 2)
 
 
