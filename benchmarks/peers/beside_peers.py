@@ -13,11 +13,11 @@ from measures import FORCES_ALONE, Bench, Code, Row
 from pkdgrav3 import Pkdgrav3
 from runs import Gadget4, RunError, Swift
 from states import read_state, sphere
-from summary import draw_error_against_cost, table
+from summary import draw_error_against_cost, is_as_accurate, is_own, table
 
 FORMAT_VERSION = 1
 PARTS = ("forces", "spheres", "run", "gas", "tube", "growth")
-CUTS = {f"Parallax, cut {cut}" if cut != 4 else "Parallax": cut for cut in range(3, 9)}
+CUTS = {f"Parallax, cut {cut}": cut for cut in range(3, 9)}
 LOOSENED = ((3, 0.006), (3, 0.01), (3, 0.1), (4, 0.012), (4, 0.02))
 SWIFT_CELLS = (8, 16)
 THETAS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4)
@@ -79,6 +79,7 @@ def measure(options: argparse.Namespace, rows: list[Row]) -> Row | None:
     if "forces" in options.only:
         codes = pkdgravs(options.pkdgrav3)
         codes |= gadgets(options.gadget4) | swifts("SWIFT", options.swift, SWIFT_CELLS)
+        codes["Parallax"] = bench.engine(FORCES_ALONE)
         codes |= {
             name: bench.engine(FORCES_ALONE | {"gravity.cut": cut}) for name, cut in CUTS.items()
         }
@@ -97,7 +98,13 @@ def measure(options: argparse.Namespace, rows: list[Row]) -> Row | None:
                 FORCES_ALONE | {"gravity.tolerance": tolerance}
             )
         for profile in ("Plummer", "Hernquist"):
-            rows += bench.forces(f"{profile} sphere", sphere(profile, 4 * options.side**3), codes)
+            state = sphere(profile, 4 * options.side**3)
+            for row in bench.forces(f"{profile} sphere", state, codes):
+                rows.append(row)
+                if not is_own(row):
+                    finest = row
+                elif is_as_accurate(row, finest):
+                    break  # Tighter tolerances would take longest, and enter no ratio.
     if "run" in options.only:
         peers = swifts("SWIFT", options.swift, SWIFT_CELLS[:1])
         rows += bench.whole_run(options.side // 2, gadgets(options.gadget4_run) | own | peers)
@@ -119,6 +126,9 @@ def main() -> int:
         growth = measure(options, rows)
     except (RunError, OSError, KeyError, subprocess.CalledProcessError) as error:
         print(f"error: {error}", file=sys.stderr)
+        status = 1
+    except KeyboardInterrupt:
+        print("interrupted: the table has what was measured", file=sys.stderr)
         status = 1
     record = {"format_version": FORMAT_VERSION, "rows": rows, "growth": growth}
     (options.out / "benchmark.json").write_text(json.dumps(record, indent=1))

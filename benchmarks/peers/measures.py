@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -83,20 +83,23 @@ class Bench:
         folder = self.folder("clustered state")
         return read_state(self.engine().run(folder, early, 1, LONGEST_STEP).snapshot)
 
-    def forces(self, work: str, state: State, codes: Mapping[str, Code | Pkdgrav3]) -> list[Row]:
+    def forces(
+        self, work: str, state: State, codes: Mapping[str, Code | Pkdgrav3]
+    ) -> Iterator[Row]:
         """The particles start at rest, so their velocities give the forces of any code."""
         state = state.at_rest()
         exact = self.truth("forces", state.write(self.folder(work, "truth")), state.softening)
         table = np.loadtxt(exact.splitlines())
         sampled, truth = table[:, 0].astype(int) - 1, table[:, 1:]
-        rows = []
+        to_own_kernel = kernel_difference(state, sampled)
         for name, code in codes.items():
             row: Row = {"work": work, "code": name, "whole_step": False}
+            folder = self.folder(work, name)
             if isinstance(code, Pkdgrav3):
-                row["seconds"], found = code.forces(self.folder(work, name), state)
-                gained = found[sampled] + kernel_difference(state, sampled)
+                row["seconds"], found = code.forces(folder, state)
+                gained = found[sampled] + to_own_kernel
             else:
-                run = short_steps(code, self.folder(work, name), state)
+                run = short_steps(code, folder, state)
                 gained = by_id(run.snapshot, "Velocities")[sampled]
                 row |= {"seconds": typical(run.forces or run.steps), "step": typical(run.steps)}
                 if not run.forces:
@@ -104,8 +107,8 @@ class Bench:
             # One factor is fitted, for each code's units and its last half step.
             gained /= np.median((gained * truth).sum(1) / (truth * truth).sum(1))
             errors = np.linalg.norm(gained - truth, axis=1) / np.linalg.norm(truth, axis=1)
-            rows.append(row | dict(zip(("median", "99%"), np.percentile(errors, [50, 99]))))
-        return rows
+            remove_particles(folder)
+            yield row | dict(zip(("median", "99%"), np.percentile(errors, [50, 99])))
 
     def whole_run(self, side: int, codes: Mapping[str, Code]) -> list[Row]:
         work, state = "whole run", self.early_state("IC of the run", side)
@@ -167,5 +170,6 @@ class Bench:
 
 
 def remove_particles(folder: Path) -> None:
-    for file in folder.rglob("*.hdf5"):
-        file.unlink()
+    for pattern in ("*.hdf5", "ic.std", "*.np[yz]"):
+        for file in folder.rglob(pattern):
+            file.unlink()

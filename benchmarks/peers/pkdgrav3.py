@@ -28,14 +28,17 @@ def write_tipsy(path: Path, state: State, length: float) -> None:
 def kernel_difference(state: State, sampled: NDArray[np.int_]) -> Array:
     """The acceleration under the cubic spline less that under K1 (Dehnen 2001), with G = 1."""
     support = SUPPORT * state.softening
-    along_x = state.positions[:, 0].copy()
+    by_x = state.positions[np.argsort(state.positions[:, 0])]
+    along_x = by_x[:, 0].copy()
+    images = (-state.box, 0, state.box) if state.box else (0,)
     difference = np.zeros((len(sampled), 3))
 
     def nearest(apart: Array) -> Array:
         return apart - state.box * np.round(apart / state.box) if state.box else apart
 
     for row, target in enumerate(state.positions[sampled]):
-        apart = nearest(state.positions[abs(nearest(along_x - target[0])) < support] - target)
+        slabs = np.searchsorted(along_x, np.add.outer(images, [-support, support]) + target[0])
+        apart = nearest(np.concatenate([by_x[first:end] for first, end in slabs]) - target)
         u = np.linalg.norm(apart, axis=1) / support
         inside = (u > 0) & (u < 1)
         apart, u = apart[inside], u[inside]

@@ -12,6 +12,10 @@ def is_own(row: Row) -> bool:
     return bool(row["code"].startswith("Parallax"))
 
 
+def is_as_accurate(row: Row, peer: Row) -> bool:
+    return all(row[key] <= peer[key] for key in ("median", "99%"))
+
+
 def ratios(rows: list[Row]) -> list[Row]:
     """Each peer's time over Parallax's, with defaults and at the fastest setting as accurate."""
     found = []
@@ -22,11 +26,7 @@ def ratios(rows: list[Row]) -> list[Row]:
         as_typical = [
             row[time] for row in own if "median" in peer and row["median"] <= peer["median"]
         ]
-        as_accurate = [
-            row[time]
-            for row in own
-            if "median" in peer and all(row[key] <= peer[key] for key in ("median", "99%"))
-        ]
+        as_accurate = [row[time] for row in own if "median" in peer and is_as_accurate(row, peer)]
         each = {
             "ratio": default,
             "ratio_at_its_median": as_typical,
