@@ -7,6 +7,7 @@
 #include <memory>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include "suites/harness/measures/particles.hpp"
 #include "suites/harness/memory/reordering.hpp"
@@ -25,7 +26,9 @@ struct Stencil {
     const double s = 1 - t;
     weights = {s * s * s / 6, 2.0 / 3 + t * t * (t / 2 - 1), 2.0 / 3 + s * s * (s / 2 - 1),
                t * t * t / 6};
-    for (int i = 0; i < 4; ++i) cells[i] = wrapped_cell(std::floor(coordinate) + i - 1, mesh);
+    cells[0] = wrapped_cell(std::floor(coordinate) - 1, mesh);
+    for (int i = 1; i < 4; ++i)
+      cells[i] = std::cmp_less(cells[i - 1] + 1, mesh) ? cells[i - 1] + 1 : 0;
   }
 
   std::array<std::size_t, 4> cells{};
@@ -34,45 +37,77 @@ struct Stencil {
 
 using Plan = std::unique_ptr<fftw_plan_s, decltype(&fftw_destroy_plan)>;
 
-/// The particles in the order of the mesh's planes, so that their mass is laid on a few at a time.
-io::ParticleArrays by_planes(const io::ParticleArrays& particles, double box, int mesh) {
-  std::vector<std::uint64_t> planes(particles.coordinates.size());
-  for (std::size_t i = 0; i < planes.size(); ++i)
-    planes[i] = wrapped_cell(particles.coordinates[i][0] / box * mesh, mesh);
-  const auto order = memory::Reordering::sorting(planes);
-  io::ParticleArrays sorted;
-  sorted.coordinates = order(particles.coordinates);
-  sorted.masses = order(particles.masses);
-  return sorted;
-}
+// The mesh may not fit into memory, so the threads share the work of one plane after another. No
+// sum depends on their number.
+constexpr int kLeastThreadedMesh = 128;
 
-/// The transform of the mass on a mesh. The mesh may not fit into memory, so it is transformed
-/// plane by plane, and across the planes for one y at a time.
+/// The particles in the order of the mesh's planes, and of strips of rows within each. Their number
+/// is even, or one, and strips that are two apart lay no mass on the same cell.
+struct Strips {
+  Strips(const io::ParticleArrays& particles, double box, int mesh)
+      : in_plane(std::max(mesh / 16 * 2, 1)),
+        starts(static_cast<std::size_t>(mesh) * in_plane + 1) {
+    std::vector<std::uint64_t> strips(particles.coordinates.size());
+    for (std::size_t i = 0; i < strips.size(); ++i) {
+      const auto cell = [&](int axis) {
+        return wrapped_cell(particles.coordinates[i][axis] / box * mesh, mesh);
+      };
+      strips[i] = cell(0) * in_plane + cell(1) * in_plane / mesh;
+      ++starts[strips[i] + 1];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    const auto order = memory::Reordering::sorting(strips);
+    coordinates = order(particles.coordinates);
+    masses = order(particles.masses);
+  }
+
+  int in_plane;
+  std::vector<std::size_t> starts;
+  decltype(io::ParticleArrays::coordinates) coordinates;
+  decltype(io::ParticleArrays::masses) masses;
+};
+
+/// The transform of the mass on a mesh: plane by plane, and across the planes for one y at a time.
 class TransformedMass {
  public:
   /// The particles are moved by `shift` cells along each axis.
-  TransformedMass(const io::ParticleArrays& particles, double box, int mesh, double shift)
+  TransformedMass(const Strips& particles, double box, int mesh, double shift)
       : mesh_(mesh),
         row_(mesh / 2 + 1),
         planes_(static_cast<std::size_t>(mesh) * mesh * row_),
         slice_(static_cast<std::size_t>(mesh) * row_),
-        along_x_(fftw_plan_many_dft(1, &mesh_, row_, of(slice_), nullptr, row_, 1, of(slice_),
-                                    nullptr, row_, 1, FFTW_FORWARD, FFTW_ESTIMATE),
-                 fftw_destroy_plan) {
-    deposit(particles, box, shift);
-    const Plan plan(fftw_plan_dft_r2c_2d(mesh, mesh, *of(planes_), of(planes_), FFTW_ESTIMATE),
-                    fftw_destroy_plan);
-    for (std::size_t first = 0; first < planes_.size(); first += slice_.size())
-      fftw_execute_dft_r2c(plan.get(), of(planes_)[first], of(planes_) + first);
+        of_row_(fftw_plan_dft_r2c_1d(mesh, *of(slice_), of(slice_), FFTW_ESTIMATE),
+                fftw_destroy_plan),
+        of_column_(fftw_plan_many_dft(1, &mesh_, 1, of(slice_), nullptr, row_, 1, of(slice_),
+                                      nullptr, row_, 1, FFTW_FORWARD, FFTW_ESTIMATE),
+                   fftw_destroy_plan) {
+    for (int half = 0; half < 2 * mesh; ++half) {
+      const std::size_t* const starts =
+          particles.starts.data() + std::ptrdiff_t{half / 2} * particles.in_plane;
+#pragma omp parallel for schedule(dynamic) if (mesh >= kLeastThreadedMesh)
+      for (int strip = half % 2; strip < particles.in_plane; strip += 2) {
+        for (std::size_t i = starts[strip]; i < starts[strip + 1]; ++i)
+          deposit(particles.coordinates[i], particles.masses[i], box, shift);
+      }
+    }
+    for (std::size_t first = 0; first < planes_.size(); first += slice_.size()) {
+#pragma omp parallel for if (mesh >= kLeastThreadedMesh)
+      for (int y = 0; y < mesh; ++y) {
+        fftw_complex* const row = of(planes_) + first + std::ptrdiff_t{y} * row_;
+        fftw_execute_dft_r2c(of_row_.get(), *row, row);
+      }
+      transform_columns(of(planes_) + first);
+    }
   }
 
   /// Makes the modes with this index along y the current ones.
   void turn_to(int y) {
-    for (std::size_t x = 0; x * row_ < slice_.size(); ++x) {
+#pragma omp parallel for if (mesh_ >= kLeastThreadedMesh)
+    for (std::ptrdiff_t x = 0; x < mesh_; ++x) {
       memory::note_jump();
       std::copy_n(&planes_[(x * mesh_ + y) * row_], row_, &slice_[x * row_]);
     }
-    fftw_execute(along_x_.get());
+    transform_columns(of(slice_));
   }
 
   /// The index counts through z, and then x.
@@ -81,55 +116,63 @@ class TransformedMass {
  private:
   static fftw_complex* of(Modes& modes) { return reinterpret_cast<fftw_complex*>(modes.data()); }
 
-  void deposit(const io::ParticleArrays& particles, double box, double shift) {
-    for (std::size_t particle = 0; particle < particles.masses.size(); ++particle) {
-      const auto along = [&](int axis) {
-        return Stencil(particles.coordinates[particle][axis] / box * mesh_ + shift, mesh_);
-      };
-      const Stencil x = along(0), y = along(1), z = along(2);
-      for (int i = 0; i < 4; ++i) {
-        for (int j = 0; j < 4; ++j) {
-          auto* row = reinterpret_cast<double*>(&planes_[(x.cells[i] * mesh_ + y.cells[j]) * row_]);
-          const double share = particles.masses[particle] * x.weights[i] * y.weights[j];
-          for (int k = 0; k < 4; ++k) row[z.cells[k]] += share * z.weights[k];
-        }
+  void deposit(const std::array<double, 3>& place, double mass, double box, double shift) {
+    const auto along = [&](int axis) { return Stencil(place[axis] / box * mesh_ + shift, mesh_); };
+    const Stencil x = along(0), y = along(1), z = along(2);
+    for (int i = 0; i < 4; ++i) {
+      for (int j = 0; j < 4; ++j) {
+        auto* row = reinterpret_cast<double*>(&planes_[(x.cells[i] * mesh_ + y.cells[j]) * row_]);
+        const double share = mass * x.weights[i] * y.weights[j];
+        for (int k = 0; k < 4; ++k) row[z.cells[k]] += share * z.weights[k];
       }
     }
   }
 
+  void transform_columns(fftw_complex* plane) const {
+#pragma omp parallel for if (mesh_ >= kLeastThreadedMesh)
+    for (int z = 0; z < row_; ++z) fftw_execute_dft(of_column_.get(), plane + z, plane + z);
+  }
+
   int mesh_, row_;
   Modes planes_, slice_;
-  Plan along_x_;
+  Plan of_row_, of_column_;
 };
 
 /// Averages power(harmonics, index in the slice) over each shell. `turn_to(y)` precedes each slice.
 template <class Turn, class Power>
 PowerSpectrum average_over_shells(double box, int mesh, const Turn& turn_to, const Power& power) {
+  struct Sum {
+    double modes, k, power;
+  };
   const int half = mesh / 2;
-  PowerSpectrum sums{std::vector<double>(half - 1), std::vector<double>(half - 1)};
-  std::vector<double> counts(half - 1);
+  const std::size_t shells = half - 1;
+  std::vector<Sum> by_x(mesh * shells);
   for (int y = 0; y < mesh; ++y) {
     turn_to(y);
-    std::size_t index = 0;
+#pragma omp parallel for schedule(static, 4) if (mesh >= kLeastThreadedMesh)
     for (int x = 0; x < mesh; ++x) {
-      for (int z = 0; z <= half; ++z, ++index) {
+      for (int z = 0; z <= half; ++z) {
         const Harmonics n{x > half ? x - mesh : x, y > half ? y - mesh : y, z};
         const double length = std::sqrt(n[0] * n[0] + n[1] * n[1] + n[2] * n[2]);
-        if (length < 1 || length >= half) continue;
-        const auto shell = static_cast<std::size_t>(length) - 1;
-        const double k = 2 * std::numbers::pi * length / box;
+        if (length >= half) break;
+        if (length < 1) continue;
         const double copies = z > 0 ? 2 : 1;  // A real transform stores one of k and -k.
-        counts[shell] += copies;
-        sums.k[shell] += copies * k;
-        sums.power[shell] += copies * power(n, index);
+        Sum& sum = by_x[x * shells + static_cast<std::size_t>(length) - 1];
+        sum.modes += copies;
+        sum.k += copies * 2 * std::numbers::pi * length / box;
+        sum.power += copies * power(n, x * (shells + 2) + z);
       }
     }
   }
-  for (std::size_t shell = 0; shell < counts.size(); ++shell) {
-    sums.k[shell] /= counts[shell];
-    sums.power[shell] /= counts[shell];
+  PowerSpectrum means;
+  for (std::size_t shell = 0; shell < shells; ++shell) {
+    Sum sum{};
+    for (std::size_t i = shell; i < by_x.size(); i += shells)
+      sum = {sum.modes + by_x[i].modes, sum.k + by_x[i].k, sum.power + by_x[i].power};
+    means.k.push_back(sum.k / sum.modes);
+    means.power.push_back(sum.power / sum.modes);
   }
-  return sums;
+  return means;
 }
 
 }  // namespace
@@ -141,7 +184,7 @@ PowerSpectrum PowerSpectrum::below(int harmonic) const {
 
 PowerSpectrum measure_spectrum(const io::ParticleSet& snapshot, int mesh) {
   const double box = cube_side(snapshot);
-  const io::ParticleArrays particles = by_planes(snapshot.particles, box, mesh);
+  const Strips particles(snapshot.particles, box, mesh);
   const double total_mass = std::accumulate(particles.masses.begin(), particles.masses.end(), 0.0);
   TransformedMass plain(particles, box, mesh, 0);
   TransformedMass shifted(particles, box, mesh, 0.5);
@@ -151,6 +194,8 @@ PowerSpectrum measure_spectrum(const io::ParticleSet& snapshot, int mesh) {
   for (int n = 1; n <= mesh / 2; ++n) {
     window[n] = std::pow(std::sin(n * half_cell_phase) / (n * half_cell_phase), 4);
   }
+  std::vector<std::complex<double>> phases;  // By the sum of the harmonics, from -mesh on.
+  for (int n = -mesh; n < 2 * mesh; ++n) phases.push_back(std::polar(1.0, half_cell_phase * n));
   const auto turn_to = [&](int y) {
     plain.turn_to(y);
     shifted.turn_to(y);
@@ -158,7 +203,7 @@ PowerSpectrum measure_spectrum(const io::ParticleSet& snapshot, int mesh) {
   return average_over_shells(box, mesh, turn_to, [&](const Harmonics& n, std::size_t index) {
     // The odd aliases of the two meshes have opposite signs.
     const std::complex<double> mode =
-        (plain[index] + shifted[index] * std::polar(1.0, half_cell_phase * (n[0] + n[1] + n[2]))) /
+        (plain[index] + shifted[index] * phases[mesh + n[0] + n[1] + n[2]]) /
         (2 * total_mass * window[std::abs(n[0])] * window[std::abs(n[1])] * window[n[2]]);
     return box * box * box * std::norm(mode);
   });

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <omp.h>
 
 #include <cmath>
 #include <numbers>
@@ -73,6 +74,16 @@ TEST(PowerSpectrum, FirstShellMatchesADirectSumOverItsModes) {
   EXPECT_NEAR(spectrum.k[0], k, 1e-12);
   EXPECT_THAT(bin_spectrum([](double x) { return x; }, kBox, 32).power,
               testing::Pointwise(DoubleNear(1e-10), spectrum.k));
+}
+
+TEST(PowerSpectrum, HasTheSameBitsOnAnyNumberOfThreads) {
+  const io::ParticleSet snapshot = random_snapshot(20'000);
+  const int usual = omp_get_max_threads();
+  omp_set_num_threads(1);
+  const PowerSpectrum alone = measure_spectrum(snapshot, 128);
+  omp_set_num_threads(3);
+  EXPECT_EQ(measure_spectrum(snapshot, 128).power, alone.power);
+  omp_set_num_threads(usual);
 }
 
 TEST(PowerSpectrum, RefusesAnEmptyBox) {
