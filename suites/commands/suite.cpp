@@ -103,6 +103,7 @@ int suite_command(const SuiteRequest& request) {
   std::optional<outside::OutsideCode> outside_code;
   const Code& code = options.code ? outside_code.emplace(*options.code) : engine_code();
   const std::vector<Suite> suites = validated_suites(request, options, code);
+  forecast::require_disk(suites, options, request.out);
   std::vector<std::string> entries = result_files();
   for (const Suite& suite : suites) entries.push_back(suite.name);
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 from pathlib import Path
 
 import h5py
@@ -92,3 +93,15 @@ def test_the_estimate_follows_the_site_and_the_ranks(tmp_path: Path) -> None:
     crowded = estimate(tmp_path, 64, *box, "--ranks", 2, "--threads", 64)
     assert nodes_and_hours(crowded)[0] == 2
     assert "does not fit" in crowded
+
+
+def test_a_disk_that_is_far_too_small_is_refused_at_once(tmp_path: Path) -> None:
+    if shutil.disk_usage(tmp_path).free > 1e12:
+        pytest.skip("it might fit")
+    (tmp_path / "site.toml").write_text(SITE.format(256))
+    box = ("suite", "dmo-box", "--size", "paper", "--ranks", 64, "--site", tmp_path / "site.toml")
+    for named, words in (("", "--out"), (str(tmp_path), "PARALLAX_SPILL_DIR")):
+        done = parallax(*box, "--out", tmp_path / "out", environment={"PARALLAX_SPILL_DIR": named})
+        assert done.returncode == 2
+        assert re.search(rf"{words} \S+ needs about .* TiB of disk", done.stderr)
+        assert not (tmp_path / "out").exists()

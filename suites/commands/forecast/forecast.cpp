@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
+#include "base/errors.hpp"
 #include "base/host_memory.hpp"
 #include "suites/commands/forecast/loads.hpp"
 #include "suites/harness/memory/spill.hpp"
@@ -54,6 +56,41 @@ struct Need {
   }
 };
 
+double snapshot_bytes(const Load& load) {
+  return load.snapshots * load.particles * load.cost->bytes_in_snapshot;
+}
+
+double scratch_bytes(const Load& load) {
+  const double bytes = load.replayed_epochs > 0 ? load.particles * kScratchBytesOfReplay : 0;
+  return bytes > static_cast<double>(memory::budget()) / 2 ? bytes : 0;
+}
+
+/// The free bytes on the disk of a folder that may not exist yet, and those that it holds already.
+double room_in(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  fs::path existing = fs::absolute(folder);
+  while (!fs::exists(existing, error) && existing.has_relative_path())
+    existing = existing.parent_path();
+  const fs::space_info disk = fs::space(existing, error);
+  if (error || disk.capacity == 0) return HUGE_VAL;  // It does not tell.
+  auto bytes = static_cast<double>(disk.available);
+  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
+       entry.increment(error)) {
+    if (const auto size = entry->file_size(error); !error) bytes += static_cast<double>(size);
+  }
+  return bytes;
+}
+
+void require_room(double needed, double room, const std::string& what, const char* remedy) {
+  constexpr double kLeastShare = 0.5;  // Of an estimate, so that nothing is refused that would fit.
+  if (needed <= room) return;
+  const std::string words = fmt::format("{} needs about {} of disk, but has room for {}: {}", what,
+                                        bytes_in_words(needed), bytes_in_words(room), remedy);
+  if (room < kLeastShare * needed) throw InputError("{}", words);
+  std::fprintf(stderr, "parallax: warning: %s\n", words.c_str());
+}
+
 std::string in_hours(double hours) {
   return hours < 100 ? fmt::format("{:.2g}", hours) : fmt::format("{:.0f}", hours);
 }
@@ -82,11 +119,9 @@ std::string totals_of(const std::vector<Load>& loads, const SuiteOptions& option
     hours += need.hours;
     node_hours += need.nodes * need.hours;
     gpu_runs += load.gpu_runs;
-    disk += load.snapshots * load.particles * load.cost->bytes_in_snapshot;
+    disk += snapshot_bytes(load);
     own_seconds += load.particles * (load.replayed_epochs * kSecondsOfReplay + load.own_seconds);
-    if (load.replayed_epochs > 0 &&
-        load.particles * kScratchBytesOfReplay > static_cast<double>(memory::budget()) / 2)
-      scratch = std::max(scratch, load.particles * kScratchBytesOfReplay);
+    scratch = std::max(scratch, scratch_bytes(load));
   }
   const Node& node = options.site.node;
   const double gpu_gb = node.gpu_memory_gb > 0 ? node.gpu_memory_gb : kUsualGpuGigabytes;
@@ -135,6 +170,28 @@ std::string describe(const std::string& suite, const SuiteOptions& options) {
   }
   return fmt::format("{} at the size {}: estimates, not measurements\n{}{}{}", suite, options.size,
                      table_of(loads, options), totals_of(loads, options), basis_of(loads));
+}
+
+void require_disk(const std::vector<Suite>& suites, const SuiteOptions& options,
+                  const std::filesystem::path& out) {
+  if (!options.cases.empty() || options.code) return;
+  double snapshots = 0, scratch = 0;
+  for (const Suite& suite : suites) {
+    if (suite.has_own_layouts) continue;  // It skips what cannot be started.
+    for (const Load& load : loads_of(suite.name, options)) {
+      snapshots += snapshot_bytes(load);
+      scratch = std::max(scratch, scratch_bytes(load));
+    }
+  }
+  if (snapshots == 0) return;
+  if (const char* const named = memory::named_folder()) {
+    std::error_code error;
+    require_room(std::exchange(scratch, 0),
+                 static_cast<double>(std::filesystem::space(named, error).available),
+                 fmt::format("PARALLAX_SPILL_DIR {}", named), "name another folder");
+  }
+  require_room(snapshots + scratch, room_in(out), "--out " + out.string(),
+               "choose another disk or a smaller --size");
 }
 
 }  // namespace parallax::suites::forecast

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "suites/harness/verdicts/ensemble.hpp"
+#include "suites/problems/cluster/cluster.hpp"
 #include "suites/problems/dmo_box/box.hpp"
 #include "suites/problems/scaling/campaign.hpp"
 #include "suites/problems/scaling/request.hpp"
@@ -45,7 +46,8 @@ std::vector<Load> box_loads(const SuiteOptions& options) {
       kRunsWithEnsemble);
   all.snapshots = 60;
   all.replayed_epochs = 6;
-  constexpr double kSpectra = 4 + 4 * kRunsWithEnsemble, kSecondsOfSpectrum = 1.3e-6;
+  constexpr double kSpectra = dmo_box::kOutputTimes.size() * (1 + kRunsWithEnsemble),
+                   kSecondsOfSpectrum = 1.3e-6;
   constexpr double kSecondsOfEwaldSum = 80e-6;
   all.own_seconds =
       kSpectra * kSecondsOfSpectrum + 2 * kSecondsOfEwaldSum / options.site.node.cores;
@@ -72,10 +74,17 @@ std::vector<Load> hydro_loads() {
 }
 
 std::vector<Load> cluster_loads(const std::string& size, bool galaxies) {
-  const bool paper = size == "paper";
+  const auto finest_side = [](const cluster::Cluster& zoom) {
+    return static_cast<double>(zoom.parent_side << zoom.levels);
+  };
+  const double side = finest_side(cluster::Cluster::of_size(size));
+  constexpr double kParticlesOfPaper = 2.4e6;  // Counted in its IC.
+  const double particles =
+      kParticlesOfPaper * std::pow(side / finest_side(cluster::Cluster::of_size("paper")), 3);
+  const double finer = side / finest_side(cluster::Cluster::of_size("smoke"));
   const auto zoom = [&](const char* name) {
-    return scaled(name, galaxies ? kGalaxyCost : kZoomCost, paper ? 2.4e6 : 4.1e7, 257,
-                  "smoke of cluster-nonrad", paper ? 6 : 16);
+    return scaled(name, galaxies ? kGalaxyCost : kZoomCost, particles, 257,
+                  "smoke of cluster-nonrad", finer);
   };
   std::vector<Load> loads{as_main(zoom("cluster"), kRunsWithEnsemble)};
   if (!galaxies) loads.push_back(zoom("no-conduction"));

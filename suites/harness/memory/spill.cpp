@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <omp.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/statvfs.h>
@@ -47,11 +48,6 @@ constinit std::atomic<std::size_t> allowed_bytes = kUsualBudget, heap_bytes = 0;
 
 std::size_t share_of_budget(double share) {
   return static_cast<std::size_t>(share * static_cast<double>(allowed_bytes));
-}
-
-const char* named_folder() {
-  const char* const named = std::getenv("PARALLAX_SPILL_DIR");
-  return named != nullptr && *named != '\0' ? named : nullptr;
 }
 
 /// Those of all mapped files, the program's own included.
@@ -194,7 +190,15 @@ void* from_heap(std::size_t bytes) {
 void* allocate(std::size_t bytes) {
   if (void* const block = from_heap(bytes)) return block;
   if (bytes < kLeastCounted) throw std::bad_alloc();
-  return Spill::only().allocate(bytes);
+  try {
+    return Spill::only().allocate(bytes);
+  } catch (const NoRoom& error) {
+    if (omp_get_level() == 0) throw;
+    // No exception may leave a parallel region.
+    std::fflush(stdout);
+    std::fprintf(stderr, "parallax: %s\n", error.what());
+    std::_Exit(kExitBadInput);
+  }
 }
 
 void release(void* block) {
@@ -213,6 +217,11 @@ NoRoom::NoRoom(std::size_t bytes, const std::filesystem::path& folder, int error
                          "folder, and PARALLAX_MEMORY_MB allows more memory",
                          bytes_in_words(static_cast<double>(bytes)), folder.string(),
                          std::strerror(error))) {}
+
+const char* named_folder() {
+  const char* const named = std::getenv("PARALLAX_SPILL_DIR");
+  return named != nullptr && *named != '\0' ? named : nullptr;
+}
 
 void try_named_folder() {
   if (named_folder() != nullptr) release(Spill::only().allocate(kLeastPage));

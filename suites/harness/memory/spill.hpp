@@ -26,6 +26,9 @@ class NoRoom : public std::bad_alloc {
   std::string words_;
 };
 
+/// That of PARALLAX_SPILL_DIR, or null.
+const char* named_folder();
+
 /// Throws NoRoom now, and not hours into a run, if PARALLAX_SPILL_DIR will not do.
 void try_named_folder();
 

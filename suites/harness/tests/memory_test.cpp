@@ -67,6 +67,16 @@ TEST_F(SmallBudget, AnArrayWithoutRoomOnDiskIsRefusedWithTheCause) {
               ThrowsMessage<std::bad_alloc>(HasSubstr("missing: No such file")));
 }
 
+TEST_F(SmallBudget, AThreadWithoutRoomEndsTheProgramWithTheCause) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto in_threads = [&] {
+    std::filesystem::remove(folder.path());
+#pragma omp parallel num_threads(2)
+    EXPECT_NE(std::vector<char>(1 << 20).data(), nullptr);
+  };
+  EXPECT_EXIT(in_threads(), testing::ExitedWithCode(2), "cannot keep an array of 1 MiB");
+}
+
 TEST_F(SmallBudget, SortingIsStableForAnyBitsOfTheKeys) {
   for (const std::uint64_t mask : {0ULL, 7ULL, 0xff'ffffULL, 0x8000'0000'00ff'0001ULL, ~0ULL}) {
     const std::vector<std::uint64_t> keys = random_keys(kRows, mask);
