@@ -85,8 +85,8 @@ RunConfig Boxes::full_steps(const io::ParticleSet& box) const {
   return config;
 }
 
-void LastSnapshot::snapshot(const Particles& all, const Particles& /*distant*/, double /*time*/,
-                            double a) {
+void LastSnapshot::snapshot(const Particles& all, const Particles& /*distant*/,
+                            const domain::Domains& /*domains*/, double /*time*/, double a) {
   particles = run::download_particles(all, 0, all.size(), a, false);
 }
 

@@ -34,7 +34,8 @@ class LastSnapshot : public run::Observer {
  public:
   io::ParticleArrays particles;
 
-  void snapshot(const Particles& all, const Particles& distant, double time, double a) override;
+  void snapshot(const Particles& all, const Particles& distant, const domain::Domains& domains,
+                double time, double a) override;
 };
 
 }  // namespace parallax::benchmarks

@@ -63,7 +63,8 @@ domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& count
                 domain::alone() ? mesh : 1.75 * mesh});
 
   domain::MemoryNeed need = analysis::products_need(config.analysis, config, counts, stack);
-  need.device += held + stack + (analyses ? kPhaseSpaceBytes * particles : 0);
+  // With a tree, the particles are sorted when they are analysed, and need no copy.
+  need.device += held + stack + (analyses && !has_tree ? kPhaseSpaceBytes * particles : 0);
   need.host_at_start = std::max(need.host_at_start, kPhaseSpaceBytes * particles);
   return need;
 }

@@ -12,8 +12,8 @@ class Observer {
   virtual ~Observer() = default;
 
   /// `distant` are the rest of an open run's particles: see `DistantParticles`.
-  virtual void snapshot(const Particles& particles, const Particles& distant, double time,
-                        double a) = 0;
+  virtual void snapshot(const Particles& particles, const Particles& distant,
+                        const domain::Domains& domains, double time, double a) = 0;
   virtual void energy(const EnergyRecord& /*record*/) {}
   virtual void log(const LogRow& /*row*/) {}
 

@@ -15,7 +15,7 @@ void Output::write() {
     if (const auto row = module->log_row()) observer_.log(*row);
   }
   for (const double time : step_.outputs_due())
-    observer_.snapshot(step_.particles, step_.distant, time, a);
+    observer_.snapshot(step_.particles, step_.distant, step_.domains, time, a);
 }
 
 }  // namespace parallax::run

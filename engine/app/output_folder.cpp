@@ -187,8 +187,8 @@ bool OutputFolder::record_says_completed() const {
   return domain::anywhere(record.is_object() && record.value("status", "") == "completed");
 }
 
-void OutputFolder::snapshot(const Particles& particles, const Particles& distant, double time,
-                            double a) {
+void OutputFolder::snapshot(const Particles& particles, const Particles& distant,
+                            const domain::Domains& domains, double time, double a) {
   replace_earlier_run();
   const std::string name = snapshot_name(snapshot_times_.size());
   const std::optional<Claim> claimed = claim(output_names(snapshot_times_.size()));
@@ -203,7 +203,7 @@ void OutputFolder::snapshot(const Particles& particles, const Particles& distant
   writer.publish();
   if (!analysis_.config.products.empty()) {
     std::ranges::transform(counts, analysis_.counts.begin(), domain::total<std::uint64_t>);
-    analysis::analyse(analysis::copy_for_analysis(particles), time, analysis_,
+    analysis::analyse(particles, domains, time, analysis_,
                       config_.dir / analysis_name(snapshot_times_.size()));
   }
   snapshot_times_.push_back(time);

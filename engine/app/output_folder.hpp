@@ -26,8 +26,8 @@ class OutputFolder : public Observer {
 
   void exchange(Archive& archive);
 
-  void snapshot(const Particles& particles, const Particles& distant, double time,
-                double a) override;
+  void snapshot(const Particles& particles, const Particles& distant,
+                const domain::Domains& domains, double time, double a) override;
   void energy(const EnergyRecord& record) override;
   void log(const LogRow& row) override;
   [[nodiscard]] bool traces_stages() const override { return trace_.enabled(); }

@@ -56,8 +56,8 @@ struct ExactScope {
 struct LastState : Observer {
   Particles particles;
 
-  void snapshot(const Particles& all, const Particles& /*distant*/, double /*time*/,
-                double /*a*/) override {
+  void snapshot(const Particles& all, const Particles& /*distant*/,
+                const domain::Domains& /*domains*/, double /*time*/, double /*a*/) override {
     particles = analysis::copy_for_analysis(all);
   }
 };

@@ -38,8 +38,8 @@ class Recorder : public run::Observer {
  public:
   Outcome outcome;
 
-  void snapshot(const Particles& particles, const Particles& /*distant*/, double /*time*/,
-                double a) override {
+  void snapshot(const Particles& particles, const Particles& /*distant*/,
+                const domain::Domains& /*domains*/, double /*time*/, double a) override {
     outcome.snapshots.push_back(
         by_id(run::download_particles(particles, 0, particles.size(), a, true)));
   }
