@@ -1,6 +1,7 @@
 #include "engine/app/simulation.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "engine/io/transfer.hpp"
 #include "engine/particles/archive_frame.hpp"
@@ -13,7 +14,16 @@ int stage_named(std::string_view name) {
   return static_cast<int>(std::ranges::find(stages(), name, &Stage::name) - stages().begin());
 }
 
-const int kBuildStage = stage_named("build"), kMeshStage = stage_named("mesh");
+const int kBuildStage = stage_named("build");
+
+/// The mesh needs no tree, and by going first it can use the tree's memory. A trace keeps the listed
+/// order, so that it compares with that of any build.
+std::vector<int> order_of_stages(bool traced) {
+  std::vector<int> order(stages().size());
+  std::iota(order.begin(), order.end(), 0);
+  if (exec::kLodges && !traced) std::swap(order[kBuildStage], order[stage_named("mesh")]);
+  return order;
+}
 
 TimeLine time_line_of(const RunConfig& config) {
   std::vector<double> stops;
@@ -109,13 +119,7 @@ StepSummary Simulation::step() {
   const bool first = step_.number == 0;
   const std::vector<double> before = seconds_by_stage(step_.timers);
   if (!first) step_.time_line.advance(step_.shortest_bin());
-  // The mesh needs no tree, and by going first it can use the tree's memory. A trace keeps the
-  // listed order, so that it compares with that of any build.
-  const bool mesh_first = exec::kLodges && !observer_.traces_stages();
-  for (int number = 0; number < std::ssize(stages()); ++number)
-    run_stage(mesh_first && (number == kBuildStage || number == kMeshStage)
-                  ? kBuildStage + kMeshStage - number
-                  : number);
+  for (const int number : order_of_stages(observer_.traces_stages())) run_stage(number);
 
   std::vector<double> seconds = seconds_by_stage(step_.timers);
   for (std::size_t i = 0; i < seconds.size(); ++i) {

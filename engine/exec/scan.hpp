@@ -36,14 +36,6 @@ struct Choose {
   PARALLAX_KERNEL void operator()(Index i) const { values[i] = kernel(i); }
 };
 
-/// Collects, in order, the values kernel(i) other than kNotChosen.
-template <Kernel K>
-void select(Index count, const K& kernel, Buffer<LocalIndex>& chosen) {
-  const Scratch<LocalIndex> values(count);
-  launch(count, Choose<K>{kernel, values.view()});
-  compact(values.view(), chosen);
-}
-
 /// Counts what a chunk of items chooses or, once the counts are summed up, writes it.
 template <class K, bool kWriting>
 struct ChooseInChunk {
@@ -71,14 +63,21 @@ struct ChooseInChunk {
   }
 };
 
-/// Likewise for a cheap kernel on a CPU, which it calls twice instead of storing all its values.
+/// Collects, in order, the values kernel(i) other than kNotChosen. A CPU calls a kernel that says
+/// `kCheap` twice, instead of storing all its values.
 template <Kernel K>
-void select_in_two_passes(Index count, const K& kernel, Buffer<LocalIndex>& chosen) {
-  const Index chunks = divide_up(count, ChooseInChunk<K, false>::kChunk);
-  const Scratch<LocalIndex> offsets(chunks + 1);
-  launch(chunks + 1, ChooseInChunk<K, false>{kernel, count, offsets.view(), {}});
-  chosen.reset(exclusive_scan(offsets.view()));
-  launch(chunks, ChooseInChunk<K, true>{kernel, count, offsets.view(), chosen.view()});
+void select(Index count, const K& kernel, Buffer<LocalIndex>& chosen) {
+  if constexpr (!kOffloads && requires { requires K::kCheap; }) {
+    const Index chunks = divide_up(count, ChooseInChunk<K, false>::kChunk);
+    const Scratch<LocalIndex> offsets(chunks + 1);
+    launch(chunks + 1, ChooseInChunk<K, false>{kernel, count, offsets.view(), {}});
+    chosen.reset(exclusive_scan(offsets.view()));
+    launch(chunks, ChooseInChunk<K, true>{kernel, count, offsets.view(), chosen.view()});
+  } else {
+    const Scratch<LocalIndex> values(count);
+    launch(count, Choose<K>{kernel, values.view()});
+    compact(values.view(), chosen);
+  }
 }
 
 /// Like `select`, for a caller that knows how many there are, which spares warps a wait. The other

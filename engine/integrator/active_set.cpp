@@ -5,6 +5,7 @@ namespace {
 
 struct PickActive {
   static constexpr const char* kName = "pick active";
+  static constexpr bool kCheap = true;
   Selection candidates;
   exec::View<const std::uint8_t> bin;
   int level;
@@ -42,12 +43,7 @@ Selection ActiveSet::at(const Particles& particles, int level) {
       prepared_->finish(list);
     } else {
       const Selection candidates = deepest_list(particles);
-      const PickActive pick{candidates, particles.bin.view(), level};
-      if constexpr (exec::kOffloads) {
-        exec::select(candidates.count, pick, list);
-      } else {
-        exec::select_in_two_passes(candidates.count, pick, list);
-      }
+      exec::select(candidates.count, PickActive{candidates, particles.bin.view(), level}, list);
     }
     levels_.push_back(level);
   }

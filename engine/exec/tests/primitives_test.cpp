@@ -65,6 +65,10 @@ struct KeepEven {
   }
 };
 
+struct KeepEvenCheaply : KeepEven {
+  static constexpr bool kCheap = true;
+};
+
 TEST(Select, KeepsTheOrder) {
   EXPECT_TRUE(rc::check([] {
     std::vector<LocalIndex> values = random_values(1000);
@@ -79,7 +83,7 @@ TEST(Select, KeepsTheOrder) {
     RC_ASSERT(download(counted.view()) == values);
 
     Buffer<LocalIndex> twice;
-    select_in_two_passes(all.size(), KeepEven{all.view()}, twice);
+    select(all.size(), KeepEvenCheaply{{all.view()}}, twice);
     RC_ASSERT(download(twice.view()) == values);
   }));
 }
