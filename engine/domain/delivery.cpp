@@ -54,15 +54,23 @@ void Delivery::start(const Route& route, exec::View<const std::byte> from, exec:
   exec::copy_bytes(own_source, own_destination);
 }
 
+void Delivery::await_arrivals() {
+  {
+    const Waiting waiting;
+    messages_.wait_for_receives();
+  }
+  for (auto& [bytes, destination] : staged_) {
+    if (destination.size() == 0) continue;
+    exec::raw::queue_to_device(destination.device_address(), bytes.data(), destination.size());
+    exec::counters().bytes_to_device += std::exchange(destination, {}).size();
+  }
+}
+
 void Delivery::finish() {
+  await_arrivals();
   {
     const Waiting waiting;
     messages_.wait();
-  }
-  for (const auto& [bytes, destination] : staged_) {
-    if (destination.size() == 0) continue;
-    exec::raw::queue_to_device(destination.device_address(), bytes.data(), destination.size());
-    exec::counters().bytes_to_device += destination.size();
   }
   staged_.clear();
 }

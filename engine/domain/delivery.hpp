@@ -17,6 +17,9 @@ class Delivery {
     start(route, from.template as<const std::byte>(), to.template as<std::byte>(), sizeof(T));
   }
 
+  /// Waits only for the records that come, and not for other ranks to take those that leave.
+  void await_arrivals();
+
   /// Until this returns, neither buffer may be touched.
   void finish();
 

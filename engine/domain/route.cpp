@@ -32,18 +32,6 @@ Route::Route(std::vector<SendCount> outgoing) : outgoing_(tidied(std::move(outgo
 Route::Route(std::vector<SendCount> outgoing, std::vector<SendCount> incoming)
     : outgoing_(tidied(std::move(outgoing))), incoming_(tidied(std::move(incoming))) {}
 
-Route Route::answered(const std::vector<SendCount>& answers) const {
-  Route for_counts = reversed();
-  for (SendCount& peer : for_counts.outgoing_) peer.count = 1;
-  for (SendCount& peer : for_counts.incoming_) peer.count = 1;
-  std::vector<std::int64_t> counts(answers.size());
-  std::ranges::transform(answers, counts.begin(), &SendCount::count);
-  counts = for_counts.deliver(counts);
-  std::vector<SendCount> expected = outgoing_;
-  for (std::size_t i = 0; i < expected.size(); ++i) expected[i].count = counts[i];
-  return {answers, expected};
-}
-
 std::int64_t Route::leaving() const { return count_of(outgoing_); }
 
 std::int64_t Route::arriving() const { return count_of(incoming_); }

@@ -23,8 +23,14 @@ class Route {
   /// The way back: a record for each that arrived, to where it came from.
   [[nodiscard]] Route reversed() const { return {incoming_, outgoing_}; }
 
-  /// The way back, for answers whose number only their sender knows: a count for each that came.
-  [[nodiscard]] Route answered(const std::vector<SendCount>& answers) const;
+  /// Sends one record to each rank from which any came, and returns one of each to which any went.
+  template <class T>
+  [[nodiscard]] std::vector<T> replies(const std::vector<T>& own) const {
+    Route back = reversed();
+    for (SendCount& peer : back.outgoing_) peer.count = 1;
+    for (SendCount& peer : back.incoming_) peer.count = 1;
+    return back.deliver(own);
+  }
 
   [[nodiscard]] const std::vector<SendCount>& outgoing() const { return outgoing_; }
   [[nodiscard]] const std::vector<SendCount>& incoming() const { return incoming_; }

@@ -56,6 +56,7 @@ class Messages {
   ~Messages();
   void send(int rank, const std::byte* bytes, std::size_t size);
   void receive(int rank, std::byte* bytes, std::size_t size);
+  void wait_for_receives();
   void wait();
 
  private:

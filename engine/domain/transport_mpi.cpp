@@ -247,8 +247,12 @@ void Messages::receive(int rank, std::byte* bytes, std::size_t size) {
   });
 }
 
-void Messages::wait() {
+void Messages::wait_for_receives() {
   for (MPI_Request& request : requests_->receives) wait_for(request);
+}
+
+void Messages::wait() {
+  wait_for_receives();
   for (MPI_Request& request : requests_->sends) wait_for(request);
 }
 

@@ -26,6 +26,7 @@ Messages::Messages() = default;
 Messages::~Messages() = default;
 void Messages::send(int /*rank*/, const std::byte* /*bytes*/, std::size_t /*size*/) {}
 void Messages::receive(int /*rank*/, std::byte* /*bytes*/, std::size_t /*size*/) {}
+void Messages::wait_for_receives() {}
 void Messages::wait() {}
 
 }  // namespace parallax::domain::transport
