@@ -200,9 +200,14 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
   const exec::Scratch<Viewpoint> viewpoints(domain::alone() ? 0 : groups.size());
   exec::launch_teams(viewpoints.view().size(), ViewGroups{own, viewpoints.view()});
   grouping.reset();
+  const bool expands = !cut_ && !request.estimate &&
+                       multipoles_pay(domain::total(request.active.count),
+                                      domain::total(particles.size()), tolerance_);
+  const exec::Scratch<Multipole> multipoles(expands ? view.blocks.size() * tree::kOctants : 0);
+  if (expands) find_multipoles(view, multipoles.view());
   if (!domain::alone()) {
     const Timers::Scope scope(timers, "export");
-    others_.request(owners, view, rules, viewpoints.view());
+    others_.request(owners, view, multipoles.view(), rules, viewpoints.view());
   }
 
   const exec::Scratch<float> depth(request.with_energy ? particles.size() : 0);
@@ -217,34 +222,28 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
                 depth.view(),
                 particles.work.view()};
   Result result{};
-  const bool expands = !cut_ && !request.estimate &&
-                       multipoles_pay(request.active.count, particles.size(), tolerance_);
-  const auto sum_pairs = [&](exec::Count count) {
+  const auto sum_pairs = [&](exec::Count count, exec::View<const Multipole> of_nodes) {
     std::optional<Timers::Scope> fused;
     if (exec::kWarps) fused.emplace(timers, "pairs");
     const exec::PairStatistics statistics =
-        expands ? sum_multipoles(count, pass) : run_task<false>(driver_, count, pass, split);
+        expands ? run_task<true>(multipole_driver_, count, pass, of_nodes)
+                : run_task<false>(driver_, count, pass, split);
     statistics.add_to(timers);
     result.interactions.push_back(statistics.interactions);
   };
-  sum_pairs(groups.count());
+  sum_pairs(groups.count(), multipoles.view());
   if (!domain::alone()) {
     {
       const Timers::Scope scope(timers, "import");
-      pass.sources = others_.receive(particles.frame);
+      pass.sources = others_.receive();
     }
     pass.chosen = others_.edge_groups();
     pass.adds = true;
-    sum_pairs({pass.chosen.count});
+    sum_pairs({pass.chosen.count}, others_.multipoles());
+    others_.finish();
   }
   if (request.with_energy) result.energy = energy(particles, request.softening, depth.view());
   return result;
-}
-
-exec::PairStatistics ShortRange::sum_multipoles(exec::Count groups, const PairPass& pass) {
-  const exec::Scratch<Multipole> multipoles(pass.sources.blocks.size() * tree::kOctants);
-  find_multipoles(pass.sources, multipoles.view());
-  return run_task<true>(multipole_driver_, groups, pass, multipoles.view());
 }
 
 double ShortRange::energy(const Particles& particles, const Softening& softening,

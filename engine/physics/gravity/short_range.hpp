@@ -13,8 +13,6 @@
 
 namespace parallax::gravity {
 
-struct PairPass;
-
 /// The tree's part of gravity: what a mesh leaves, or all of it in an open frame.
 class ShortRange {
  public:
@@ -40,8 +38,6 @@ class ShortRange {
                     const Request& request, Timers& timers);
 
  private:
-  exec::PairStatistics sum_multipoles(exec::Count groups, const PairPass& pass);
-
   [[nodiscard]] double energy(const Particles& particles, const Softening& softening,
                               exec::View<const float> depth) const;
 
