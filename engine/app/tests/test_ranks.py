@@ -103,7 +103,8 @@ def test_forces_are_as_accurate_as_on_one_rank(clustered, method):
     truth, energy = engine.particles("Acceleration"), potential(engine)
     engine.run(*settings)
     alone = errors(engine, truth)
-    for engine.ranks in (3, 7):
+    # The answers of one neighbour, of six and of nine are joined by none, one and two blocks.
+    for engine.ranks in (2, 7, 10):
         engine.run(*settings)
         # Other groups meet other nodes, whose errors are of the same kind.
         assert np.all(errors(engine, truth)[:2] < 1.25 * alone[:2])
@@ -112,13 +113,14 @@ def test_forces_are_as_accurate_as_on_one_rank(clustered, method):
     assert potential(engine) == pytest.approx(energy, rel=1e-5)
 
 
-def test_ranks_may_outnumber_the_planes_of_the_mesh(clustered):
+def test_slabs_give_the_bits_of_one_rank(clustered):
+    """Two ranks of a CPU hold the whole mesh, and eleven outnumber its planes."""
     engine, settings = clustered, (*FORCES, "gravity.method=pm", "gravity.mesh=8")
     engine.run(*settings)
     alone = engine.particles("Acceleration")
-    engine.ranks = 11
-    engine.run(*settings)
-    np.testing.assert_array_equal(engine.particles("Acceleration"), alone)
+    for engine.ranks in (2, 11):
+        engine.run(*settings)
+        np.testing.assert_array_equal(engine.particles("Acceleration"), alone)
 
 
 def test_ranks_that_outnumber_the_planes_all_share_the_transform(clustered):

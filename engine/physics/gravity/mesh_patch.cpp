@@ -280,7 +280,20 @@ struct ReadStretches {
   PARALLAX_KERNEL void operator()(Index i) const { rows.for_each_part(i, *this); }
 };
 
+struct AddCells {
+  static constexpr const char* kName = "add cells";
+  exec::View<const std::uint32_t> values;
+  exec::View<std::uint32_t> sums;
+
+  PARALLAX_KERNEL void operator()(Index i) const { sums[i] += values[i]; }
+};
+
 }  // namespace
+
+MeshPatch::MeshPatch(Vec3i cells) : pencil_(domain::Pencil::of_cells(cells)), whole_(true) {
+  const int other = 1 - domain::rank();
+  values_ = {{{other, size() - pencil_.floats()}}, {{other, pencil_.floats()}}};
+}
 
 MeshPatch::MeshPatch(const Particles& particles, const CloudScale& scale, domain::RankGrid grid)
     : pencil_(domain::Pencil::of_cells(scale.cells, grid)) {
@@ -326,7 +339,8 @@ MeshPatch::MeshPatch(const Particles& particles, const CloudScale& scale, domain
 
 void MeshPatch::patch_to_pencil(exec::View<std::uint32_t> room) const {
   const exec::Scratch<std::uint32_t> values(values_.arriving());
-  domain::Delivery(values_, room, values.view()).finish();
+  domain::Delivery(values_, whole_ ? other_slab(room) : room, values.view()).finish();
+  if (whole_) return exec::launch(pencil_.floats(), AddCells{values.view(), own_slab(room)});
   clear_cells(room.part(0, pencil_.floats()));
   exec::scatter(
       exec::strips(remote_.size()), pencil_.layout.cells.x,
@@ -334,11 +348,29 @@ void MeshPatch::patch_to_pencil(exec::View<std::uint32_t> room) const {
 }
 
 void MeshPatch::pencil_to_patch(exec::View<float> room) const {
+  if (whole_)
+    return domain::Delivery(values_.reversed(), own_slab(room), other_slab(room)).finish();
   const exec::Scratch<float> values(values_.arriving());
   exec::launch(
       exec::strips(remote_.size()),
       ReadStretches{{pencil_, remote_.view(), remote_starts_.view()}, room, values.view()});
   domain::Delivery(values_.reversed(), values.view(), room).finish();
+}
+
+std::optional<MeshPatch> mesh_patch_of(const Particles& particles, const CloudScale& scale,
+                                       domain::RankGrid grid) {
+  if (domain::alone()) return {};
+  return MeshPatch(particles, scale, grid);
+}
+
+// The patch of one of two ranks is from half of the mesh to all of it. To find, pack and index its
+// stretches costs a CPU more than to send the rest; a GPU's messages are dearer.
+std::optional<MeshPatch> fastest_mesh_patch_of(const Particles& particles, const CloudScale& scale,
+                                               domain::RankGrid grid, Timers& timers) {
+  if (domain::alone()) return {};
+  if (!exec::kOffloads && grid.along_x == 2 && grid.along_y == 1) return MeshPatch(scale.cells);
+  const Timers::Scope scope(timers, "footprint");
+  return MeshPatch(particles, scale, grid);
 }
 
 }  // namespace parallax::gravity

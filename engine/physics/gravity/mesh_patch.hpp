@@ -80,9 +80,19 @@ class MeshPatch {
   /// All ranks make theirs together.
   MeshPatch(const Particles& particles, const CloudScale& scale, domain::RankGrid grid);
 
+  /// The whole mesh, for one of two ranks with slabs. It is laid out as `DenseCells`, and the
+  /// rank's own slab is a part of it, which is never copied.
+  explicit MeshPatch(Vec3i cells);
+
+  [[nodiscard]] bool is_whole() const { return whole_; }
   [[nodiscard]] PatchCells cells() const { return {x_, y_, origins_.view()}; }
   /// Of the patch, which holds the stretches one after the other.
-  [[nodiscard]] Index size() const { return values_.leaving(); }
+  [[nodiscard]] Index size() const {
+    return whole_ ? pencil_.cells.x * pencil_.layout.plane : values_.leaving();
+  }
+  [[nodiscard]] Index pencil_start() const {
+    return whole_ ? pencil_.first.x * pencil_.layout.plane : 0;
+  }
 
   /// These convert between the patch and the pencil in place, so `room` must be able to hold
   /// either.
@@ -94,7 +104,18 @@ class MeshPatch {
   };
 
  private:
+  /// Of a whole mesh.
+  template <class T>
+  [[nodiscard]] exec::View<T> own_slab(exec::View<T> room) const {
+    return room.part(pencil_start(), pencil_.floats());
+  }
+  template <class T>
+  [[nodiscard]] exec::View<T> other_slab(exec::View<T> room) const {
+    return room.part(domain::leads() ? pencil_.floats() : 0, values_.leaving());
+  }
+
   domain::Pencil pencil_;
+  bool whole_ = false;
   Window x_{}, y_{};
   exec::Buffer<Index> origins_;
   exec::Buffer<Stretch> remote_;  ///< The stretches of all ranks in this one's pencil.
@@ -103,12 +124,11 @@ class MeshPatch {
 };
 
 /// A rank that is alone has the whole mesh, and needs none.
-inline std::optional<MeshPatch> mesh_patch_of(const Particles& particles, const CloudScale& scale,
-                                              domain::RankGrid grid, Timers* timers = nullptr) {
-  if (domain::alone()) return {};
-  std::optional<Timers::Scope> scope;
-  if (timers != nullptr) scope.emplace(*timers, "footprint");
-  return MeshPatch(particles, scale, grid);
-}
+std::optional<MeshPatch> mesh_patch_of(const Particles& particles, const CloudScale& scale,
+                                       domain::RankGrid grid);
+
+/// Likewise, but whole where that is faster, though it may take more memory.
+std::optional<MeshPatch> fastest_mesh_patch_of(const Particles& particles, const CloudScale& scale,
+                                               domain::RankGrid grid, Timers& timers);
 
 }  // namespace parallax::gravity
