@@ -165,15 +165,17 @@ double Deposit::assign(const Particles& particles, const CloudScale& scale,
           DepositClouds<Cells>{particles.position.view(), particles.mass.view(), scale, cells,
                                static_cast<float>(1 / unit), sums});
     };
-    if (mesh_patch) {
+    const auto pencil = sums.part(mesh_patch ? mesh_patch->pencil_start() : 0, layout.floats());
+    if (mesh_patch && !mesh_patch->is_whole()) {
       deposit(mesh_patch->cells(), mesh_patch->size());
       mesh_patch->patch_to_pencil(sums);
     } else {
-      deposit(DenseCells{layout}, layout.floats());
-      exec::launch(layout.rows() * FoldRows::kItemsPerRow, FoldRows{layout, sums});
+      deposit(DenseCells{layout}, mesh_patch ? mesh_patch->size() : layout.floats());
+      if (mesh_patch) mesh_patch->patch_to_pencil(sums);
+      exec::launch(layout.rows() * FoldRows::kItemsPerRow, FoldRows{layout, pencil});
     }
-    const Totals cells = domain::merged(exec::reduce(layout.floats() / ConvertCells::kCells,
-                                                     ConvertCells{mesh.as<ConvertCells::Cells>()}));
+    const Totals cells = domain::merged(exec::reduce(
+        layout.floats() / ConvertCells::kCells, ConvertCells{pencil.as<ConvertCells::Cells>()}));
     const bool overflowed = total_mass_ / unit - cells.sum > 0x1p31;  // That loses 2^32 units.
     if (!overflowed) {
       capacity_ = std::max(least_capacity_, cells.largest * unit);

@@ -76,9 +76,12 @@ double Mesh::softening() const {
 
 double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) {
   const exec::MeshLayout& layout = convolution_.cells().layout;
-  const std::optional<MeshPatch> mesh_patch = mesh_patch_of(particles, scale_, grid_, &timers);
+  const std::optional<MeshPatch> mesh_patch =
+      fastest_mesh_patch_of(particles, scale_, grid_, timers);
+  const Index start = mesh_patch ? mesh_patch->pencil_start() : 0;
   const exec::Scratch<float> mesh(
-      std::max(convolution_.floats(), mesh_patch ? mesh_patch->size() : 0));
+      std::max(start + convolution_.floats(), mesh_patch ? mesh_patch->size() : 0));
+  const exec::View<float> pencil = mesh.view().part(start, convolution_.floats());
   double mass_unit = 0;
   {
     const Timers::Scope scope(timers, "deposit");
@@ -90,16 +93,16 @@ double Mesh::accelerate(Particles& particles, bool with_energy, Timers& timers) 
     const double factor = 4 * std::numbers::pi * gravity_constant_ * mass_unit *
                           std::pow(largest(cell_size_), 2) / (sides.x * sides.y * sides.z);
     const FoldedRows rows = FoldedRows::of(convolution_.modes(), cell_size_);
-    convolution_.apply(
-        mesh.view(), [&](const domain::Pencil& part, exec::View<exec::Complex> modes) {
-          exec::launch(
-              exec::strips(part.layout.rows()),
-              ApplyInfluence{part, rows, influence_.view(), static_cast<float>(factor), modes});
-        });
+    convolution_.apply(pencil, [&](const domain::Pencil& part, exec::View<exec::Complex> modes) {
+      exec::launch(
+          exec::strips(part.layout.rows()),
+          ApplyInfluence{part, rows, influence_.view(), static_cast<float>(factor), modes});
+    });
   }
   const Timers::Scope scope(timers, "interpolate");
-  if (!mesh_patch) {
-    extend_rows(layout, mesh.view());
+  if (!mesh_patch || mesh_patch->is_whole()) {
+    extend_rows(layout, pencil);
+    if (mesh_patch) mesh_patch->pencil_to_patch(mesh.view());
     return interpolate(particles, DenseCells{layout}, mesh.view(), with_energy);
   }
   mesh_patch->pencil_to_patch(mesh.view());
