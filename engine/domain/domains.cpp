@@ -1,5 +1,7 @@
 #include "engine/domain/domains.hpp"
 
+#include <numeric>
+
 #include "engine/domain/migration.hpp"
 #include "engine/particles/archive_buffer.hpp"
 #include "engine/tree/find_keys.hpp"
@@ -14,16 +16,21 @@ constexpr double kTolerableImbalance = 1.01;
 
 struct Loads {
   double work, particles, most_work, most_particles;
+  Peaks peaks;
 
-  static Loads of(const Sample& own) { return {own.work, own.particles, own.work, own.particles}; }
+  static Loads of(const Sample& own) {
+    return {own.work, own.particles, own.work, own.particles, Peaks::of(own)};
+  }
 
   void merge(const Loads& other) {
     *this = {work + other.work, particles + other.particles, std::max(most_work, other.most_work),
-             std::max(most_particles, other.most_particles)};
+             std::max(most_particles, other.most_particles), peaks};
+    peaks.merge(other.peaks);
   }
 
   [[nodiscard]] bool balanced(double memory_imbalance) const {
-    return most_work * ranks() <= kTolerableImbalance * work &&
+    const double duration = ranks() <= kMostRanksForOrigin ? peaks.duration() : most_work;
+    return duration * ranks() <= kTolerableImbalance * work &&
            most_particles * ranks() <= memory_imbalance * particles;
   }
 };
@@ -59,21 +66,33 @@ struct ReadStretchKeys {
   }
 };
 
-/// Predicts each stretch's work in a longest step from the last updates of its particles.
+/// Predicts each stretch's work in a longest step, by level, from the last updates of its
+/// particles.
 struct WeighStretches {
   static constexpr const char* kName = "weigh stretches";
   static constexpr Index kWork = 256;
   exec::View<const float> work;
   exec::View<const std::uint8_t> bin;
-  float common_work;
   exec::View<float> weights;
 
+  /// A particle of bin b is updated 2^b times: once at level 0, and 2^(l - 1) times at level l.
   PARALLAX_KERNEL void operator()(Index s) const {
-    double sum = 0;
-    const Index end = stretch_start(s + 1, weights.size(), work.size());
-    for (Index i = stretch_start(s, weights.size(), work.size()); i < end; ++i)
-      sum += (work[i] + kWorkPerUpdate) * static_cast<float>(1U << bin[i]) + common_work;
-    weights[s] = static_cast<float>(sum);
+    const Index stretches = weights.size() / kWeighedLevels;
+    double down_to[kWeighedLevels] = {};
+    const Index end = stretch_start(s + 1, stretches, work.size());
+    for (Index i = stretch_start(s, stretches, work.size()); i < end; ++i) {
+      const double each = work[i] + kWorkPerUpdate, updates = 1U << bin[i];
+      PARALLAX_UNROLL
+      for (int level = 0; level < kWeighedLevels; ++level) {
+        const double most = level + 1 < kWeighedLevels ? 1U << level : ~0U;
+        down_to[level] += each * (updates < most ? updates : most);
+      }
+    }
+    PARALLAX_UNROLL
+    for (int level = 0; level < kWeighedLevels; ++level) {
+      weights[s * kWeighedLevels + level] =
+          static_cast<float>(down_to[level] - (level > 0 ? down_to[level - 1] : 0));
+    }
   }
 };
 
@@ -88,23 +107,44 @@ struct FindOwner {
   }
 };
 
-struct FindNewOwner {
-  static constexpr const char* kName = "find new owners";
-  static constexpr Index kWork = 8;
-  exec::View<const Position> position;
+/// Picks the particles that belong to other ranks.
+struct PickStrays {
+  static constexpr const char* kName = "pick strays";
+  static constexpr bool kCheap = true;
   Owners owners;
+  exec::View<const tree::Key> keys;
 
   PARALLAX_KERNEL LocalIndex operator()(Index i) const {
-    // Most particles are deep inside their domain, which a few digits show.
-    constexpr int kLevels = 6;
-    constexpr int kRest = 3 * (tree::kKeyLevels - kLevels);
-    const Vec3i place = to_narrow(position[i]);
-    const tree::Key cell = tree::hilbert_key(place, owners.table, kLevels);
-    if (owners.has_all(cell << kRest, (tree::Key{1} << kRest) - 1)) return exec::kNotChosen;
-    const int owner = owners.of(tree::hilbert_key(place, owners.table));
-    return owner == owners.own ? exec::kNotChosen : owner;
+    return owners.has_all(keys[i], 0) ? exec::kNotChosen : static_cast<LocalIndex>(i);
   }
 };
+
+struct AddressStrays {
+  static constexpr const char* kName = "address strays";
+  static constexpr Index kWork = 8;
+  Owners owners;
+  exec::View<const LocalIndex> strays;
+  exec::View<const tree::Key> keys;
+  exec::View<std::uint64_t> targets;
+
+  PARALLAX_KERNEL void operator()(Index j) const { targets[j] = owners.of(keys[strays[j]]); }
+};
+
+struct SendKeysToTheEnd {
+  static constexpr const char* kName = "keys of the departed";
+  exec::View<const LocalIndex> gone;
+  exec::View<tree::Key> keys;
+
+  PARALLAX_KERNEL void operator()(Index j) const { keys[gone[j]] = ~tree::Key{0}; }
+};
+
+SendList strays_among(exec::View<const tree::Key> keys, const Owners& owners) {
+  exec::Buffer<LocalIndex> strays;
+  exec::select(keys.size(), PickStrays{owners, keys}, strays);
+  const exec::Scratch<std::uint64_t> targets(strays.size());
+  exec::launch(strays.size(), AddressStrays{owners, strays.view(), keys, targets.view()});
+  return {std::move(strays), targets.view()};
+}
 
 }  // namespace
 
@@ -117,7 +157,8 @@ void Domains::sort(Particles& particles, std::optional<exec::Scratch<tree::Key>>
     // them.
     const FindOwner owner{particles.position.view(), owners(particles.frame)};
     migrate(particles, SendList::by_rank(particles.size(), owner), particles, 0);
-    sort_and_mark(particles, keys, {});
+    find_keys(particles, keys.emplace(particles.size()).view());
+    sort_and_mark(particles, *keys, {});
     keys.reset();
   }
   const std::vector<Sample> samples = weighed_stretches(particles, common_work);
@@ -125,10 +166,21 @@ void Domains::sort(Particles& particles, std::optional<exec::Scratch<tree::Key>>
     const tree::Key origin = exec::download(starts_.view().part(0, 1))[0];
     divide(coarsened(seen_from(origin, samples), kSamplesPerRank), origin);
   }
-  const SendList leaving = SendList::by_rank(
-      particles.size(), FindNewOwner{particles.position.view(), owners(particles.frame)});
-  migrate(particles, leaving, particles, particles.size());
-  sort_and_mark(particles, keys, leaving.items());
+
+  // The keys show who must leave, and have room for those of the arrivals, unless these are many.
+  Index known = particles.size();
+  find_keys(particles, keys.emplace(known + known / 16).view());
+  const SendList leaving = strays_among(keys->view().part(0, known), owners(particles.frame));
+  migrate(particles, leaving, particles, known);
+  if (particles.size() > keys->view().size()) {
+    keys.emplace(particles.size());
+    known = 0;
+  }
+  keys->shrink(particles.size());
+  const Index rest = particles.size() - known;
+  tree::find_keys<Position>(particles.position.view().part(known, rest), curve_.table(),
+                            keys->view().part(known, rest));
+  sort_and_mark(particles, *keys, leaving.items());
 }
 
 void Domains::find_keys(const Particles& particles, exec::View<tree::Key> keys) const {
@@ -158,17 +210,22 @@ void Domains::divide(const std::vector<Sample>& own, tree::Key origin) {
   exec::upload<tree::Key>(starts, starts_.view());
 }
 
-void Domains::sort_and_mark(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,
+void Domains::sort_and_mark(Particles& particles, exec::Scratch<tree::Key>& keys,
                             exec::View<const LocalIndex> gone) {
-  curve_.sort(particles, keys.emplace(particles.size()).view(), gone);
-  keys->shrink(particles.size());
+  {
+    const exec::Scratch<LocalIndex> order(particles.size());
+    exec::launch(gone.size(), SendKeysToTheEnd{gone, keys.view()});
+    exec::sort_keys(keys.view(), order.view());
+    particles.reorder(order.view().part(0, particles.size() - gone.size()));
+  }
+  keys.shrink(particles.size());
   particles.for_each_column([](const char* /*name*/, auto& column) { column.trim(); });
   for (RecordTable& table : particles.tables) {
     for (RecordTable::Array& array : table.arrays) array.words.trim();
   }
 
   const exec::Scratch<tree::Key> firsts(std::min(kStretches, particles.size()));
-  exec::launch(firsts.view().size(), ReadStretchKeys{keys->view(), firsts.view()});
+  exec::launch(firsts.view().size(), ReadStretchKeys{keys.view(), firsts.view()});
   stretch_keys_ = exec::download(firsts.view());
 }
 
@@ -190,16 +247,20 @@ std::vector<Sample> Domains::weighed_stretches(const Particles& particles,
   const Index count = std::ssize(stretch_keys_);
   std::vector<float> weights;
   if (particles.work.size() > 0) {
-    const exec::Scratch<float> on_device(count);
-    exec::launch(count, WeighStretches{particles.work.view(), particles.bin.view(), common_work,
-                                       on_device.view()});
+    const exec::Scratch<float> on_device(count * kWeighedLevels);
+    exec::launch(count,
+                 WeighStretches{particles.work.view(), particles.bin.view(), on_device.view()});
     weights = exec::download(on_device.view());
   }
   std::vector<Sample> samples;
   for (Index s = 0; s < count; ++s) {
     const auto length = static_cast<double>(stretch_start(s + 1, count, particles.size()) -
                                             stretch_start(s, count, particles.size()));
-    samples.push_back({stretch_keys_[s], weights.empty() ? length : weights[s], length});
+    Sample& sample = samples.emplace_back(Sample{stretch_keys_[s], length, length});
+    if (weights.empty()) continue;
+    std::copy_n(&weights[s * kWeighedLevels], kWeighedLevels, sample.by_level.begin());
+    sample.work =
+        std::accumulate(sample.by_level.begin(), sample.by_level.end(), common_work * length);
   }
   return samples;
 }

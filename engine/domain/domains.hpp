@@ -12,9 +12,9 @@ namespace parallax::domain {
 
 /// Counted work is in pair interactions. These are the measured costs, per particle, of an update
 /// beside its pairs; of a drift, sort and build; and of the deposit and interpolation.
-inline constexpr float kWorkPerUpdate = 30;
-inline constexpr float kWorkPerSort = 60;
-inline constexpr float kWorkPerMeshForce = 110;
+inline constexpr float kWorkPerUpdate = 300;
+inline constexpr float kWorkPerSort = 250;
+inline constexpr float kWorkPerMeshForce = 200;
 
 /// Gives each rank a piece of the Hilbert curve, and keeps its particles in the order of the curve.
 class Domains {
@@ -45,7 +45,7 @@ class Domains {
  private:
   /// The keys of the samples count from `origin`.
   void divide(const std::vector<Sample>& own, tree::Key origin);
-  void sort_and_mark(Particles& particles, std::optional<exec::Scratch<tree::Key>>& keys,
+  void sort_and_mark(Particles& particles, exec::Scratch<tree::Key>& keys,
                      exec::View<const LocalIndex> gone);
   [[nodiscard]] std::vector<Sample> scattered_samples(const Particles& particles) const;
   [[nodiscard]] std::vector<Sample> weighed_stretches(const Particles& particles,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -11,18 +12,17 @@ namespace {
 
 constexpr int kBisections = 24;
 
-/// One origin cannot suit many pieces, and the search takes longer with each.
-constexpr int kMostRanksForOrigin = 16;
+/// The share of its work that a particle must save, in one longest step, to change its rank.
+constexpr double kCostOfMoving = 0.01;
 
-/// A particle that changes its rank counts as this many too many on the fullest one.
-constexpr double kCostOfMoving = 0.05;
+/// Of the mean work. The samples do not resolve much less.
+constexpr double kLeastGain = 0.002;
 
-/// Of the mean number. The samples do not resolve much less.
-constexpr double kLeastGain = 0.01;
-
-void add_sample(Sample& sum, const Sample& sample) {
-  sum.work += sample.work;
-  sum.particles += sample.particles;
+void add_sample(Sample& sum, const Sample& sample, float times = 1) {
+  sum.work += times * sample.work;
+  sum.particles += times * sample.particles;
+  for (int level = 0; level < kWeighedLevels; ++level)
+    sum.by_level[level] += times * sample.by_level[level];
 }
 
 /// Fills each piece as far as the limits allow. Equal keys cannot be parted.
@@ -47,12 +47,28 @@ std::vector<Sample> accumulated(std::vector<Sample> samples) {
   samples = packed(samples, 0, 0);
   samples.emplace_back();
   Sample all{};
-  for (Sample& sample : samples)
-    add_sample(all, std::exchange(sample, {sample.key, all.work, all.particles}));
+  for (Sample& sample : samples) {
+    all.key = sample.key;
+    add_sample(all, std::exchange(sample, all));
+  }
   return samples;
 }
 
 }  // namespace
+
+Peaks Peaks::of(const Sample& piece) {
+  Peaks peaks;
+  std::ranges::copy(piece.by_level, peaks.work.begin());
+  peaks.work.back() = piece.work - peaks.duration();
+  return peaks;
+}
+
+void Peaks::merge(const Peaks& other) {
+  for (std::size_t kind = 0; kind < work.size(); ++kind)
+    work[kind] = std::max(work[kind], other.work[kind]);
+}
+
+double Peaks::duration() const { return std::accumulate(work.begin(), work.end(), 0.0); }
 
 std::vector<Sample> seen_from(std::uint64_t origin, std::vector<Sample> samples) {
   for (Sample& sample : samples) sample.key = behind(origin, sample.key);
@@ -65,22 +81,28 @@ std::uint64_t best_origin(std::vector<Sample> samples, int ranks) {
   samples = accumulated(std::move(samples));
   const Sample all = samples.back();
   const double share = all.work / ranks;
-  const auto particles_before = [&](double work) {
+  const auto sum_before = [&](double work) {
     const double laps = std::floor(work / all.work);
-    const auto next = std::ranges::lower_bound(samples.begin(), samples.end() - 1,
-                                               work - laps * all.work, {}, &Sample::work);
-    return laps * all.particles + next->particles;
+    Sample sum = *std::ranges::lower_bound(samples.begin(), samples.end() - 1,
+                                           work - laps * all.work, {}, &Sample::work);
+    add_sample(sum, all, static_cast<float>(laps));
+    return sum;
   };
+  std::vector<double> unmoved(ranks);
+  for (int rank = 0; rank < ranks; ++rank) unmoved[rank] = sum_before(rank * share).particles;
   const auto cost = [&](double start) {
-    double most = 0, moved = 0;
+    Peaks peaks;
+    double moved = 0;
+    Sample first = sum_before(start);
     for (int rank = 0; rank < ranks; ++rank) {
-      const double first = particles_before(start + rank * share);
-      most = std::max(most, particles_before(start + (rank + 1) * share) - first);
-      moved += std::abs(first - particles_before(rank * share));
+      moved += std::abs(first.particles - unmoved[rank]);
+      Sample piece = sum_before(start + (rank + 1) * share);
+      add_sample(piece, std::exchange(first, piece), -1);
+      peaks.merge(Peaks::of(piece));
     }
-    return most + kCostOfMoving * moved / ranks;
+    return peaks.duration() / share + kCostOfMoving * moved / all.particles;
   };
-  std::pair best{cost(0) - kLeastGain * all.particles / ranks, std::uint64_t{0}};
+  std::pair best{cost(0) - kLeastGain, std::uint64_t{0}};
   for (const Sample& sample : std::span(samples).first(samples.size() - 1)) {
     const double start = std::remainder(sample.work, all.work);
     if (2 * std::abs(start) <= share) best = std::min(best, {cost(start), sample.key});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -7,11 +8,31 @@
 
 namespace parallax::domain {
 
+/// Ranks wait for each other in every step, so the work of each level of steps must be balanced by
+/// itself. The last of these levels stands for all deeper ones too.
+inline constexpr int kWeighedLevels = 8;
+
+/// One origin cannot suit many pieces, and the search takes longer with each.
+inline constexpr int kMostRanksForOrigin = 16;
+
 /// A stretch of the curve, from its key to the next sample's.
 struct Sample {
   std::uint64_t key;
   double work;
   double particles;
+  /// Of the work, what the steps of each level take. The rest is that of the sort and the mesh.
+  std::array<float, kWeighedLevels> by_level{};
+};
+
+/// Of several pieces, the most that any has of each kind of work.
+struct Peaks {
+  std::array<double, kWeighedLevels + 1> work{};
+
+  static Peaks of(const Sample& piece);
+  void merge(const Peaks& other);
+
+  /// How long a longest step takes, in units of work.
+  [[nodiscard]] double duration() const;
 };
 
 /// The curve ends beside its start in a periodic box, so it may be opened anywhere. This is how far
@@ -23,9 +44,8 @@ PARALLAX_KERNEL std::uint64_t behind(std::uint64_t origin, std::uint64_t key) {
 /// With their keys counted from `origin`, and those that now come first moved to the front.
 std::vector<Sample> seen_from(std::uint64_t origin, std::vector<Sample> samples);
 
-/// The origin from which pieces of equal work come nearest to equal numbers of particles, as the
-/// sort and the mesh want them. Two ranks can have both (Hobby & Rice 1965). A distant origin must
-/// repay the particles that it moves, so it is zero if there is little to gain.
+/// The origin from which pieces of equal work have the shortest `Peaks::duration`. A distant origin
+/// must repay the particles that it moves, so it is zero if there is little to gain.
 std::uint64_t best_origin(std::vector<Sample> samples, int ranks);
 
 /// The first key of each rank's piece, such that the busiest rank has the least work, and none has

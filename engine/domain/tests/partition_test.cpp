@@ -20,6 +20,8 @@ std::vector<Sample> loads(const std::vector<Sample>& samples, int ranks, double 
     Sample& piece = pieces[std::ranges::upper_bound(starts, sample.key) - starts.begin() - 1];
     piece.work += sample.work;
     piece.particles += sample.particles;
+    for (int level = 0; level < kWeighedLevels; ++level)
+      piece.by_level[level] += sample.by_level[level];
   }
   return pieces;
 }
@@ -45,7 +47,7 @@ TEST(Partition, BalancesWorkAsFarAsMemoryAllows) {
 TEST(Partition, OpensTheCurveWhereTwoRanksGetEqualWorkAndNumbers) {
   std::vector<Sample> samples(1024);
   for (std::uint64_t i = 0; i < samples.size(); ++i)
-    samples[i] = {i << 53, i >= 100 && i < 300 ? 5.0 : 1.0, 1};
+    samples[i] = i >= 100 && i < 300 ? Sample{i << 53, 5, 1, {4}} : Sample{i << 53, 1, 1};
   EXPECT_GT(loads(samples, 2, 2)[1].particles, 750);
   const std::uint64_t origin = best_origin(samples, 2);
   samples = seen_from(origin, samples);
@@ -54,6 +56,18 @@ TEST(Partition, OpensTheCurveWhereTwoRanksGetEqualWorkAndNumbers) {
     EXPECT_NEAR(piece.particles, 512, 5);
   }
   EXPECT_EQ(best_origin(samples, 2), 0);
+}
+
+// Work and numbers are even from any origin, but the small steps all lie in one halo.
+TEST(Partition, OpensTheCurveWhereTwoRanksShareEachLevel) {
+  std::vector<Sample> samples(1024);
+  for (std::uint64_t i = 0; i < samples.size(); ++i) {
+    samples[i] = {i << 53, 2, 1};
+    samples[i].by_level[i >= 100 && i < 300 ? 3 : 0] = 1;
+  }
+  EXPECT_EQ(loads(samples, 2, 2)[1].by_level[3], 0);
+  for (const Sample& piece : loads(seen_from(best_origin(samples, 2), samples), 2, 2))
+    EXPECT_NEAR(piece.by_level[3], 100, 1);
 }
 
 TEST(Partition, LeavesRanksEmptyRatherThanPartingEqualKeys) {
