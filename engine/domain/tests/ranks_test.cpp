@@ -50,10 +50,12 @@ TEST(Ranks, GhostsAreAllThatIsInReachAndFindTheirWayBack) {
     if (seed % 4 == 1) {  // Uneven work opens the curve elsewhere.
       std::vector<float> work;
       for (const Position& x : exec::download(particles.position.view()))
-        work.push_back(x.x < frame.period.x / 3 && x.y < frame.period.y / 2 ? 300 : 0);
+        work.push_back(x.x < frame.period.x / 3 && x.y < frame.period.y / 2 ? 10 * kWorkPerUpdate
+                                                                            : 0);
       particles.work = exec::Buffer<float>(work);
       particles.clear_forces();
-      domains.sort(particles);
+      std::optional<exec::Scratch<tree::Key>> keys;
+      domains.sort(particles, keys, kWorkPerSort);
       turned += exec::download(domains.owners(frame).starts)[0] != 0 ? 1 : 0;
     }
     EXPECT_EQ(total(particles.size()), std::ssize(all.ids));
