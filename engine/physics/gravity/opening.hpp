@@ -39,6 +39,9 @@ inline constexpr float kNegligibleOrder = 0.25F;
 template <bool kMoving, bool kExpands = false>
 struct OpeningTest {
   static constexpr float kMultipoleAngle2 = 0.85F * 0.85F;
+  /// Of a multipole's box, over the distance of its centre. The series hardly converges for an
+  /// outlier that lies nearer to the group.
+  static constexpr float kLeastGap2 = 0.4F * 0.4F;
   static constexpr float kNegligible2 = kNegligibleOrder * kNegligibleOrder;
 
   tree::TreeView tree;
@@ -103,7 +106,8 @@ struct OpeningTest {
               exec::if_true(unsoftened & (third2 > kNegligible2), 1) +
               exec::if_true(unsoftened & (fourth2 > kNegligible2), 1);
       accurate = (accurate & ~bits(unsoftened)) |
-                 bits(unsoftened & (fourth2 * ratio2 <= 1) & (b2 < kMultipoleAngle2 * d2));
+                 bits(unsoftened & (fourth2 * ratio2 <= 1) & (b2 < kMultipoleAngle2 * d2) &
+                      (gap2 > kLeastGap2 * d2));
     }
     return {nodes.centre, mass, distance2, order, matter & accurate, matter & ~accurate};
   }
