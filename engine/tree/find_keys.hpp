@@ -48,22 +48,19 @@ struct FindKeysInBatches {
     for (int k = 0; k < count; ++k) {
       const Vec3i narrow = narrow_of(places[k]);
       PARALLAX_UNROLL
-      for (int i = 0; i < kLookUps; ++i) {
-        const int shift = kNarrowBits - 3 - 3 * i;
-        entries[i][k] = static_cast<std::uint16_t>(
-            (narrow.x >> shift & 7) << 6 | (narrow.y >> shift & 7) << 3 | (narrow.z >> shift & 7));
-      }
+      for (int i = 0; i < kLookUps; ++i)
+        entries[i][k] = static_cast<std::uint16_t>(hilbert_cell(narrow, i));
     }
     PARALLAX_UNROLL
     for (int i = 0; i < kLookUps; ++i) {
       for (int k = 0; k < count; ++k)
-        entries[i][k] = all.table[(i == 0 ? 0 : entries[i - 1][k] & ~511U) | entries[i][k]];
+        entries[i][k] = hilbert_step(all.table, i == 0 ? 0 : entries[i - 1][k], entries[i][k]);
     }
     PARALLAX_LANES
     for (int k = 0; k < count; ++k) {
       Key key = 0;
       PARALLAX_UNROLL
-      for (const auto& entry : entries) key = key << 9 | (entry[k] & 511U);
+      for (const auto& entry : entries) key = with_digits_of(key, entry[k]);
       keys[k] = key;
     }
   }
