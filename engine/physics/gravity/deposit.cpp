@@ -59,7 +59,7 @@ struct DepositClouds {
     const Position* const places = position.window(batch * kCloudBatch);
     const float* const masses = mass.window(batch * kCloudBatch);
     CloudBatch x, y, z;
-    float in_rows[3][3][kCloudBatch];
+    std::int32_t units[3][3][kCloudBatch][4];  // By row, particle and cell.
     PARALLAX_LANES
     for (int k = 0; k < count; ++k) {
       const Position place = places[k];  // One load, as in `InterpolateGradient`.
@@ -69,8 +69,13 @@ struct DepositClouds {
       PARALLAX_UNROLL
       for (int i = 0; i < 3; ++i) {
         PARALLAX_UNROLL
-        for (int j = 0; j < 3; ++j)
-          in_rows[i][j][k] = masses[k] * units_per_mass * x.weight[i][k] * y.weight[j][k];
+        for (int j = 0; j < 3; ++j) {
+          const float in_row = masses[k] * units_per_mass * x.weight[i][k] * y.weight[j][k];
+          PARALLAX_UNROLL
+          for (int l = 0; l < 4; ++l)
+            units[i][j][k][l] =
+                l < 3 ? static_cast<int>(exec::fma(z.weight[l][k], in_row, 0.5F)) : 0;
+        }
       }
     }
     if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
@@ -80,9 +85,22 @@ struct DepositClouds {
     for (int k = 0; k < count; ++k) {
       const CloudAxis at_x = x.get(k, scale.cells.x);
       const CloudAxis at_y = y.get(k, scale.cells.y);
-      const CloudAxis at_z = z.get(k, scale.cells.z);
-      const exec::Quad along_z{at_z.below, at_z.middle, at_z.above, 0};
-      const int first_z = Cells::along(at_z, -1);
+      const int first_z = Cells::along(z.get(k, scale.cells.z), -1);
+      if constexpr (std::is_same_v<Cells, DenseCells> && !exec::kOffloads) {
+        if (at_x.inside(1) && at_y.inside(1) && adder.owns(at_x.centre - 1) &&
+            adder.owns(at_x.centre + 1)) {
+          std::uint32_t* const first =
+              mesh.window(cells.layout.cell(at_x.centre - 1, at_y.centre - 1, first_z));
+          PARALLAX_UNROLL
+          for (int i = 0; i < 3; ++i) {
+            PARALLAX_UNROLL
+            for (int j = 0; j < 3; ++j)
+              adder.add_three(first + cells.layout.cell(i, j, 0),
+                              exec::load<exec::QuadInts>(units[i][j][k]));
+          }
+          continue;
+        }
+      }
       const int lines[] = {cells.line(at_y.point(-1)), cells.line(at_y.point(0)),
                            cells.line(at_y.point(1))};
       PARALLAX_UNROLL
@@ -91,10 +109,8 @@ struct DepositClouds {
         const auto plane = cells.plane(at_x.point(i - 1));
         PARALLAX_UNROLL
         for (int j = 0; j < 3; ++j) {
-          const exec::Quad units =
-              exec::fma(along_z, in_rows[i][j][k], exec::broadcast<exec::Quad>(0.5F));
           adder.add_three(mesh.window(cells.row(plane + lines[j]) + first_z),
-                          exec::truncate(units));
+                          exec::load<exec::QuadInts>(units[i][j][k]));
         }
       }
     }
