@@ -103,6 +103,12 @@ PARALLAX_KERNEL std::uint32_t bits(Ints comparison) {
 #endif
 }
 
+#if defined(PARALLAX_HAS_AVX512)
+PARALLAX_KERNEL std::uint32_t bits(WideInts comparison) {
+  return _mm512_movepi32_mask(__builtin_bit_cast(__m512i, comparison));
+}
+#endif
+
 /// table[indices[k]] in each lane. An index counts modulo kLanes.
 PARALLAX_KERNEL Floats look_up(Floats table, const std::uint8_t* indices) {
 #if defined(PARALLAX_HAS_AVX2)
@@ -123,6 +129,11 @@ PARALLAX_KERNEL std::uint32_t bits(int comparison) { return comparison != 0 ? 1 
 PARALLAX_KERNEL Floats if_true(Ints comparison, float value) {
   return __builtin_bit_cast(Floats, comparison & __builtin_bit_cast(std::int32_t, value));
 }
+#if defined(PARALLAX_HAS_AVX512)
+PARALLAX_KERNEL WideFloats if_true(WideInts comparison, float value) {
+  return __builtin_bit_cast(WideFloats, comparison & __builtin_bit_cast(std::int32_t, value));
+}
+#endif
 PARALLAX_KERNEL float if_true(int comparison, float value) { return comparison != 0 ? value : 0; }
 
 // Code that is written for either of the next two serves a thread that has eight lanes, and the
@@ -131,6 +142,7 @@ PARALLAX_KERNEL float if_true(int comparison, float value) { return comparison !
 /// Reads eight neighbouring elements.
 struct EightLanes {
   using Real = Floats;
+  static constexpr int kCount = kLanes;
 
   PARALLAX_KERNEL static Floats load(const float* values) { return exec::load<Floats>(values); }
   PARALLAX_KERNEL static Ints load(const std::int32_t* values) { return exec::load<Ints>(values); }
@@ -176,5 +188,11 @@ struct OneLane {
     return value;
   }
 };
+
+/// The reader of a member of this kind of record. Only `TwoRecords` depends on that.
+template <class Record, class At>
+PARALLAX_KERNEL At within(At at) {
+  return at;
+}
 
 }  // namespace parallax::exec

@@ -85,14 +85,11 @@ struct ExactMath {
     return 1 / sqrt(x);
   }
 
-  /// x^(-3/2) + addend comes in two stages, of which this is the first.
+  /// x^(-3/2) + addend.
   template <class Real>
-  PARALLAX_KERNEL static Real start_rsqrt(Real x) {
-    return rsqrt(x);
-  }
-  template <class Real>
-  PARALLAX_KERNEL static Real add_inverse_cube(Real /*x*/, Real start, Real addend) {
-    return fma(start * start, start, addend);
+  PARALLAX_KERNEL static Real add_inverse_cube(Real x, Real addend) {
+    const Real root = rsqrt(x);
+    return fma(root * root, root, addend);
   }
 };
 
@@ -133,20 +130,18 @@ struct FastMath {
   }
 
   template <class Real>
-  PARALLAX_KERNEL static Real start_rsqrt(Real x) {
-    return rsqrt(x);
-  }
-  template <class Real>
-  PARALLAX_KERNEL static Real add_inverse_cube(Real x, Real start, Real addend) {
-    return ExactMath::add_inverse_cube(x, start, addend);
+  PARALLAX_KERNEL static Real add_inverse_cube(Real x, Real addend) {
+    const Real root = rsqrt(x);
+    return fma(root * root, root, addend);
   }
 #if defined(PARALLAX_HAS_AVX512)
-  // A Newton step on the cube takes one product less than on the root.
-  PARALLAX_KERNEL static WideFloats start_rsqrt(WideFloats x) { return _mm512_rsqrt14_ps(x); }
-  PARALLAX_KERNEL static WideFloats add_inverse_cube(WideFloats x, WideFloats start,
-                                                     WideFloats addend) {
+  // A Newton step on the cube takes one product less than on the root. Products set the pace, so
+  // 3x / 2 comes from a sum and a change of the exponent.
+  PARALLAX_KERNEL static WideFloats add_inverse_cube(WideFloats x, WideFloats addend) {
+    const WideFloats start = _mm512_rsqrt14_ps(x);
     const WideFloats square = start * start;
-    return fma(square * start, polynomial(x * square, 2.5F, -1.5F), addend);
+    const WideFloats half = bit_cast<WideFloats>(bit_cast<WideInts>(x) - (1 << 23));
+    return fma(square * start, fma(-(x + half), square, constant<WideFloats>(2.5F)), addend);
   }
 #endif
 

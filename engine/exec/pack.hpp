@@ -19,8 +19,8 @@ inline constexpr auto kLanesOfSet = [] {
 }();
 #endif
 
-/// Stores the lanes whose bit is set, side by side. It may write to kLanes elements: on a CPU, no
-/// predictor would get the branches right.
+/// Stores the lanes whose bit is set, side by side. It may write as many elements as there are
+/// lanes: on a CPU, no predictor would get the branches right.
 template <class Lanes, class T>
 PARALLAX_KERNEL void pack(Lanes values, std::uint32_t chosen, T* to) {
 #if defined(PARALLAX_HAS_AVX2) && defined(PARALLAX_BACKEND_HOST)
@@ -34,5 +34,14 @@ PARALLAX_KERNEL void pack(Lanes values, std::uint32_t chosen, T* to) {
   }
 #endif
 }
+
+#if defined(PARALLAX_HAS_AVX512)
+template <class Lanes, class T>
+  requires(sizeof(Lanes) == sizeof(WideFloats))
+PARALLAX_KERNEL void pack(Lanes values, std::uint32_t chosen, T* to) {
+  const auto all = bit_cast<WideFloats>(values);
+  _mm512_storeu_ps(to, _mm512_mask_compress_ps(all, static_cast<__mmask16>(chosen), all));
+}
+#endif
 
 }  // namespace parallax::exec

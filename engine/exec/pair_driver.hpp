@@ -13,9 +13,12 @@
 //   Anchor anchor(Team, group), all that the walk and the targets need to know of the group
 //   walk(Anchor, lists), which appends to lists.far and lists.near
 //   Target<float> target(group, member, Anchor)
-//   Gap pair.gap(Math, Target<Real>, Source), for either kind of source and maths policy
-//   pair(Math, Target<Real>, Source, Gap, Sum<Real>&), likewise
+//   pair.gap(Math, Target<Real>, Source), for either kind of source and maths policy
+//   pair(Math, Target<Real>, Source, that gap, Sum<Real>&), likewise
 //   store(group, member, Sum<float> far, Sum<float> near, number of sources)
+//
+// For a CPU it may also have sift(Target<WideFloats>, Anchor, lists, empty lists), which returns
+// either the lists or, in the empty ones, those of their sources that these members need.
 //
 // If the `Team` of the lists is a warp, they also have a `room` of the task's type, and each lane
 // appends to each at most once between two calls of lists.commit().

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 
 #include "base/timers.hpp"
@@ -15,8 +16,8 @@ inline constexpr int kGroupSize = kWarpSize;
 /// The sources that one group meets. Past its room it only counts, and the driver then repeats the
 /// walk with more room, so nothing is ever dropped.
 ///
-/// A source's fields have 32 bits each. A CPU stores each field in a column, which takes eight
-/// sources at once; a device stores whole records, which a warp reads in one load.
+/// A source's fields have 32 bits each. A CPU stores each field in a column, which takes a
+/// vector of sources at once; a device stores whole records, which a warp reads in one load.
 template <class Source>
 struct SourceList {
   View<Source> room;
@@ -26,7 +27,7 @@ struct SourceList {
   template <class... Vectors>
   PARALLAX_KERNEL void append(std::uint32_t chosen, Vectors... fields) {
     static_assert(sizeof...(fields) == kFields);
-    Index next = min<Index>(size, room.size() - kLanes);
+    Index next = min<Index>(size, room.size() - kVectorWidth);
     size += count_bits(chosen);
     if constexpr (kOffloads) {
       PARALLAX_UNROLL
@@ -44,6 +45,14 @@ struct SourceList {
     Record record;
     for (int field = 0; field < kFields; ++field) record.fields[field] = column(field)[j];
     return bit_cast<Source>(record);
+  }
+
+  /// On a CPU, a vector for each field of the sources from `j` on.
+  [[nodiscard]] auto window(Index j) const {
+    std::array<WideFloats, kFields> fields;
+    for (int field = 0; field < kFields; ++field)
+      fields[field] = load<WideFloats>(column(field) + j);
+    return fields;
   }
 
   static constexpr int kFields = sizeof(Source) / sizeof(float);
@@ -71,10 +80,10 @@ struct SourceLists {
 };
 
 /// Whether a list of this size was stored whole.
-PARALLAX_KERNEL bool fits(Index size, Index room) { return size + kLanes <= room; }
+PARALLAX_KERNEL bool fits(Index size, Index room) { return size + kVectorWidth <= room; }
 
 /// The room to give a list that did not fit.
-inline Index room_for(Index size) { return size + size / 4 + kLanes; }
+inline Index room_for(Index size) { return size + size / 4 + kVectorWidth; }
 
 struct PairStatistics {
   Pending<std::int64_t> interactions;

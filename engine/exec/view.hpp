@@ -23,7 +23,7 @@ class View {
 
   PARALLAX_KERNEL T& operator[](Index i) const { return *window(i); }
 
-  /// Elements i to i + kLanes - 1. Those past the view's end may be read, and hold anything.
+  /// Elements i to i + kVectorWidth - 1. Those past the view's end may be read, and hold anything.
   [[nodiscard]] PARALLAX_KERNEL T* window(Index i) const {
     check(i >= 0 && i < size_);
     return data_ + i;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "engine/exec/sixteen_lanes.hpp"
 #include "engine/exec/view.hpp"
 #include "engine/particles/frame.hpp"
 
@@ -94,15 +95,17 @@ struct TreeView {
   [[nodiscard]] PARALLAX_KERNEL ExtentOf<typename At::Real> nodes(Index index, const Vec3i& origin,
                                                                   At at = {}) const {
     const Block& block = blocks[index];
+    const auto in_block = exec::within<Block>(at);
     const ExtentOf<typename At::Real> at_build{
-        offsets(at, block.centre.x, block.centre.y, block.centre.z, origin), block.low.all(at),
-        block.high.all(at), at.load(block.spread)};
+        offsets(in_block, block.centre.x, block.centre.y, block.centre.z, origin),
+        block.low.all(in_block), block.high.all(in_block), in_block.load(block.spread)};
     if constexpr (!kMoving) return at_build;
     const BlockMotion& rate = motion[index];
-    return {fma(rate.centre.all(at), drift, at_build.centre),
-            fma(rate.low.all(at), drift, at_build.low),
-            fma(rate.high.all(at), drift, at_build.high),
-            exec::fma(at.load(rate.spread), drift, at_build.spread)};
+    const auto in_rate = exec::within<BlockMotion>(at);
+    return {fma(rate.centre.all(in_rate), drift, at_build.centre),
+            fma(rate.low.all(in_rate), drift, at_build.low),
+            fma(rate.high.all(in_rate), drift, at_build.high),
+            exec::fma(in_rate.load(rate.spread), drift, at_build.spread)};
   }
 
   template <class At>

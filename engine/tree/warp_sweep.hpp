@@ -51,11 +51,9 @@ PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& v
     int ranges = 0;
     const int last_head = head + SweepRoom::kBlocks;
     do {
-      // It takes several blocks only if one thread would surely take those next.
       int next = head;
       int taken = 1;
-      if (tail - head < breadth - (kAtOnce - 1) * (kOctants - 1) &&
-          ranges < SweepRoom::kRanges - (kAtOnce - 1) * kOctants / 2) [[likely]] {
+      if (SweepRoom::takes_next(kAtOnce, tail - head, ranges, breadth)) [[likely]] {
         taken = exec::min(exec::min(tail, last_head) - head, kAtOnce);
         head += taken;
       } else if (tail - head < breadth) {
@@ -68,11 +66,13 @@ PARALLAX_KERNEL void sweep(const TreeView& tree, const Vec3i& origin, Visitor& v
       LocalIndex child = kNone, first = 0, end = 0;
       if (place < taken) {
         const LocalIndex index = room.ring[(next + place) & kWrap];
-        const Block& block = tree.blocks[index];
-        child = block.children[k];
-        first = block.first[k];
-        end = block.first[k + 1];
         opened = visitor.open(exec::OneLane{k}, index, origin) != 0;
+        const Block& block = tree.blocks[index];
+        if (opened) child = block.children[k];
+        if (opened && child == kNone) {
+          first = block.first[k];
+          end = block.first[k + 1];
+        }
       }
       warp::sync();
       const std::uint32_t inner = warp::ballot(opened && child != kNone);

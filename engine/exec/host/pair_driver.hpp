@@ -3,6 +3,7 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "base/timers.hpp"
@@ -30,12 +31,10 @@ class PairDriver {
 #pragma omp parallel if (groups > 1) reduction(+ : interactions, walking, busy)
     {
       Room& room = rooms_[omp_get_thread_num()];
-      const Stopwatch thread_time;
 #pragma omp for schedule(dynamic, chunk) nowait
       for (Index group = 0; group < groups; ++group) {
-        interactions += run_group(task, group, room, walking);
+        interactions += run_group(task, group, room, walking, busy);
       }
-      busy += thread_time.seconds();
     }
     const double seconds = wall.seconds();
     const double walk_share = busy > 0 ? walking / busy : 0;
@@ -44,56 +43,73 @@ class PairDriver {
 
  private:
   static constexpr Index kFirstSize = 2048;
-  static constexpr Index kPiece = 64;
+  static constexpr Index kPiece = 32;
+
+  /// Reading the clock for every group would take a hundredth of the time.
+  static constexpr Index kGroupsPerTiming = 8;
+
+  using Lists = SourceLists<Far, Near>;
 
   struct Room {
-    Buffer<Far> far;
-    Buffer<Near> near;
+    Buffer<Far> far, sifted_far;
+    Buffer<Near> near, sifted_near;
 
     void grow(Index far_size, Index near_size) {
       if (!fits(far_size, far.size())) far.reset(room_for(far_size));
       if (!fits(near_size, near.size())) near.reset(room_for(near_size));
+      sifted_far.reset(far.size() + near.size());
+      sifted_near.reset(near.size());
     }
   };
 
   template <class Task>
-  static Index run_group(const Task task, Index group, Room& room, double& walking) {
-    const Stopwatch walk_time;
-    SourceLists<Far, Near> lists{{room.far.view()}, {room.near.view()}};
+  static Index run_group(const Task task, Index group, Room& room, double& walking, double& busy) {
+    std::optional<Stopwatch> timing;
+    if (group % kGroupsPerTiming == 0) timing.emplace();
+    Lists lists{{room.far.view()}, {room.near.view()}};
     const typename Task::Anchor anchor = task.anchor(Solo{}, group);
     task.walk(anchor, lists);
     const auto [far, near] = lists;
-    walking += walk_time.seconds();
     if (!fits(far.size, room.far.size()) || !fits(near.size, room.near.size())) {
 #pragma omp critical
       room.grow(far.size, near.size);
-      return run_group(task, group, room, walking);
+      return run_group(task, group, room, walking, busy);
     }
+    if (timing) walking += timing->seconds();
     const int members = task.members(group);
     for (int first = 0; first < members; first += kVectorWidth) {
-      sum_members<Task::template Target, Task::template Sum>(task, group, first, anchor, far, near);
+      sum_members<Task::template Target, Task::template Sum>(task, group, first, anchor,
+                                                             {far, near}, room);
     }
+    if (timing) busy += timing->seconds();
     return Index{members} * (far.size + near.size);
   }
 
   template <template <class> class Target, template <class> class Sum, class Task>
   static void sum_members(const Task& task, Index group, int first, typename Task::Anchor anchor,
-                          SourceList<Far> far, SourceList<Near> near) {
-    const int count = std::min(kVectorWidth, task.members(group) - first);
-    RecordLanes<Target> targets;
+                          Lists lists, Room& room) {
+    const int members = task.members(group);
+    const int count = std::min(kVectorWidth, members - first);
+    const LocalIndex sources = lists.far.size + lists.near.size;
+    RecordLanes<Target> lanes;
     for (int lane = 0; lane < kVectorWidth; ++lane)
-      targets.set(lane, task.target(group, first + std::min(lane, count - 1), anchor));
+      lanes.set(lane, task.target(group, first + std::min(lane, count - 1), anchor));
+    const Target<WideFloats> targets = lanes.all();
     Sum<WideFloats> far_sums{}, near_sums{};
     if (exact()) {
-      sum_list<ExactMath>(task.pair, targets.all(), far, far_sums);
-      sum_list<ExactMath>(task.pair, targets.all(), near, near_sums);
+      sum_list<ExactMath>(task.pair, targets, lists.far, far_sums);
+      sum_list<ExactMath>(task.pair, targets, lists.near, near_sums);
     } else {
-      sum_list<FastMath>(task.pair, targets.all(), far, far_sums);
-      sum_list<FastMath>(task.pair, targets.all(), near, near_sums);
+      if constexpr (requires { task.sift(targets, anchor, lists, lists); }) {
+        const Lists empty{{room.sifted_far.view()}, {room.sifted_near.view()}};
+        if (count < members) lists = task.sift(targets, anchor, lists, empty);
+      }
+      sum_list<FastMath>(task.pair, targets, lists.far, far_sums);
+      sum_list<FastMath>(task.pair, targets, lists.near, near_sums);
     }
     const auto of_far = RecordLanes<Sum>::of(far_sums), of_near = RecordLanes<Sum>::of(near_sums);
     for (int lane = 0; lane < count; ++lane)
-      task.store(group, first + lane, of_far.get(lane), of_near.get(lane), far.size + near.size);
+      task.store(group, first + lane, of_far.get(lane), of_near.get(lane), sources);
   }
 
   // Not inlined, and working on copies, so that the targets and sums stay in registers. In one

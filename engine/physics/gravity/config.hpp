@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "engine/integrator/module_config.hpp"
@@ -18,12 +19,11 @@ inline constexpr int kShortestCut = 3, kDefaultCut = 4, kLongestCut = 16;
 
 /// Under TreePM, the tree's error is about the mesh's. A tree that carries all of the force must be
 /// stricter.
-constexpr double default_tolerance(GravityMethod method, int cut = kDefaultCut) {
+inline double default_tolerance(GravityMethod method, int cut = kDefaultCut) {
   if (method == GravityMethod::kTree) return 0.0005;
-  constexpr double kByCut[] = {0.024, 0.006, 0.002, 0.0008, 0.0004, 0.0002};
+  constexpr double kByCut[] = {0.024, 0.006, 0.0048, 0.0008, 0.0004, 0.0002};
   if (cut <= 8) return kByCut[cut - kShortestCut];
-  const double ratio = 8.0 / cut;
-  return 0.0002 * ratio * ratio * ratio * ratio * ratio;
+  return 0.0002 * std::pow(8.0 / cut, 6);
 }
 
 struct GravityConfig : ModuleConfig {

@@ -56,10 +56,23 @@ struct ForceSplit {
     return exec::polynomial(r2, p0, p1, p2);
   }
 
+  /// The same for a source whose mass has this mean squared distance from its centre. The mesh's
+  /// force has a divergence, unlike Newton's, so it gains spread^2 / 6 times its Laplacian. Without
+  /// that, the errors of all nodes would have the same sign.
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL Real force(Real r2, float spread2) const {
+    return exec::fma(exec::polynomial(r2, p1 * (5.0F / 3), p2 * (14.0F / 3)), spread2, force(r2));
+  }
+
   /// The counterpart of 1 / r.
   template <class Real>
   [[nodiscard]] PARALLAX_KERNEL Real potential(Real r2) const {
     return exec::polynomial(r2, depth, p0 / -2, p1 / -4, p2 / -6);
+  }
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL Real potential(Real r2, float spread2) const {
+    return exec::fma(exec::polynomial(r2, p0 / -2, p1 * (-5.0F / 6), p2 * (-7.0F / 6)), spread2,
+                     potential(r2));
   }
 };
 

@@ -12,6 +12,9 @@ struct ListBuilder {
   OpeningTest<kMoving, kExpands> test;
   exec::Floats support, inverse_support;  ///< By the source's type.
   Lists& lists;
+  float widest_support = test.support.largest(~0U);
+
+  static constexpr bool kTakesSixteen = true;
 
   PARALLAX_KERNEL static exec::Floats table_of(const Softening& softening) {
     exec::Floats table{};
@@ -24,13 +27,15 @@ struct ListBuilder {
   PARALLAX_KERNEL std::uint32_t open(At at, Index index, const Vec3i& origin) {
     const auto verdict = test.judge(at, index, origin);
     const auto& places = verdict.centre;
-    std::uint32_t near = verdict.accepted & exec::bits(verdict.distance2 < test.softened2);
-    if constexpr (kExpands) near |= verdict.accepted & exec::bits(verdict.order > 0);
+    const std::uint32_t near =
+        verdict.accepted & (exec::bits(verdict.distance2 < test.softened2) |
+                            (kExpands ? exec::bits(verdict.order > 0) : test.extended(verdict)));
     lists.far.append(verdict.accepted & exec::bits(verdict.distance2 < test.cut2) & ~near, places.x,
                      places.y, places.z, verdict.mass);
-    if (near != 0 || (kExpands && !exec::kOffloads)) {
+    if (near != 0 || !exec::kOffloads) {
       append_near(near, places, verdict.mass,
-                  exec::constant<typename At::Real>(1 / test.block_support), verdict.order,
+                  exec::constant<typename At::Real>(1 / test.block_support),
+                  kExpands ? verdict.order : verdict.spread2,
                   at.numbers_from(static_cast<LocalIndex>(index * tree::kOctants)));
     }
     return verdict.opened;
@@ -41,26 +46,29 @@ struct ListBuilder {
     using Real = typename At::Real;
     const tree::TreeView& tree = test.tree;
     const Vec3<Real> places = tree.particles<kMoving>(first, origin, at);
-    const Real mass = at.load(tree.mass.window(first));
     const Real distance2 = test.group.box.distance2(places);
-    const std::uint8_t* const types = tree.type.window(first);
-    const Real length =
-        exec::larger(at.look_up(support, types), exec::constant<Real>(test.group.largest_support));
-    const std::uint32_t softened = lanes & exec::bits(distance2 < length * length);
-    const Real inverse = at.look_up(inverse_support, types);
-    lists.far.append(lanes & exec::bits(distance2 < test.cut2) & ~softened, places.x, places.y,
-                     places.z, mass);
-    if (softened != 0 || (!kExpands && !exec::kOffloads))
-      append_near(softened, places, mass, inverse, Real{}, Real{});
+    std::uint32_t softened = lanes & exec::bits(distance2 < widest_support * widest_support);
+    const std::uint32_t within = lanes & exec::bits(distance2 < test.cut2);
+    if (exec::kOffloads && (softened | within) == 0) return;
+    const Real mass = at.load(tree.mass.window(first));
+    if (softened != 0) {
+      const std::uint8_t* const types = tree.type.window(first);
+      const Real length = exec::larger(at.look_up(support, types),
+                                       exec::constant<Real>(test.group.largest_support));
+      softened &= exec::bits(distance2 < length * length);
+      append_near(softened, places, mass, at.look_up(inverse_support, types), Real{}, Real{});
+    }
+    lists.far.append(within & ~softened, places.x, places.y, places.z, mass);
   }
 
+  /// `shape` is the order of a multipole, or else the squared spread.
   template <class Real, class Numbers>
   PARALLAX_KERNEL void append_near(std::uint32_t lanes, const Vec3<Real>& places, Real mass,
-                                   Real inverse, Real order, Numbers nodes) {
+                                   Real inverse, Real shape, Numbers nodes) {
     if constexpr (kExpands) {
-      lists.near.append(lanes, places.x, places.y, places.z, mass, inverse, order, nodes);
+      lists.near.append(lanes, places.x, places.y, places.z, mass, inverse, shape, nodes);
     } else {
-      lists.near.append(lanes, places.x, places.y, places.z, mass, inverse);
+      lists.near.append(lanes, places.x, places.y, places.z, mass, inverse, shape);
     }
   }
 };

@@ -9,7 +9,8 @@ namespace parallax::gravity {
 ///
 /// A node acts as a point mass if mass * spread^2 < tolerance * d^4 and b^2 < angle2 * d^2, where d
 /// and b run from its centre of mass to the group's box and to its own farthest corner. Within the
-/// softening, d counts as at least a quarter of its support.
+/// softening, d counts as at least a quarter of its support. Beside a mesh, the left side has the
+/// further factor (6 spread / d)^2: compact nodes are mostly halos, which are nearly round.
 struct Viewpoint {
   tree::GroupBox box;
   float tolerance;
@@ -35,6 +36,9 @@ struct WalkRules {
 /// share of the tolerance.
 inline constexpr float kNegligibleOrder = 0.25F;
 
+/// Below this share of the tolerance at the cut, the split takes a node for a point.
+inline constexpr float kNegligibleSpread = 0.008F;
+
 /// Judges the nodes of a block for one group. With `kExpands`, a node may act as a multipole.
 template <bool kMoving, bool kExpands = false>
 struct OpeningTest {
@@ -43,6 +47,7 @@ struct OpeningTest {
   /// outlier that lies nearer to the group.
   static constexpr float kLeastGap2 = 0.4F * 0.4F;
   static constexpr float kNegligible2 = kNegligibleOrder * kNegligibleOrder;
+  static constexpr std::uint32_t kAllTypes = ~0U;
 
   tree::TreeView tree;
   Viewpoint group;
@@ -59,7 +64,7 @@ struct OpeningTest {
   template <class Real>
   struct Verdict {
     Vec3<Real> centre;
-    Real mass, distance2;
+    Real mass, spread2, distance2;
     Real order;  ///< Of the multipole that an accepted node needs; zero for a point mass.
     std::uint32_t accepted, opened;
   };
@@ -76,22 +81,38 @@ struct OpeningTest {
     core2 = exec::smaller(least * least, cut2) / 16;
   }
 
+  /// Which of these nodes the split must not take for points. Without a mesh, none.
+  template <class Real>
+  [[nodiscard]] PARALLAX_KERNEL std::uint32_t extended(const Verdict<Real>& nodes) const {
+    const float least = kNegligibleSpread * group.tolerance * cut2 * cut2;
+    return cut2 < exec::kLargestFloat
+               ? exec::bits((nodes.mass * nodes.spread2 > least) & (nodes.distance2 < cut2))
+               : 0;
+  }
+
+  /// If all types are softened alike, no block's types need be read.
+  PARALLAX_KERNEL void meet_all_if_alike() {
+    if (support.smallest() == support.largest(kAllTypes)) meet(kAllTypes);
+  }
+
   template <class At>
   PARALLAX_KERNEL Verdict<typename At::Real> judge(At at, Index index, const Vec3i& origin) {
     using exec::bits;
     using Real = typename At::Real;
     const tree::Block& block = tree.blocks[index];
-    if (block.types != types) meet(block.types);
+    if (types != kAllTypes && block.types != types) meet(block.types);
     const tree::ExtentOf<Real> nodes = tree.nodes<kMoving>(index, origin, at);
-    const Real mass = at.load(block.mass);
+    const Real mass = exec::within<tree::Block>(at).load(block.mass);
     const Real gap2 = group.box.distance2(nodes.centre + nodes.low, nodes.centre + nodes.high);
     const Real distance2 = group.box.distance2(nodes.centre);
     const Real d2 = exec::larger(distance2, exec::constant<Real>(core2));
     const Real b2 = norm2(larger(Vec3<Real>{} - nodes.low, nodes.high));
     const Real s2 = nodes.spread * nodes.spread;
     const std::uint32_t matter = bits((gap2 < exec::larger(softened2, cut2)) & (mass > 0));
-    std::uint32_t accurate = bits((mass * s2 <= group.tolerance * d2 * d2) &
-                                  (b2 < group.angle2 * d2) & (gap2 >= must_open2));
+    Real error = mass * s2;
+    if (!kExpands && cut2 < exec::kLargestFloat) error = error * (s2 * 36 / d2);
+    std::uint32_t accurate = bits((error <= group.tolerance * d2 * d2) & (b2 < group.angle2 * d2) &
+                                  (gap2 >= must_open2));
     Real order{};
     if constexpr (kExpands) {
       // The squared errors, over the tolerated one, of stopping before the second, third and fourth
@@ -109,7 +130,7 @@ struct OpeningTest {
                  bits(unsoftened & (fourth2 * ratio2 <= 1) & (b2 < kMultipoleAngle2 * d2) &
                       (gap2 > kLeastGap2 * d2));
     }
-    return {nodes.centre, mass, distance2, order, matter & accurate, matter & ~accurate};
+    return {nodes.centre, mass, s2, distance2, order, matter & accurate, matter & ~accurate};
   }
 };
 

@@ -18,10 +18,12 @@ struct alignas(16) FarSource {
   float mass;
 };
 
+/// One that may need softening, or a node whose spread matters to the split.
 struct NearSource {
   Vec3f position;
   float mass;
   float inverse_support;
+  float spread2;
 };
 
 template <class Real>
@@ -30,10 +32,10 @@ struct Field {
   Real depth;  ///< Minus the potential.
 };
 
+/// To a near source. To a far one it is the squared distance alone.
 template <class Real>
 struct Gap {
-  Real r2;
-  Real inverse_r;  ///< To a far source, only the policy's start of it.
+  Real r2, inverse_r;
 };
 
 /// What the mesh leaves of a pair's attraction. The acceleration has the same bits with and without
@@ -43,10 +45,9 @@ struct ShortRangeForce {
   ForceSplit split;
 
   template <class Math, class Real>
-  PARALLAX_KERNEL static Gap<Real> gap(Math /*policy*/, const Target<Real>& target,
-                                       const FarSource& source) {
-    const Real r2 = norm2(towards(source.position, target));
-    return {r2, Math::start_rsqrt(r2)};
+  PARALLAX_KERNEL static Real gap(Math /*policy*/, const Target<Real>& target,
+                                  const FarSource& source) {
+    return norm2(towards(source.position, target));
   }
 
   template <class Math, class Real>
@@ -59,14 +60,11 @@ struct ShortRangeForce {
 
   template <class Math, class Real>
   PARALLAX_KERNEL void operator()(Math /*policy*/, const Target<Real>& target,
-                                  const FarSource& source, const Gap<Real>& gap,
-                                  Field<Real>& sum) const {
+                                  const FarSource& source, Real r2, Field<Real>& sum) const {
     const Vec3<Real> d = towards(source.position, target);
-    const Real r2 = gap.r2;
     // The difference changes sign at the cut, so the maximum ends the force there.
-    const Real force =
-        kSplit ? exec::max(Math::add_inverse_cube(r2, gap.inverse_r, -split.force(r2)), Real{})
-               : Math::add_inverse_cube(r2, gap.inverse_r, Real{});
+    const Real force = kSplit ? exec::max(Math::add_inverse_cube(r2, -split.force(r2)), Real{})
+                              : Math::add_inverse_cube(r2, Real{});
     sum.acceleration = add_scaled(sum.acceleration, d, source.mass * force);
     if constexpr (kWithPotential) {
       Real depth = Math::rsqrt(r2);
@@ -99,7 +97,8 @@ struct ShortRangeForce {
             u, choose<Real>(inner, 32.0F / 3, 64.0F / 3));
     const Real softened = fma(inverse_h3, cubic, inner ? Real{} : inverse_r3 * (-1.0F / 15));
     const Real whole = u < 1 ? softened : inverse_r3;
-    const Real on_mesh = kSplit ? exec::smaller(split.force(r2), inverse_r3) : Real{};
+    const Real on_mesh =
+        kSplit ? exec::smaller(split.force(r2, source.spread2), inverse_r3) : Real{};
     sum.acceleration = add_scaled(sum.acceleration, d, source.mass * (whole - on_mesh));
 
     if constexpr (kWithPotential) {
@@ -109,8 +108,8 @@ struct ShortRangeForce {
               inverse_r * (-1.0F / 15));
       const Real softened_depth = inner ? inner_depth : outer_depth;
       const Real depth = u < 1 ? softened_depth : inverse_r;
-      sum.depth =
-          fma(depth - (r2 < split.cut2 ? split.potential(r2) : inverse_r), source.mass, sum.depth);
+      const Real on_mesh_depth = r2 < split.cut2 ? split.potential(r2, source.spread2) : inverse_r;
+      sum.depth = fma(kSplit ? depth - on_mesh_depth : depth, source.mass, sum.depth);
     }
   }
 

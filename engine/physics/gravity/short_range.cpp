@@ -6,6 +6,7 @@
 
 #include "engine/exec/reduce.hpp"
 #include "engine/physics/gravity/list_builder.hpp"
+#include "engine/physics/gravity/sift.hpp"
 
 namespace parallax::gravity {
 namespace {
@@ -13,6 +14,14 @@ namespace {
 constexpr float kLargestAngle = 0.7F;
 constexpr float kEstimateAngle = 0.5F;
 constexpr double kWidestGroupInCuts = 2;
+
+/// A group far smaller than the cut lies in a core, where the mesh carries little of the force. Its
+/// tolerance grows up to twofold.
+PARALLAX_KERNEL float leeway(const tree::GroupBox& group, float cut2) {
+  constexpr float kCoreInCuts = 0.02F;
+  const float core2 = kCoreInCuts * kCoreInCuts * cut2;
+  return cut2 < exec::kLargestFloat ? 1 + core2 / (core2 + norm2(group.half)) : 1;
+}
 
 /// Finding them costs the same for each particle, and what they save an active one grows as the
 /// inverse root of the tolerance. At zero, no node is accepted.
@@ -43,9 +52,10 @@ struct Viewers {
       largest = exec::max(largest, rules.support.of(tree.type[i]));
     }
     const float angle = tolerance < 0 ? kEstimateAngle : kLargestAngle;
-    return {tree::bound_group<kMoving>(team, tree, groups, group, rules.travel),
-            tolerance < 0 ? exec::kLargestFloat : exec::sqrt(team.min(weakest2)), angle * angle,
-            team.min(smallest), team.max(largest)};
+    const tree::GroupBox box = tree::bound_group<kMoving>(team, tree, groups, group, rules.travel);
+    const float allowed = exec::sqrt(team.min(weakest2)) * leeway(box, rules.cut2);
+    return {box, tolerance < 0 ? exec::kLargestFloat : allowed, angle * angle, team.min(smallest),
+            team.max(largest)};
   }
 };
 
@@ -110,6 +120,7 @@ struct ShortRangeTask {
                     Builder::table_of(rules.support),
                     Builder::table_of(pass.inverse_support),
                     lists};
+    builder.test.meet_all_if_alike();
     rules.images.sweep(pass.sources, group.box, rules.reach(), builder, lists);
   }
 
@@ -121,6 +132,15 @@ struct ShortRangeTask {
     return {own.drift > 0 ? own.particle<true>(i, centre) : own.particle<false>(i, centre),
             pass.inverse_support.of(own.type[i])};
   }
+
+#if defined(PARALLAX_BACKEND_HOST)
+  [[nodiscard]] PairLists sift(const Target<exec::WideFloats>& members, const Anchor& group,
+                               const PairLists& all, const PairLists& empty) const
+    requires(!kExpands)
+  {
+    return gravity::sift(members.position, group, pass.own.rules.cut2, all, empty);
+  }
+#endif
 
   PARALLAX_KERNEL void store(Index j, int member, const Field<float>& far, const Field<float>& near,
                              LocalIndex sources) const {

@@ -101,6 +101,26 @@ TEST(TreePm, FindsEveryImageWhenTheCutIsHalfTheBox) {
   EXPECT_LT(Errors(simulate(config, system).last(), unshifted).percentile(100), 1e-4);
 }
 
+// A cube has no quadrupole, so as one node it errs only in the fourth order, by (s / d)^4 = 1e-4.
+// If the split took it for a point, the error would be 1%.
+TEST(TreePm, SplitsTheForceOfANodeAsThatOfItsParticles) {
+  io::ParticleSet system;
+  system.header.box = {1, 1, 1};
+  add(system, {0.58, 0.47, 0.45}, {}, 1e-6);
+  for (int i = 0; i < 7 * 7 * 7; ++i)
+    add(system, splat(0.382) + exec::unflatten(i, 7, 7).as<double>() * 0.006, {}, 1.0 / 343);
+  RunConfig config = code_config(GravityMethod::kTreePm, 0.001);
+  config.gravity.mesh = 16;
+  const auto pull_at = [&](double tolerance) {
+    config.gravity.tolerance = tolerance;
+    return to_vec(simulate(config, system).last().accelerations[0]);
+  };
+  const Vec3d by_particles = pull_at(0);
+  const double error = length(pull_at(0.05) - by_particles) / length(by_particles);
+  EXPECT_LT(error, 5e-4);
+  EXPECT_GT(error, 5e-6) << "the cube was opened";
+}
+
 TEST(TreePm, ChoosesNoMeshFinerThanTheSoftening) {
   expect_promised_accuracy(
       periodic_errors(code_config(GravityMethod::kTreePm, 0.06), clumpy_box(8000, splat(1.0), 3)));
