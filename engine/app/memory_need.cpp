@@ -6,6 +6,7 @@
 #include "engine/domain/world.hpp"
 #include "engine/particles/particles.hpp"
 #include "engine/physics/sph/fields.hpp"
+#include "engine/physics/sph/search.hpp"
 
 namespace parallax::run {
 namespace {
@@ -22,16 +23,23 @@ constexpr double kTreeBytes = 18;
 constexpr double kKeyBytes = 8;
 
 /// For gas: its neighbourhood with a second tree, and the scratch of the forces' pass.
-constexpr double kNeighbourhoodBytes = 24 + kTreeBytes;
+constexpr double kNeighbourhoodBytes = (sph::kHasPoints ? 40 : 24) + kTreeBytes;
 constexpr double kGasScratchBytes = 96, kFieldScratchBytes = 80;
 
-/// For each neighbour: the lists, which take about 1.5 for warps and 0.8 on a CPU.
-constexpr double kListBytes = exec::kWarps ? 1 : exec::kOffloads ? 0 : 0.5;
+/// For each neighbour: the lists, which take about 1.5 for warps and 1 on a CPU.
+constexpr double kListBytes = exec::kWarps ? 1 : exec::kOffloads ? 0 : 0.6;
 
 /// The influence function's size over the mesh's: an octant of the modes, or half that in a cube.
 constexpr double kInfluenceShare = 1.0 / 16;
 
 using analysis::own_share;
+
+/// In units of this rank's share of the mesh. Two ranks of a CPU each hold all of it, and the
+/// other's share once more.
+double mesh_shares() {
+  if (domain::alone()) return 1;
+  return !exec::kOffloads && domain::ranks() == 2 ? 3 : 1.75;
+}
 
 }  // namespace
 
@@ -56,11 +64,10 @@ domain::MemoryNeed run_need(const RunConfig& config, const io::TypeCounts& count
 
   const bool analyses = !config.analysis.products.empty();
   const bool sorts = has_tree || config.gravity.uses_mesh() || analyses;
-  const double stack =
-      std::max({sorts ? analysis::kSortScratchPerParticle * particles : 0,
-                gas > 0 ? (kKeyBytes + sizeof(LocalIndex)) * particles + sizeof(GasState) * gas : 0,
-                lodged + (kGasScratchBytes + (mhd ? kFieldScratchBytes : 0)) * gas,
-                domain::alone() ? mesh : 1.75 * mesh});
+  const double stack = std::max(
+      {sorts ? analysis::kSortScratchPerParticle * particles : 0,
+       gas > 0 ? (kKeyBytes + sizeof(LocalIndex)) * particles + sizeof(GasState) * gas : 0,
+       lodged + (kGasScratchBytes + (mhd ? kFieldScratchBytes : 0)) * gas, mesh_shares() * mesh});
 
   domain::MemoryNeed need = analysis::products_need(config.analysis, config, counts, stack);
   // With a tree, the particles are sorted when they are analysed, and need no copy.

@@ -1,9 +1,13 @@
 #pragma once
 
 #include "engine/exec/host/members.hpp"
-#include "engine/exec/host/wide_lanes.hpp"
 
 namespace parallax::exec {
+
+/// A bit for each of the first `count` lanes, which may be more than there are.
+PARALLAX_KERNEL std::uint32_t first_lanes(Index count) {
+  return (1U << min<Index>(count, kVectorWidth)) - 1;
+}
 
 /// A batch's list has a part for each periodic image: the image's number, the count of its sources,
 /// their indices, and a byte for each, which marks the quartets that need it.
