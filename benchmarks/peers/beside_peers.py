@@ -18,7 +18,7 @@ from summary import draw_error_against_cost, is_as_accurate, is_own, table
 FORMAT_VERSION = 1
 PARTS = ("forces", "spheres", "run", "gas", "tube", "growth")
 CUTS = {f"Parallax, cut {cut}": cut for cut in range(3, 9)}
-LOOSENED = ((3, 0.006), (3, 0.01), (3, 0.1), (4, 0.012), (4, 0.02))
+LOOSENED = ((3, 0.006), (3, 0.01), (3, 0.1), (4, 0.012), (5, 0.018), (6, 0.002))
 SWIFT_CELLS = (8, 16)
 THETAS = (0.9, 0.8, 0.7, 0.6, 0.5, 0.4)
 OPEN_TOLERANCES = (2e-3, 1e-3, 2e-4, 1e-4, 5e-5, 2e-5, 1e-5, 5e-6, 2e-6, 1e-6)

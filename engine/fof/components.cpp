@@ -23,6 +23,7 @@ struct PickLinking {
   }
 };
 
+/// The particles that link: this rank's, and then the ghosts.
 struct Hosts {
   Selection own;
   exec::View<const Position> position;

@@ -69,7 +69,7 @@ void Particles::reorder(exec::View<const LocalIndex> order) {
   std::vector<exec::Column> columns;
   for_each_column([&](const char* /*name*/, auto& column) {
     if (column.size() == 0) return;
-    // Zeros are in any order. Without a mesh, that spares its acceleration's memory.
+    // A column of zeros needs no permuting. Without a mesh, `mesh_acceleration` is one.
     const exec::Column whole = exec::Column::of(column.view());
     if (!exec::rest_if_zero(whole.bytes)) columns.push_back(whole);
     column.resize(order.size());

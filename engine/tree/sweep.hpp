@@ -41,8 +41,8 @@ struct SweepRoom {
   LocalIndex ends[kRanges + kOctants / 2 + exec::kLanes];
   LocalIndex ring[exec::kWarps ? kMostWaiting : 1];  ///< A warp's queue.
 
-  /// Whether one block at a time would surely take that many from the queue's head, if they are
-  /// there.
+  /// Whether a walk of one block at a time would surely take the next `blocks` from the queue's
+  /// head, if they are there.
   PARALLAX_KERNEL static bool takes_next(int blocks, int waiting, int ranges, int breadth) {
     return waiting < breadth - (blocks - 1) * (kOctants - 1) &&
            ranges < kRanges - (blocks - 1) * kOctants / 2;
@@ -63,15 +63,16 @@ struct SweepRoom {
 template <class At, class Visitor>
 PARALLAX_KERNEL void visit_ranges(At at, SweepRoom& room, int ranges, const Vec3i& origin,
                                   Visitor& visitor) {
-  room.firsts[ranges] = 0;
+  room.firsts[ranges] = 0;  // The last range also reads the start of a next one.
   LocalIndex first = room.firsts[0];
   for (int range = 0; range < ranges;) {
     const LocalIndex end = room.ends[range];
     const LocalIndex following = room.firsts[range + 1];
     visitor.window(at, first, lanes_before(first, end, At::kCount), origin);
-    const int ends = first + At::kCount >= end ? 1 : 0;
-    first += At::kCount + (-ends & (following - first - At::kCount));
-    range += ends;
+    const int done = first + At::kCount >= end ? 1 : 0;
+    // On to the next window, or if the range is done to the next range.
+    first += At::kCount + (-done & (following - first - At::kCount));
+    range += done;
   }
 }
 

@@ -94,6 +94,17 @@ def two_ranks():
     call("rm recipe.toml ic.hdf5*")
 
 
+def methods():
+    make_ic("--set ic.particles_per_side=4")
+    take("methods.toml")
+    for method in ("pm", "none", "tree"):
+        run = f"parallax-cpu methods.toml --set gravity.method={method}"
+        call(run)
+        go_on(f"{run} --set time.end=0.0805", Path(f"end_{method}"))
+        call(f"mv out {method}")
+    call("rm recipe.toml ic.hdf5*")
+
+
 def bisect():
     make_ic("--set ic.particles_per_side=4")
     take("dark.toml")
@@ -177,7 +188,8 @@ if __name__ == "__main__":
     shutil.copytree(CHECKOUT / "build/bin", WORK / "bin")
     shutil.copytree(CHECKOUT / "build/share", WORK / "share")
     DESTINATION.mkdir(exist_ok=True)
-    for make in (dark, mhd, galaxies, two_ranks, bisect, suite, outside_code, study, examples):
+    runs = (dark, mhd, galaxies, two_ranks, methods)
+    for make in (*runs, bisect, suite, outside_code, study, examples):
         if sys.argv[3:] and make.__name__ not in sys.argv[3:]:
             continue
         folder = WORK / make.__name__

@@ -144,6 +144,15 @@ def test_a_finished_run_is_extended(unpack):
     restart_and_compare([ENGINE, "dark.toml", *sets("time.end=0.255")], Path("end"))
 
 
+@pytest.mark.parametrize("method", ["pm", "none", "tree"])
+def test_so_is_one_that_stored_keys_which_its_gravity_does_not_use(unpack, method):
+    unpack("methods")
+    Path(method).rename("out")
+    call(ENGINE, "methods.toml", "--restart", *sets(f"gravity.method={method}", "time.end=0.0805"))
+    found, expected = (read_snapshot(f"{run}/snapshot_001.hdf5") for run in ("out", f"end_{method}"))
+    assert_agree(found, expected, AFTER_STEPS)
+
+
 def test_a_checkpoint_with_an_aged_tree_goes_on(tmp_path):
     stored = Path(__file__).parent / "0.1.0/aged_tree"
     shutil.copytree(stored / "checkpoint", tmp_path / "out/checkpoint")

@@ -221,7 +221,7 @@ struct RenumberBlocks {
   }
 };
 
-/// One item, since there are seven times fewer joints than neighbours.
+/// One thread suffices, since seven neighbours need only one joint.
 struct FitJoints {
   static constexpr const char* kName = "join ghost trees";
   /// Wider than the frame, so that a node without multipoles is opened unless it hardly matters.

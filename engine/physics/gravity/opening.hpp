@@ -36,15 +36,15 @@ struct WalkRules {
 /// share of the tolerance.
 inline constexpr float kNegligibleOrder = 0.25F;
 
-/// Below this share of the tolerance at the cut, the split takes a node for a point.
+/// Below this share of the tolerance at the cut, `ForceSplit::force` need not get a node's spread.
 inline constexpr float kNegligibleSpread = 0.008F;
 
 /// Judges the nodes of a block for one group. With `kExpands`, a node may act as a multipole.
 template <bool kMoving, bool kExpands = false>
 struct OpeningTest {
   static constexpr float kMultipoleAngle2 = 0.85F * 0.85F;
-  /// Of a multipole's box, over the distance of its centre. The series hardly converges for an
-  /// outlier that lies nearer to the group.
+  /// The least squared gap to a multipole's box, over the squared distance to its centre. The
+  /// series hardly converges for an outlier that lies nearer to the group.
   static constexpr float kLeastGap2 = 0.4F * 0.4F;
   static constexpr float kNegligible2 = kNegligibleOrder * kNegligibleOrder;
   static constexpr std::uint32_t kAllTypes = ~0U;

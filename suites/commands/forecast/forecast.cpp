@@ -65,8 +65,8 @@ double scratch_bytes(const Load& load) {
   return bytes > static_cast<double>(memory::budget()) / 2 ? bytes : 0;
 }
 
-/// The free bytes on the disk of a folder that may not exist yet, and those that it holds already.
-double room_in(const std::filesystem::path& folder) {
+/// On the disk of a folder that may not exist yet.
+double free_bytes(const std::filesystem::path& folder) {
   namespace fs = std::filesystem;
   std::error_code error;
   fs::path existing = fs::absolute(folder);
@@ -74,9 +74,18 @@ double room_in(const std::filesystem::path& folder) {
     existing = existing.parent_path();
   const fs::space_info disk = fs::space(existing, error);
   if (error || disk.capacity == 0) return HUGE_VAL;  // It does not tell.
-  auto bytes = static_cast<double>(disk.available);
-  for (fs::recursive_directory_iterator entry(folder, error), end; entry != end;
-       entry.increment(error)) {
+  return static_cast<double>(disk.available);
+}
+
+/// With what the folder holds already, which a run may keep or replace.
+double room_in(const std::filesystem::path& folder) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  double bytes = free_bytes(folder);
+  for (fs::recursive_directory_iterator
+           entry(folder, fs::directory_options::skip_permission_denied, error),
+       end;
+       entry != end; entry.increment(error)) {
     if (const auto size = entry->file_size(error); !error) bytes += static_cast<double>(size);
   }
   return bytes;
@@ -185,9 +194,7 @@ void require_disk(const std::vector<Suite>& suites, const SuiteOptions& options,
   }
   if (snapshots == 0) return;
   if (const char* const named = memory::named_folder()) {
-    std::error_code error;
-    require_room(std::exchange(scratch, 0),
-                 static_cast<double>(std::filesystem::space(named, error).available),
+    require_room(std::exchange(scratch, 0), free_bytes(named),
                  fmt::format("PARALLAX_SPILL_DIR {}", named), "name another folder");
   }
   require_room(snapshots + scratch, room_in(out), "--out " + out.string(),

@@ -14,10 +14,10 @@ namespace parallax::suites::forecast {
 namespace {
 
 // From docs/measurements.md, and to be changed with it.
-constexpr UnitCost kDarkCost{0.27e-6, 150, 44, "a full step of 256³ dark-matter particles"};
-constexpr UnitCost kGasCost{1.0e-6, 450, 56, "a step of 64³ gas particles"};
-constexpr UnitCost kMhdCost{1.6e-6, 620, 72, "a step of 64³ gas particles with MHD"};
-constexpr UnitCost kZoomCost{1.6e-6, 450, 50, "the run of examples/zoom.toml"};
+constexpr UnitCost kDarkCost{0.37e-6, 150, 44, "a run of 256³ dark-matter particles"};
+constexpr UnitCost kGasCost{0.8e-6, 490, 56, "a step of 64³ gas particles"};
+constexpr UnitCost kMhdCost{1.9e-6, 700, 72, "the tube 2a at the size paper"};
+constexpr UnitCost kZoomCost{1.4e-6, 390, 50, "the cluster of the size paper, up to z = 2"};
 constexpr UnitCost kGalaxyCost{2.2e-6, 530, 74, "the run of examples/zoom_full.toml"};
 
 /// The CPU build's own run, that in exact mode, and the ensemble.
@@ -26,9 +26,9 @@ constexpr int kRunsWithEnsemble = 2 + kEnsembleMembers;
 /// Steps shorten by the factor `finer` from those of a run that was measured.
 Load scaled(const char* name, const UnitCost& cost, double particles, double measured,
             const char* size, double finer) {
-  return {
-      name, &cost, particles, measured * finer,
-      fmt::format("{:g} at the size {}, times {:.3g} for shorter steps", measured, size, finer)};
+  std::string basis = fmt::format("{:g} at the size {}", measured, size);
+  if (finer != 1) basis += fmt::format(", times {:.3g} for shorter steps", finer);
+  return {name, &cost, particles, measured * finer, basis};
 }
 
 /// The main case also runs in exact mode.
@@ -40,9 +40,9 @@ Load as_main(Load load, int cpu_runs) {
 
 std::vector<Load> box_loads(const SuiteOptions& options) {
   const dmo_box::Box box = dmo_box::box_of_size(options.size);
-  const double finer = std::sqrt(dmo_box::box_of_size("smoke").softening / box.softening);
+  const double finer = std::sqrt(dmo_box::box_of_size("medium").softening / box.softening);
   Load all = as_main(
-      scaled("the box", kDarkCost, static_cast<double>(box.particles()), 282, "smoke", finer),
+      scaled("the box", kDarkCost, static_cast<double>(box.particles()), 367, "medium", finer),
       kRunsWithEnsemble);
   all.snapshots = 60;
   all.replayed_epochs = 6;
@@ -57,8 +57,8 @@ std::vector<Load> box_loads(const SuiteOptions& options) {
 std::vector<Load> tube_loads(const std::string& size) {
   const double particles = size == "paper" ? 6.3e5 : 1.6e7;
   constexpr int kRunsAlongAxes = 2;
-  return {as_main(scaled("2a", kMhdCost, particles, 157, "default", 4), 2 + kRunsAlongAxes),
-          scaled("5a", kMhdCost, particles, 38, "smoke", 4)};
+  return {as_main(scaled("2a", kMhdCost, particles, 621, "paper", 1), 2 + kRunsAlongAxes),
+          scaled("5a", kMhdCost, particles, 135, "paper", 1)};
 }
 
 std::vector<Load> hydro_loads() {
@@ -77,14 +77,14 @@ std::vector<Load> cluster_loads(const std::string& size, bool galaxies) {
   const auto finest_side = [](const cluster::Cluster& zoom) {
     return static_cast<double>(zoom.parent_side << zoom.levels);
   };
-  const double side = finest_side(cluster::Cluster::of_size(size));
+  const double finer = finest_side(cluster::Cluster::of_size(size)) /
+                       finest_side(cluster::Cluster::of_size("paper"));
   constexpr double kParticlesOfPaper = 2.4e6;  // Counted in its IC.
-  const double particles =
-      kParticlesOfPaper * std::pow(side / finest_side(cluster::Cluster::of_size("paper")), 3);
-  const double finer = side / finest_side(cluster::Cluster::of_size("smoke"));
+  const double particles = kParticlesOfPaper * std::pow(finer, 3);
   const auto zoom = [&](const char* name) {
-    return scaled(name, galaxies ? kGalaxyCost : kZoomCost, particles, 257,
-                  "smoke of cluster-nonrad", finer);
+    return scaled(name, galaxies ? kGalaxyCost : kZoomCost, particles, 1310,
+                  "paper (495 up to z = 2, and the rest in the proportion of the size default)",
+                  finer);
   };
   std::vector<Load> loads{as_main(zoom("cluster"), kRunsWithEnsemble)};
   if (!galaxies) loads.push_back(zoom("no-conduction"));

@@ -41,8 +41,8 @@ using Plan = std::unique_ptr<fftw_plan_s, decltype(&fftw_destroy_plan)>;
 // sum depends on their number.
 constexpr int kLeastThreadedMesh = 128;
 
-/// The particles in the order of the mesh's planes, and of strips of rows within each. Their number
-/// is even, or one, and strips that are two apart lay no mass on the same cell.
+/// The particles in the order of the mesh's planes, and of strips of rows within each. A plane has
+/// one strip or an even number, and strips that are two apart lay no mass on the same cell.
 struct Strips {
   Strips(const io::ParticleArrays& particles, double box, int mesh)
       : in_plane(std::max(mesh / 16 * 2, 1)),
