@@ -161,7 +161,7 @@ std::string basis_of(const std::vector<Load>& loads) {
                              load.basis));
   }
   return fmt::format(
-      "  These are scaled from smaller runs on an AMD EPYC, which docs/measurements.md records.\n"
+      "  These are scaled from runs on an AMD EPYC, which docs/measurements.md records.\n"
       "    {}\n"
       "    Several cores are taken to be {:g}% efficient, and {:g}% of the memory to be usable.\n"
       "    Small cases, ICs, the disk's speed and any further runs for noise are left out.\n",
