@@ -36,6 +36,23 @@ struct Members {
     }
   }
 
+  /// Whether a member shares its place with another particle, which is then in a slot beside its
+  /// own.
+  template <class Search>
+  [[nodiscard]] bool has_twin(const Search& search) const {
+    const auto same = [&](LocalIndex a, LocalIndex b) {
+      const Vec3i apart = search.place(a) - search.place(b);
+      return (apart.x | apart.y | apart.z) == 0;
+    };
+    for (int lane = 0; lane < size; ++lane) {
+      const LocalIndex slot = index[lane];
+      if ((slot > 0 && same(slot, slot - 1)) ||
+          (slot + 1 < search.points.size() && same(slot, slot + 1)))
+        return true;
+    }
+    return false;
+  }
+
   [[nodiscard]] PARALLAX_KERNEL Members shifted(const Vec3i& by) const {
     return {size, index, {at.x + by.x, at.y + by.y, at.z + by.z}, radius};
   }

@@ -69,7 +69,9 @@ class NeighbourDriver {
     for (int lane = 0; lane < kVectorWidth; ++lane)
       targets.set(lane, task.target(batch.index[lane]));
     RecordLanes<Sum> sums;
-    if (exact()) {
+    // Each quartet's tiles round differently, which would part particles that coincide and are
+    // alike.
+    if (exact() || batch.has_twin(task.search)) {
       sums = RecordLanes<Sum>::of(sum_in_order(task, batch, targets.all(), list));
     } else {
       task.search.specialise(

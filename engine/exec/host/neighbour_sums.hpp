@@ -113,7 +113,7 @@ template <class Assume, class Task, template <class> class Target, template <cla
                quartet * Tile::kTargets);
 }
 
-/// For exact mode, in which each member adds up its pairs one by one, as a device's thread does.
+/// As exact mode needs it, each member adds up its pairs one by one, as a device's thread does.
 /// That skips a pair beyond its radius, where rounding may leave the kernel a trace.
 template <class Task, class Targets>
 [[gnu::noinline]] auto sum_in_order(const Task task, const Members& batch, const Targets targets,

@@ -146,7 +146,8 @@ const tree::NodeMaxima& GhostFinder::node_supports(const Particles& particles,
 void GhostFinder::find(const Particles& particles, const LocalTree& where, Selection active,
                        bool all_active) {
   const Index gas = particles.view<GasState>().by_row.size();
-  takes_all_ = active.count * kTakeAllFromOneIn >= gas + (particles.size() - gas) / kOthersPerGas;
+  takes_all_ = all_active ||
+               active.count * kTakeAllFromOneIn >= gas + (particles.size() - gas) / kOthersPerGas;
   if (takes_all_ && all_active) {
     exec::select(particles.size(), PickAllGas{particles.type.view()}, active.count, own_);
   } else if (takes_all_) {

@@ -25,7 +25,11 @@ Experiment conducting_cluster(Context& context) {
 }
 
 Experiment cluster_without_conduction(Context& context) {
-  const Cluster cluster = Cluster::of_size(context.options.size);
+  // The slope is fitted from about 200 kpc/h outwards. A softening that reaches that far steepens
+  // it, so the spline's support stays within half of that.
+  constexpr double kMostSoftening = 35;
+  Cluster cluster = Cluster::of_size(context.options.size);
+  cluster.softening = std::min(cluster.softening, kMostSoftening);
   Settings settings = cluster.evolution();
   settings["conduction.spitzer_fraction"] = 0.0;
   Experiment experiment = cluster.zoom(context, "{}-no-conduction", settings);
