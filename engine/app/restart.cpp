@@ -40,8 +40,7 @@ void exchange_keys(Archive& archive, const std::vector<Keys::Fixed>& keys) {
   for (const Keys::Fixed& key : keys) {
     const std::string entry = entry_of(key);
     const bool stored = archive.loading() ? archive.has(entry) : key.used;
-    // The released version also stored keys that had no effect, with its own defaults.
-    if (!key.used && (!stored || key.default_has_changed)) continue;
+    if (!stored && !key.used) continue;
     std::string before = stored ? key.value : key.default_value;
     if (stored) archive.list(entry, before);
     if (before == key.value) continue;

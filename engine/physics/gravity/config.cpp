@@ -28,8 +28,7 @@ void GravityConfig::declare_keys(Keys& keys, Volume& volume) {
   add_keys(keys.table("gravity"));
   keys.after_reading([this, &volume](const Settings& settings) {
     settle_method(*this, volume, settings);
-    cut_is_given = settings.has("gravity.cut");
-    if (cut_is_given && method != GravityMethod::kTreePm)
+    if (settings.has("gravity.cut") && method != GravityMethod::kTreePm)
       throw InputError("gravity.cut needs gravity.method = \"treepm\"");
     check_softenings(softening, "gravity.softening");
     check_softenings(max_physical_softening, "gravity.max_physical_softening");

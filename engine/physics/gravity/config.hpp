@@ -15,10 +15,10 @@ inline constexpr std::array<std::string_view, 4> kGravityMethodNames{"treepm", "
                                                                      "none"};
 
 /// In cells of the mesh.
-inline constexpr int kShortestCut = 3, kDefaultCut = 5, kLongestCut = 16;
+inline constexpr int kShortestCut = 3, kDefaultCut = 4, kLongestCut = 16;
 
 /// Under TreePM, the tree's error is about the mesh's. A tree that carries all of the force must be
-/// stricter. The default cut has the loosest tolerance that keeps a median error of 0.02%.
+/// stricter. A cut of 5 has the loosest tolerance that keeps a median error of 0.02%.
 inline double default_tolerance(GravityMethod method, int cut = kDefaultCut) {
   if (method == GravityMethod::kTree) return 0.0005;
   constexpr double kByCut[] = {0.024, 0.006, 0.0048, 0.0008, 0.0004, 0.0002};
@@ -30,7 +30,6 @@ struct GravityConfig : ModuleConfig {
   GravityMethod method = GravityMethod::kTreePm;
   int mesh = 0;  ///< Cells along the longest side; zero until chosen from the particles.
   int cut = kDefaultCut;
-  bool cut_is_given = false;      ///< If not, it gives way to a mesh that is too coarse for it.
   std::vector<double> softening;  ///< One value, or one per type.
   std::vector<double> max_physical_softening;
   double tolerance = 0;  ///< Of the tree's opening criterion.
@@ -65,12 +64,10 @@ struct GravityConfig : ModuleConfig {
             "cut", cut, {kShortestCut, kLongestCut},
             "The tree's reach in cells, which sets the accuracy of `\"treepm\"`. The shortest side "
             "needs twice as many.")
-        .by_default("5, or 4 if that side has under 10 cells")
-        .default_has_changed()
         .used_if([this] { return method == GravityMethod::kTreePm; });
     of_tree
         .add("tolerance", tolerance, {0, 1}, "Of the tree's opening criterion; 0 opens every node.")
-        .by_default("0.0048 at the default cut, and less at a longer one; 0.0005 for `\"tree\"`")
+        .by_default("0.006 at the default cut, and less at a longer one; 0.0005 for `\"tree\"`")
         .default_has_changed();
     table
         .add("deconvolve", deconvolve,

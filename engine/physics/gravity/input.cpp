@@ -82,7 +82,7 @@ std::optional<int> lattice_side(const io::Census& census, const Frame& frame) {
 void resolve_mesh(GravityConfig& gravity, const io::Census& census, const Frame& frame,
                   double support) {
   const Vec3d sides = frame.sides();
-  const int fewest = gravity.cut_is_given ? std::max(kMinMesh, 2 * gravity.cut) : kMinMesh;
+  const int fewest = std::max(kMinMesh, 2 * gravity.cut);
   const double coarsest = fewest * frame.length / smallest(sides) * (1 - 1e-6);
   const double finest = support > 0 ? gravity.cut * frame.length / support : kMaxMesh;
   // A mesh that is out of step with a lattice beats against it, which triples the early errors.

@@ -21,12 +21,6 @@ MeshForce mesh_force_of(const GravityConfig& config) {
   return config.deconvolve ? MeshForce::kDeconvolved : MeshForce::kPlain;
 }
 
-/// No more than half of the shortest side.
-int cut_in_cells(const GravityConfig& config, const Frame& frame) {
-  const double cells = config.mesh * smallest(frame.sides()) / frame.length;
-  return std::clamp(static_cast<int>(cells / 2 * (1 + 2e-6)), kShortestCut, config.cut);
-}
-
 struct ApplyInfluence {
   static constexpr const char* kName = "apply influence function";
   static constexpr Index kWork = 32;
@@ -67,7 +61,7 @@ CloudScale cloud_scale(const Frame& frame, int cells) {
 
 Mesh::Mesh(const Particles& particles, const GravityConfig& config, double gravity_constant)
     : force_(mesh_force_of(config)),
-      shape_(SplitShape::of(cut_in_cells(config, particles.frame))),
+      shape_(SplitShape::of(config.cut)),
       gravity_constant_(gravity_constant),
       scale_(cloud_scale(particles.frame, config.mesh)),
       cell_size_(cell_size(particles.frame, scale_)),
