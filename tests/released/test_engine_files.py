@@ -149,7 +149,9 @@ def test_so_is_one_that_stored_keys_which_its_gravity_does_not_use(unpack, metho
     unpack("methods")
     Path(method).rename("out")
     call(ENGINE, "methods.toml", "--restart", *sets(f"gravity.method={method}", "time.end=0.0805"))
-    found, expected = (read_snapshot(f"{run}/snapshot_001.hdf5") for run in ("out", f"end_{method}"))
+    found, expected = (
+        read_snapshot(f"{run}/snapshot_001.hdf5") for run in ("out", f"end_{method}")
+    )
     assert_agree(found, expected, AFTER_STEPS)
 
 
