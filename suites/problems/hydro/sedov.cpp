@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "suites/harness/measures/statistics.hpp"
 #include "suites/problems/gas/agreement.hpp"
 #include "suites/problems/hydro/sphere.hpp"
@@ -26,14 +29,16 @@ Gas blast_on_lattice(int side) {
   return gas;
 }
 
-/// Where the density peaks: the mean radius of the densest hundredth of the particles.
+/// Where the density peaks: the mean radius of the densest hundredth of the particles. They are
+/// counted off, since on a lattice rounding decides how many equal a threshold.
 double radius_of_peak(const gas::Profile& profile) {
   const std::vector<double>& density = profile.variables.at("density");
-  const double threshold = quantile(density, 0.99);
+  std::vector<std::size_t> order(density.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-density[i], i); });
+  order.resize((order.size() + 99) / 100);
   std::vector<double> radii;
-  for (std::size_t i = 0; i < density.size(); ++i) {
-    if (density[i] >= threshold) radii.push_back(profile.x[i]);
-  }
+  for (const std::size_t i : order) radii.push_back(profile.x[i]);
   return mean(radii);
 }
 
