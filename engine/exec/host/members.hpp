@@ -36,18 +36,18 @@ struct Members {
     }
   }
 
-  /// Whether a member shares its place with another particle, which is then in a slot beside its
-  /// own.
+  /// Whether a member may share its place with another particle. Within the smallest cell of the
+  /// keys the slots have no order, so any particle that near counts.
   template <class Search>
   [[nodiscard]] bool has_twin(const Search& search) const {
-    const auto same = [&](LocalIndex a, LocalIndex b) {
-      const Vec3i apart = search.place(a) - search.place(b);
-      return (apart.x | apart.y | apart.z) == 0;
+    const auto close = [&](LocalIndex a, LocalIndex b) {
+      constexpr float kTwoCells = 1024;  // In quanta.
+      return largest(abs((search.place(a) - search.place(b)).template as<float>())) < kTwoCells;
     };
     for (int lane = 0; lane < size; ++lane) {
       const LocalIndex slot = index[lane];
-      if ((slot > 0 && same(slot, slot - 1)) ||
-          (slot + 1 < search.points.size() && same(slot, slot + 1)))
+      if ((slot > 0 && close(slot, slot - 1)) ||
+          (slot + 1 < search.points.size() && close(slot, slot + 1)))
         return true;
     }
     return false;

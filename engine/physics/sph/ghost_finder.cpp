@@ -10,7 +10,7 @@ namespace {
 constexpr Index kTakeAllFromOneIn = 16;
 
 /// Passing over this many other particles costs about as much as taking one of gas.
-constexpr Index kOthersPerGas = 16;
+constexpr Index kOthersPerGas = 128;
 
 /// The search's last correction may take a support a little beyond the margin.
 constexpr float kCoveredMargin = 1.005F * kSupportMargin;
