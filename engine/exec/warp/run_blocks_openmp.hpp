@@ -27,7 +27,7 @@ template <class K, class... Word>
 void run_words(int blocks, Word... words) {
 #pragma omp target teams ompx_bare num_teams(blocks) thread_limit(K::kThreads)
   {
-    struct alignas(std::uint64_t) Padded {
+    struct alignas(std::uint64_t) alignas(K) Padded {
       K kernel;
     };
     const std::uint64_t all[] = {words...};
