@@ -16,8 +16,8 @@ int stage_named(std::string_view name) {
 
 const int kBuildStage = stage_named("build");
 
-/// The mesh needs no tree, and by going first it can use the tree's memory. A trace keeps the listed
-/// order, so that it compares with that of any build.
+/// The mesh needs no tree, and by going first it can use the tree's memory. A trace keeps the
+/// listed order, so that it compares with that of any build.
 std::vector<int> order_of_stages(bool traced) {
   std::vector<int> order(stages().size());
   std::iota(order.begin(), order.end(), 0);
