@@ -12,7 +12,7 @@ struct ListBuilder {
   OpeningTest<kMoving, kExpands> test;
   exec::Floats support, inverse_support;  ///< By the source's type.
   Lists& lists;
-  float widest_support = test.support.largest(~0U);
+  float widest2;  ///< The square of the widest support.
 
   static constexpr bool kTakesSixteen = true;
 
@@ -47,7 +47,7 @@ struct ListBuilder {
     const tree::TreeView& tree = test.tree;
     const Vec3<Real> places = tree.particles<kMoving>(first, origin, at);
     const Real distance2 = test.group.box.distance2(places);
-    std::uint32_t softened = lanes & exec::bits(distance2 < widest_support * widest_support);
+    std::uint32_t softened = lanes & exec::bits(distance2 < widest2);
     const std::uint32_t within = lanes & exec::bits(distance2 < test.cut2);
     if (exec::kOffloads && (softened | within) == 0) return;
     const Real mass = at.load(tree.mass.window(first));

@@ -66,7 +66,8 @@ struct PairPass {
   Selection chosen;
   exec::View<const Viewpoint> viewpoints;  ///< Stored only if other ranks need them.
   Softening inverse_support;
-  bool adds;  ///< To the results of an earlier pass.
+  float widest2;  ///< The square of the widest support, which a GPU would else keep in a register.
+  bool adds;      ///< To the results of an earlier pass.
   float to_acceleration;
   exec::View<Vec3f> acceleration;
   exec::View<float> depth, work;  ///< Either may be empty.
@@ -119,8 +120,10 @@ struct ShortRangeTask {
     Builder builder{{pass.sources, group, rules.support, rules.cut2},
                     Builder::table_of(rules.support),
                     Builder::table_of(pass.inverse_support),
-                    lists};
-    builder.test.meet_all_if_alike();
+                    lists,
+                    pass.widest2};
+    if constexpr (!kWithPotential)
+      builder.test.meet_all_if_alike();  // It has no register to spare.
     rules.images.sweep(pass.sources, group.box, rules.reach(), builder, lists);
   }
 
@@ -236,6 +239,7 @@ ShortRange::Result ShortRange::accelerate(Particles& particles, const tree::Tree
                 {},
                 viewpoints.view(),
                 rules.support.inverse(),
+                rules.support.largest(~0U) * rules.support.largest(~0U),
                 false,
                 static_cast<float>(to_acceleration),
                 particles.short_acceleration.view(),
