@@ -38,6 +38,7 @@ double radius_of_peak(const gas::Profile& profile) {
   std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(-density[i], i); });
   order.resize((order.size() + 99) / 100);
   std::vector<double> radii;
+  radii.reserve(order.size());
   for (const std::size_t i : order) radii.push_back(profile.x[i]);
   return mean(radii);
 }
